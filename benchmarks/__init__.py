@@ -1,0 +1,1 @@
+"""Every figure in the docs comes from a module here: `python -m benchmarks.NAME`."""

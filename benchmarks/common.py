@@ -1,0 +1,54 @@
+"""What the benchmarks share: the data folder, and timing a whole command."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+QELENS = [sys.executable, "-m", "qelens"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def data_path(name):
+    """A file of the public data sets, under the folder that QELENS_DATA names."""
+    if "QELENS_DATA" not in os.environ:
+        sys.exit("Set QELENS_DATA to the folder of benchmark data; docs/benchmarks.md describes it.")
+    return Path(os.environ["QELENS_DATA"]) / name
+
+
+def read_rows(name):
+    with gzip.open(data_path(f"{name}.jsonl.gz"), "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def write_rows(path, rows):
+    with Path(path).open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return path
+
+
+def measure(*command):
+    """Wall time of a command, and the peak resident memory of it and its workers together."""
+    started = time.perf_counter()
+    process = psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    peak = 0
+    while True:
+        try:
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+            status = process.wait(0.05)
+            break
+        except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+            continue
+    if status:
+        sys.exit(f"{command} ended with status {status}")
+    return Cost(time.perf_counter() - started, peak / 1e6)

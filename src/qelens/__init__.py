@@ -1,0 +1,32 @@
+"""Explainable machine-translation quality estimation with no reference."""
+
+from typing import TYPE_CHECKING
+
+from qelens.errors import QelensError
+from qelens.records import Estimate, Finding, Segment, Span, Term
+from qelens.settings import Settings
+from qelens.version import __version__
+
+if TYPE_CHECKING:
+    from qelens.scoring.scorer import Scorer
+
+__all__ = [
+    "Estimate",
+    "Finding",
+    "QelensError",
+    "Scorer",
+    "Segment",
+    "Settings",
+    "Span",
+    "Term",
+    "__version__",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on demand, so that `qelens --help` loads no language data.
+    if name == "Scorer":
+        from qelens.scoring.scorer import Scorer
+
+        return Scorer
+    raise AttributeError(f"module 'qelens' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Word links, and the projection of a span through them."""

@@ -1,0 +1,1 @@
+"""One module per check: a pair in, findings out."""

@@ -1,0 +1,1 @@
+"""Agreement with human labels, pass thresholds and system rankings."""

@@ -1,0 +1,1 @@
+"""What an estimator sees, the same in training and in use."""

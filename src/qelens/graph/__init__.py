@@ -1,0 +1,1 @@
+"""The terminology graph: its store and its term matcher."""

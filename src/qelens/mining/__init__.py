@@ -1,0 +1,1 @@
+"""A translation memory in, a graph out."""

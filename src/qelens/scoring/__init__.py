@@ -1,0 +1,1 @@
+"""Run the checks, then compute the scores and the verdict."""

@@ -1,0 +1,1 @@
+"""Correlations and resampling on plain numbers."""

@@ -1,0 +1,1 @@
+"""What languages do to words. Offsets always point into the original text."""

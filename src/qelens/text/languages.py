@@ -1,0 +1,50 @@
+"""Language tags: one spelling for each, and which of those on offer a user means."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import langcodes
+
+from qelens.errors import UsageError
+
+
+@lru_cache(maxsize=1024)
+def parse_tag(text: str) -> str | None:
+    """The standard form of a BCP 47 tag, or None if `text` is not one."""
+    try:
+        language = langcodes.Language.get(langcodes.standardize_tag(text.strip(), macro=True))
+    except ValueError:
+        return None
+    if not language.language or not langcodes.tag_is_valid(language.language):
+        return None
+    tag = language.to_tag()
+    return "zh" if tag in ("zh-CN", "zh-Hans", "zh-Hans-CN") else tag
+
+
+def normalise_tag(text: str) -> str:
+    tag = parse_tag(text)
+    if tag is None:
+        raise UsageError(f"{text!r} is not a language tag. Give a BCP 47 tag such as en, de, zh-CN or pt-BR.")
+    return tag
+
+
+def base_language(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+@lru_cache(maxsize=1024)
+def script_of(tag: str) -> str | None:
+    """The ISO 15924 script that a language is written in, such as Latn or Hant."""
+    return langcodes.Language.get(tag).maximize().script
+
+
+def closest_tags(wanted: str, offered: Iterable[str]) -> list[str]:
+    """The normalised tags that fit `wanted` best. More than one means that the choice is ambiguous."""
+    related = sorted({tag for tag in offered if base_language(tag) == base_language(wanted)})
+    same_script = [tag for tag in related if script_of(tag) == script_of(wanted)]
+    return (
+        [tag for tag in related if tag == wanted]
+        or [tag for tag in same_script if tag == base_language(wanted)]
+        or same_script
+        or related
+    )
