@@ -1,0 +1,97 @@
+"""The options that every scoring command shares, and the Scorer that they describe."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from qelens.errors import UsageError
+from qelens.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from qelens.scoring.scorer import Scorer
+
+_PANEL = "Evidence and settings"
+
+GraphOption = Annotated[
+    Path | None,
+    typer.Option("--graph", help="A term graph, from `qelens graph build`.", rich_help_panel=_PANEL),
+]
+GlossaryOption = Annotated[
+    Path | None,
+    typer.Option("--glossary", help="A glossary: TBX, MultiTerm, xlsx, CSV or TSV.", rich_help_panel=_PANEL),
+]
+ModelOption = Annotated[
+    Path | None,
+    typer.Option("--model", help="A model folder, from `qelens train`.", rich_help_panel=_PANEL),
+]
+NerOption = Annotated[
+    Path | None,
+    typer.Option("--ner", help="A term recogniser, from `qelens train ner`.", rich_help_panel=_PANEL),
+]
+FastOption = Annotated[
+    bool,
+    typer.Option("--fast", help="Terms and rules only: no encoder, no download.", rich_help_panel=_PANEL),
+]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", help="A settings file.", show_default="qelens.toml", rich_help_panel=_PANEL),
+]
+CheckOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--check",
+        metavar="KIND=LEVEL",
+        help="Switch a check off or set its severity, as in number=off or added=minor. Repeatable.",
+        rich_help_panel=_PANEL,
+    ),
+]
+ThresholdOption = Annotated[
+    float | None,
+    typer.Option("--pass-threshold", help="The lowest quality that passes.", rich_help_panel=_PANEL),
+]
+
+
+def make_scorer(
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    encoding: str | None = None,
+    graph: Path | None = None,
+    glossary: Path | None = None,
+    model: Path | None = None,
+    ner: Path | None = None,
+    fast: bool = False,
+    config: Path | None = None,
+    checks: Sequence[str] | None = None,
+    pass_threshold: float | None = None,
+) -> "Scorer":
+    settings = _settings_from(config, checks or (), pass_threshold)
+
+    from qelens.scoring.scorer import Scorer
+
+    return Scorer(
+        source_lang=source_lang,
+        target_lang=target_lang,
+        graph=graph,
+        glossary=glossary,
+        model=model,
+        ner=ner,
+        fast=fast,
+        settings=settings,
+        encoding=encoding,
+    )
+
+
+def _settings_from(config: Path | None, checks: Sequence[str], pass_threshold: float | None) -> Settings:
+    """The settings file, with the options laid over it."""
+    settings = load_settings(config)
+    for check in checks:
+        kind, equals, level = check.lower().partition("=")
+        if not equals:
+            raise UsageError(f"--check {check}: give a kind and a level, as in --check number=off.")
+        settings = settings.updated({"checks": {kind.strip(): level.strip()}}, "--check")
+    if pass_threshold is not None:
+        settings = settings.updated({"pass_threshold": pass_threshold}, "--pass-threshold")
+    return settings
