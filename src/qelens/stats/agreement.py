@@ -1,0 +1,83 @@
+"""How well scores agree with gold values. Higher is better on both sides, and undefined is NaN."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+
+Numbers = NDArray[np.float64]
+
+
+def pearson(scores: ArrayLike, gold: ArrayLike) -> float:
+    x, y = _paired(scores, gold)
+    return float(np.corrcoef(x, y)[0, 1]) if _both_vary(x, y) else math.nan
+
+
+def spearman(scores: ArrayLike, gold: ArrayLike) -> float:
+    return pearson(stats.rankdata(scores), stats.rankdata(gold))
+
+
+def kendall(scores: ArrayLike, gold: ArrayLike) -> float:
+    """Tau-b, which allows for ties."""
+    x, y = _paired(scores, gold)
+    return float(stats.kendalltau(x, y).statistic) if _both_vary(x, y) else math.nan
+
+
+def mae(scores: ArrayLike, gold: ArrayLike) -> float:
+    x, y = _paired(scores, gold)
+    return float(np.abs(x - y).mean())
+
+
+def rmse(scores: ArrayLike, gold: ArrayLike) -> float:
+    x, y = _paired(scores, gold)
+    return float(np.sqrt(np.square(x - y).mean()))
+
+
+def delta_avg(scores: ArrayLike, gold: ArrayLike) -> float:
+    """WMT12's DeltaAvg: how far the top quantiles by score lie above the mean, in gold's unit.
+
+    Ties keep their input order, and a reversed ranking comes out negative.
+    """
+    x, y = _paired(scores, gold)
+    size = len(y)
+    if size < 4:
+        return 0.0
+    head_means = np.cumsum(y[np.argsort(-x, kind="stable")]) / np.arange(1, size + 1)
+    total = 0.0
+    fewest = 2
+    # All the numbers of quantiles that give one quantile width share a running sum.
+    while fewest <= size // 2:
+        width = size // fewest
+        counts = np.arange(fewest, size // width + 1)
+        total += (np.cumsum(head_means[width - 1 :: width])[counts - 2] / (counts - 1)).sum()
+        fewest = size // width + 1
+    return float(total / (size // 2 - 1) - head_means[-1])
+
+
+def auc(scores: ArrayLike, positive: ArrayLike) -> float:
+    """The chance that a positive item outscores a negative one; a tie counts a half."""
+    x, y = _paired(scores, positive)
+    positives = np.count_nonzero(y)
+    if positives in (0, len(y)):
+        return math.nan
+    wins = stats.rankdata(x)[y != 0].sum() - positives * (positives + 1) / 2
+    return float(wins / (positives * (len(y) - positives)))
+
+
+def pairwise_accuracy(scores: ArrayLike, gold: ArrayLike) -> float:
+    """The share of pairs of systems that both sides put in the same order."""
+    x, y = _paired(scores, gold)
+    first, second = np.triu_indices(len(x), 1)
+    return float(np.mean(np.sign(x[first] - x[second]) == np.sign(y[first] - y[second])))
+
+
+def _paired(scores: ArrayLike, gold: ArrayLike) -> tuple[Numbers, Numbers]:
+    x, y = np.asarray(scores, np.float64), np.asarray(gold, np.float64)
+    if x.shape != y.shape:
+        raise ValueError(f"{x.size} scores cannot be paired with {y.size} gold values")
+    return x, y
+
+
+def _both_vary(x: Numbers, y: Numbers) -> bool:
+    return len(x) > 1 and bool(np.ptp(x) and np.ptp(y))
