@@ -1,0 +1,75 @@
+"""The options for reading files, shared by every command. Each default is None, or False for a flag."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from qelens.cli.console import note
+from qelens.errors import UsageError
+
+if TYPE_CHECKING:
+    from qelens.files.glossaries import Glossary
+    from qelens.files.jobs import Job, ReadOptions
+
+
+def _option(*names: str, help: str, metavar: str | None = None) -> object:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading", show_default=False)
+
+
+Files = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        help="XLIFF, PO, TMX, xlsx, CSV, TSV or JSON Lines files; a folder; or - for standard input.",
+        show_default=False,
+    ),
+]
+Sources = Annotated[
+    Path | None,
+    _option(
+        "-s", "--sources", metavar="FILE", help="Source texts: one a line, or JSON or Android resources."
+    ),
+]
+Translations = Annotated[
+    Path | None, _option("-t", "--translations", metavar="FILE", help="Their translations, in the same form.")
+]
+SourceLang = Annotated[
+    str | None, _option("--source-lang", metavar="TAG", help="Such as en or zh-CN. Default: from the file.")
+]
+TargetLang = Annotated[
+    str | None, _option("--target-lang", metavar="TAG", help="Such as de or pt-BR. Default: from the file.")
+]
+SourceColumn = Annotated[
+    str | None, _option("--source-column", metavar="NAME", help="The column that holds the source.")
+]
+TranslationColumn = Annotated[
+    str | None, _option("--translation-column", metavar="NAME", help="The column that holds the translation.")
+]
+Encoding = Annotated[
+    str | None,
+    _option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: detected."),
+]
+SkipApproved = Annotated[bool, _option("--skip-approved", help="Leave out segments that are signed off.")]
+
+
+def open_input(
+    files: list[Path] | None, sources: Path | None, translations: Path | None, options: "ReadOptions"
+) -> "Job":
+    """The job of a command that takes `FILE...` or `-s SOURCES -t TRANSLATIONS`."""
+    from qelens.files.jobs import open_job, open_parallel
+
+    if files and not sources and not translations:
+        return open_job(files, options)
+    if sources and translations and not files:
+        return open_parallel(sources, translations, options)
+    raise UsageError("Give either FILE..., or both -s SOURCES and -t TRANSLATIONS.")
+
+
+def report_reading(read: "Job | Glossary") -> None:
+    """Say what was assumed and what was passed over. Call it once a job has been read through."""
+    from qelens.files.jobs import describe_passed_over
+
+    for remark in read.notes:
+        note(remark)
+    if read.passed_over:
+        note(f"Passed over: {describe_passed_over(read.passed_over)}.")

@@ -1,0 +1,62 @@
+"""The language that a heading names: `de`, `zh_CN`, `German (Germany)`, `Deutsch`, `Target (fr)`."""
+
+import re
+from functools import cache, lru_cache
+
+from babel import Locale
+
+from qelens.text.languages import parse_tag
+
+# The languages that headings are themselves written in.
+_HEADING_LOCALES = ("en", "de", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "zh", "zh_Hant")
+_MORE_NAMES = {"英文": "en", "德文": "de", "日文": "ja", "farsi": "fa"}
+_MORE_REGIONS = {"prc": "CN", "uk": "GB", "usa": "US", "hong kong": "HK"}
+_ROLE_WORDS = re.compile(
+    r"^(?:source|target|translation|term|text)\b|\b(?:source|target|translation|term|text)$"
+)
+_QUALIFIED = re.compile(r"(.+?)\s*[(（\[,]\s*(.+?)[)）\]]?")
+
+
+@lru_cache(maxsize=1024)
+def language_of(heading: str) -> str | None:
+    if len(heading) > 60:
+        return None
+    text = _ROLE_WORDS.sub("", heading.casefold().replace("_", " ").strip()).strip(" :-")
+    text = text[1:-1] if text[:1] in "([" and text[-1:] in ")]" else text
+    if tag := _code(text):
+        return tag
+    languages, regions = _names()
+    if text in languages:
+        return parse_tag(languages[text])
+    qualified = _QUALIFIED.fullmatch(text)
+    name, qualifier = qualified.groups() if qualified else text.partition(" ")[::2]
+    if name not in languages:
+        return None
+    if (tag := _code(qualifier)) and tag.partition("-")[0] == languages[name]:
+        return tag
+    parts = [regions[part.strip()] for part in qualifier.split(",") if part.strip() in regions]
+    if not parts and not qualified:
+        return None
+    return parse_tag("-".join([languages[name], *parts])) or parse_tag(languages[name])
+
+
+def _code(text: str) -> str | None:
+    """Only well-known languages: nearly any three letters, such as `key` or `pos`, are some language's code."""
+    if not re.fullmatch(r"[a-z]{2,3}(?:[- ](?:[a-z]{2}|han[st]|latn|cyrl|arab|\d{3})){0,2}", text):
+        return None
+    tag = parse_tag(text.replace(" ", "-"))
+    known = tag and (len(tag.partition("-")[0]) == 2 or tag.partition("-")[0] in ("fil", "yue", "ckb", "ceb"))
+    return tag if known and text not in ("src", "cat", "ind", "ven", "run", "sum", "per", "lin") else None
+
+
+@cache
+def _names() -> tuple[dict[str, str], dict[str, str]]:
+    languages, regions = dict(_MORE_NAMES), dict(_MORE_REGIONS)
+    for locale in map(Locale.parse, _HEADING_LOCALES):
+        for code, name in locale.languages.items():
+            if len(code.partition("_")[0]) == 2 or (locale.language == "en" and code in ("fil", "yue")):
+                languages.setdefault(name.casefold(), code)
+        for code, name in [*locale.territories.items(), *locale.scripts.items()]:
+            regions.setdefault(name.casefold(), code)
+            regions.setdefault(code.casefold(), code)
+    return languages, regions

@@ -1,0 +1,138 @@
+"""What every reader starts from: the user's options, and one file as bytes or as lines of text."""
+
+import gzip
+import io
+import shutil
+import sys
+import tempfile
+import weakref
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, cast
+
+from msgspec import Struct
+
+from qelens.errors import InputError, place
+from qelens.files.encodings import detect_encoding
+from qelens.records import Languages
+from qelens.text.languages import normalise_tag
+
+STANDARD_INPUT = "-"
+# Workbooks, PO files and resources are read whole.
+MAX_WHOLE_FILE = 10**9
+_HEAD_BYTES = 1 << 20
+
+
+class ReadOptions(Struct, frozen=True, kw_only=True):
+    source_lang: str | None = None
+    target_lang: str | None = None
+    source_column: str | None = None
+    translation_column: str | None = None
+    encoding: str | None = None
+    # Picks among the languages of a file where the options do not: a graph's only pair, or a job's.
+    fallback_languages: Languages | None = None
+    skip_approved: bool = False
+    skip_fuzzy: bool = False
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return (
+            normalise_tag(self.source_lang) if self.source_lang else None,
+            normalise_tag(self.target_lang) if self.target_lang else None,
+        )
+
+
+DEFAULT_OPTIONS = ReadOptions()
+
+
+class InputFile:
+    """One file, gzipped or not, and what its reader has to report about it."""
+
+    def __init__(self, path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> None:
+        self.path = Path(path)
+        self.name = "<stdin>" if str(path) == STANDARD_INPUT else str(path)
+        self.suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        self.options = options
+        self.passed_over: Counter[str] = Counter()
+        self.notes: list[str] = []
+
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        return InputError(f"{place(self.name, line)}: {problem}")
+
+    def note(self, remark: str) -> None:
+        if f"{self.name}: {remark}" not in self.notes:
+            self.notes.append(f"{self.name}: {remark}")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self._regular_file.open("rb") as raw:
+                yield cast(IO[bytes], gzip.open(raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise self.error(f"the gzip data is damaged or cut short ({error}). Copy it again.") from error
+        except OSError as error:
+            raise self.error(f"cannot be read: {error.strerror}. Check the path.") from error
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(_HEAD_BYTES)
+
+    def read_whole(self) -> bytes:
+        with self.open() as stream:
+            stream.seek(MAX_WHOLE_FILE)
+            self.refuse_past_limit(MAX_WHOLE_FILE + len(stream.read(1)))
+            stream.seek(0)
+            return stream.read()
+
+    def refuse_past_limit(self, size: int) -> None:
+        if size > MAX_WHOLE_FILE:
+            raise self.error("is over the limit of 1 GB, unpacked, for this format. Split it.")
+
+    def encoding(self, languages: Iterable[str] = ()) -> str:
+        """The user's choice, else what the first bytes fit; `languages` are any that the file names."""
+        known = [*filter(None, self.options.languages), *languages] or self.options.fallback_languages
+        encoding = self.options.encoding or detect_encoding(self.head, known or ())
+        if encoding is None:
+            raise self.error("is not text in a known encoding. Save it as UTF-8, or give --encoding.")
+        if not self.options.encoding and not encoding.startswith("utf"):
+            self.note(f"read as {encoding}; --encoding names another.")
+        return encoding
+
+    def lines(self, encoding: str | None = None, *, any_line_end: bool = False) -> Iterator[str]:
+        """Decoded lines with their ends. A lone CR ends one if `any_line_end`, or if nothing else does."""
+        encoding = encoding or self.encoding()
+        newline = None if any_line_end or b"\n" not in self.head else "\n"
+        try:
+            with self.open() as stream, io.TextIOWrapper(stream, encoding, newline=newline) as text:
+                if first := text.readline().removeprefix("\ufeff"):
+                    yield first
+                yield from text
+        except LookupError as error:
+            raise self.error(f"{encoding!r} is not an encoding. Give one such as utf-8 or cp1252.") from error
+        except UnicodeError as error:
+            problem = f"is not valid {encoding}. Save it as UTF-8, or give the right --encoding."
+            raise self.error(problem, self._first_undecodable_line(encoding)) from error
+
+    def _first_undecodable_line(self, encoding: str) -> int | None:
+        with self.open() as stream, io.TextIOWrapper(stream, encoding, "replace") as text:
+            try:
+                return next((number for number, line in enumerate(text, 1) if "\ufffd" in line), None)
+            except UnicodeError:
+                return None
+
+    @cached_property
+    def _regular_file(self) -> Path:
+        """Readers look at a file more than once, so a pipe is first copied to disk."""
+        from_stdin = str(self.path) == STANDARD_INPUT
+        if not from_stdin and not self.path.is_fifo():
+            return self.path
+        with tempfile.NamedTemporaryFile(prefix="qelens-", delete=False) as copy:
+            weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
+            with sys.stdin.buffer if from_stdin else self.path.open("rb") as pipe:
+                shutil.copyfileobj(pipe, copy)
+        return Path(copy.name)

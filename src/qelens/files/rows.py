@@ -1,0 +1,117 @@
+"""JSON Lines, CSV, TSV and workbooks as rows of named fields."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qelens.files.delimited import Cells, read_delimited, unguard_formula
+from qelens.files.formats import ascii_start, format_of
+from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
+from qelens.files.workbooks import read_sheets
+
+Row = tuple[int, dict[str, Any]]
+HeaderTest = Callable[[Sequence[str]], bool]
+
+_TITLE_ROWS = 20
+# Tables that qelens wrote. In any other, an apostrophe before a sign is the user's own text.
+_GUARDED_TABLES = ({"rank", "origin"}, {"term_score", "verdict"})
+
+
+class Table(NamedTuple):
+    """Rows that share their columns. A row shorter than the header lacks the last fields."""
+
+    sheet: str | None
+    columns: list[str]
+    header_line: int | None
+    rows: Iterator[Row]
+
+
+def read_rows(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row]:
+    """Each row that is not blank, as its line number and its fields. A table's fields are strings."""
+    for table in read_tables(InputFile(path, options)):
+        yield from table.rows
+
+
+def read_tables(file: InputFile, is_header: HeaderTest = lambda _: False) -> Iterator[Table]:
+    """One table, or one for each sheet. Where `is_header` accepts no row, the first wide one is the header."""
+    match format_of(file):
+        case "json":
+            rows = _json_rows(file)
+            if first := next(rows, None):
+                yield Table(None, list(first[1]), None, chain([first], rows))
+        case "delimited":
+            yield from _table(file, None, read_delimited(file), is_header)
+        case "workbook":
+            for sheet, cells in read_sheets(file):
+                yield from _table(file, sheet, cells, is_header)
+        case _:
+            raise file.error("has no rows and columns. Give JSON Lines, CSV, TSV or xlsx.")
+
+
+def parse_json(file: InputFile, text: str, line: int = 1) -> Any:
+    try:
+        value = json.loads(text)
+        if "\\ud" in text or "\\uD" in text:
+            json.dumps(value, ensure_ascii=False).encode("utf-8")
+    except json.JSONDecodeError as error:
+        problem = f"is not valid JSON ({error.msg}, column {error.colno}). Repair or remove it."
+        raise file.error(problem, line + error.lineno - 1) from error
+    except (ValueError, RecursionError) as error:
+        raise file.error(f"holds JSON that cannot be used ({error}). Repair or remove it.", line) from error
+    return value
+
+
+def _json_rows(file: InputFile) -> Iterator[Row]:
+    values: Iterator[tuple[int, Any]]
+    if file.suffix != ".jsonl" and ascii_start(file).startswith("["):
+        file.read_whole()
+        values = enumerate(parse_json(file, "".join(file.lines())), 1)
+    else:
+        lines = ((number, line.rstrip()) for number, line in enumerate(file.lines(), 1))
+        values = ((number, parse_json(file, line, number)) for number, line in lines if line)
+    for number, value in values:
+        if not isinstance(value, dict):
+            raise file.error(
+                'each row must be an object, such as {"source": ..., "translation": ...}.', number
+            )
+        yield number, value
+
+
+def _table(
+    file: InputFile, sheet: str | None, rows: Iterator[Cells], is_header: HeaderTest
+) -> Iterator[Table]:
+    top = list(islice((row for row in rows if any(map(str.strip, row[1]))), _TITLE_ROWS))
+    if not top:
+        return
+    wide = (index for index, (_, cells) in enumerate(top) if sum(map(bool, cells)) > 1)
+    accepted = (index for index, (_, cells) in enumerate(top) if is_header(cells))
+    index = next(chain(accepted, wide), 0)
+    if index:
+        file.passed_over["rows above the header"] += index
+    line, header = top[index]
+    columns = _unique_names(header)
+    yield Table(sheet, columns, line, _named(file, columns, chain(top[index + 1 :], rows)))
+
+
+def _unique_names(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip() or f"column {number}"
+        names[f"{name} (column {number})" if name in names else name] = None
+    return list(names)
+
+
+def _named(file: InputFile, columns: list[str], rows: Iterator[Cells]) -> Iterator[Row]:
+    width = len(columns)
+    guarded = any(marks.issubset(columns) for marks in _GUARDED_TABLES)
+    for line, cells in rows:
+        if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
+            continue
+        if len(cells) > width and any(map(str.strip, cells[width:])):
+            problem = (
+                f"has {len(cells)} cells, but the header has {width}. Quote a cell that holds the separator."
+            )
+            raise file.error(problem, line)
+        yield line, dict(zip(columns, map(unguard_formula, cells) if guarded else cells, strict=False))

@@ -1,0 +1,81 @@
+"""The rows of JSON Lines and tables as segments."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from qelens.files.columns import TextColumns, find_column, names_text_columns, text_columns
+from qelens.files.headings import language_of
+from qelens.files.reading import InputFile
+from qelens.files.rows import Table, read_tables
+from qelens.records import Segment, State
+from qelens.text.languages import parse_tag
+
+NO_TRANSLATION = "with no translation yet"
+_STATES: dict[str, State] = {"fuzzy": "fuzzy", "approved": "approved", "final": "approved"}
+
+
+def usable_tables(file: InputFile, tables: Iterator[Table]) -> Iterator[tuple[Table, TextColumns]]:
+    """Each table with its text columns. A workbook may have other sheets too, such as a summary."""
+    unusable, found = [], False
+    for table in tables:
+        if table.sheet is None or names_text_columns(file, table.columns):
+            found = True
+            yield table, text_columns(file, table.columns, table.header_line)
+        else:
+            unusable.append(table)
+            file.passed_over["sheets with no source and translation columns"] += 1
+    if unusable and not found:
+        text_columns(file, unusable[0].columns, unusable[0].header_line)
+
+
+def read_table_job(file: InputFile) -> Iterator[Segment]:
+    tables = read_tables(file, partial(names_text_columns, file))
+    for index, (table, columns) in enumerate(usable_tables(file, tables)):
+        yield from _segments(file, table, columns, f"{table.sheet}!" if index else "")
+
+
+def text_field(file: InputFile, fields: dict[str, Any], column: str, line: int) -> str | None:
+    if column not in fields:
+        raise file.error(f"has no {column!r}. Complete the row or remove it.", line)
+    value = fields[column]
+    if isinstance(value, list | dict | bool):
+        raise file.error(f"{column!r} must be text, but is {str(value)[:40]}.", line)
+    return None if value is None else str(value)
+
+
+def row_language(file: InputFile, value: object, line: int) -> str | None:
+    if not value:
+        return None
+    if tag := parse_tag(str(value)) or language_of(str(value)):
+        return tag
+    raise file.error(f"{value!r} is not a language tag. Use one such as en, de or zh-CN.", line)
+
+
+def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: str) -> Iterator[Segment]:
+    id_column = find_column(
+        [name for name in table.columns if name not in columns[:2]], "id", "key", "segment id"
+    )
+    state_column = find_column(table.columns, "state", "status")
+    source_lang_column = find_column(table.columns, "source_lang", "source language", "src_lang")
+    target_lang_column = find_column(table.columns, "target_lang", "target language", "tgt_lang")
+    source_column, translation_column, source_lang, target_lang = columns
+    for number, (line, fields) in enumerate(table.rows, 1):
+        source, translation = fields.get(source_column), fields.get(translation_column)
+        if type(source) is not str or type(translation) is not str:
+            source = text_field(file, fields, source_column, line) or ""
+            translation = text_field(file, fields, translation_column, line)
+            if translation is None:
+                file.passed_over[NO_TRANSLATION] += 1
+                continue
+        key = fields.get(id_column) if id_column else None
+        if key == "" or not isinstance(key, int | str):
+            key = f"{id_prefix}{number}" if id_prefix else number
+        state = _STATES.get(str(fields.get(state_column)).strip().lower()) if state_column else None
+        if source_lang_column:
+            source_lang = row_language(file, fields.get(source_lang_column), line) or columns.source_lang
+        if target_lang_column:
+            target_lang = row_language(file, fields.get(target_lang_column), line) or columns.target_lang
+        yield Segment(
+            source, translation, file.name, line, key, state or "translated", source_lang, target_lang, fields
+        )
