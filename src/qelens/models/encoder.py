@@ -1,0 +1,177 @@
+"""Running the multilingual encoder: texts in, one vector for each word piece out."""
+
+import multiprocessing
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+
+from qelens.errors import ModelError
+from qelens.models.directory import read_config
+from qelens.parallel import available_cores, chunked
+from qelens.text.languages import base_language
+from qelens.text.markup import MASK
+
+KIND = "encoder"
+GRAPH_FILE = "layers.onnx"
+VOCABULARY_FILE = "vocab.txt"
+EMBEDDINGS_FILE = "embeddings.npy"
+SCALES_FILE = "embedding_scales.npy"
+
+# A longer text is read in windows, each of which sees this many pieces beyond both its ends.
+_WINDOW = 222
+_OVERLAP = 16
+_PIECES_IN_A_BATCH = 256
+_PIECES_REMEMBERED = 16_000
+
+# LaBSE has no pieces for typographic punctuation. A placeholder is read as one neutral sign.
+_STAND_INS = {"[“”„‟]": '"', "[‘’‚‛`]": "'", "[–—―]": "-", "…": "...", f"{MASK}+": "*"}
+
+
+class EncoderConfig(msgspec.Struct, frozen=True):
+    """`name` stands for the weights: an estimator runs only on the encoder that it was trained on."""
+
+    name: str
+    layers: int
+    languages: str
+
+
+class Encoding(NamedTuple):
+    """A text's word pieces: their ids, their (start, end) in code points, and their states."""
+
+    ids: NDArray[np.int64]
+    offsets: NDArray[np.int64]
+    states: NDArray[np.float32]
+
+
+class Encoder:
+    """A converted encoder folder, ready to run. Safe to share between threads."""
+
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory
+        self.config = read_config(directory, KIND, EncoderConfig)
+        try:
+            with ThreadPoolExecutor(1) as background:
+                session = background.submit(open_session, directory / GRAPH_FILE)
+                self._tokenizer = _word_piece_tokenizer(directory / VOCABULARY_FILE)
+                self._session = session.result()
+            self._embeddings = np.load(directory / EMBEDDINGS_FILE, mmap_mode="r")
+            self._scales = np.load(directory / SCALES_FILE)
+        except Exception as error:  # The runtime and the tokenizer raise no narrower type.
+            raise ModelError(
+                f"{directory}: the encoder is damaged: {error}. Delete the folder and run: qelens download"
+            ) from error
+        self._ends = self._tokenizer.token_to_id("[CLS]"), self._tokenizer.token_to_id("[SEP]")
+        self.unknown_id: int = self._tokenizer.token_to_id("[UNK]")
+        self._recent: OrderedDict[str, Encoding] = OrderedDict()
+        self._recent_pieces = 0
+        self._lock = threading.Lock()
+        # Worker processes already take a core each.
+        self.threads = 1 if multiprocessing.parent_process() else min(available_cores(), 16)
+
+    @property
+    def width(self) -> int:
+        return int(self._embeddings.shape[1])
+
+    def knows(self, language: str) -> bool:
+        """Whether the encoder was trained on the language of this tag."""
+        return base_language(language) in self.config.languages.split()
+
+    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+        """One encoding a text, which is the same whatever else is in the call. A piece takes 3 KB."""
+        with self._lock:
+            known = {text: self._recent[text] for text in texts if text in self._recent}
+            new = [text for text in dict.fromkeys(texts) if text not in known]
+            known.update(zip(new, self._encode(new), strict=True))
+            self._remember(known)
+        return [known[text] for text in texts]
+
+    def _encode(self, texts: list[str]) -> list[Encoding]:
+        encodings = [self._split(text) for text in texts]
+        # Only windows of one length share a batch, so no padding can touch a result or waste time.
+        by_length = defaultdict(list)
+        for encoding in encodings:
+            for window in _windows(encoding):
+                by_length[len(window.ids)].append(window)
+        batches = [
+            batch
+            for length in sorted(by_length, reverse=True)
+            for batch in chunked(by_length[length], max(1, _PIECES_IN_A_BATCH // length))
+        ]
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            list(pool.map(self._fill, batches))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return encodings
+
+    def _split(self, text: str) -> Encoding:
+        # Half a surrogate pair is no text to the tokenizer; "?" keeps the offsets.
+        pieces = self._tokenizer.encode(text.encode(errors="replace").decode())
+        offsets = np.array(pieces.offsets, np.int64).reshape(-1, 2)
+        return Encoding(
+            np.array(pieces.ids, np.int64), offsets, np.empty((len(offsets), self.width), np.float32)
+        )
+
+    def _fill(self, windows: list["_Window"]) -> None:
+        ids = np.pad(np.stack([window.ids for window in windows]), [(0, 0), (1, 1)])
+        ids[:, [0, -1]] = self._ends
+        embeddings = self._embeddings[ids] * self._scales[ids][..., None]
+        (batch,) = self._session.run(None, {"embeddings": embeddings})
+        for window, states in zip(windows, batch, strict=True):
+            window.states[:] = states[1 + window.skipped :][: len(window.states)]
+
+    def _remember(self, encodings: dict[str, Encoding]) -> None:
+        for text, encoding in encodings.items():
+            self._recent_pieces += 0 if text in self._recent else len(encoding.ids) + 1
+            self._recent[text] = encoding
+            self._recent.move_to_end(text)
+        while self._recent_pieces > _PIECES_REMEMBERED:
+            self._recent_pieces -= len(self._recent.popitem(last=False)[1].ids) + 1
+
+
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    """A session that stays on the calling thread: whole batches in parallel beat a split matrix product."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+class _Window(NamedTuple):
+    """Pieces to read together, and where the states go of all but the first `skipped` of them."""
+
+    ids: NDArray[np.int64]
+    skipped: int
+    states: NDArray[np.float32]
+
+
+def _windows(encoding: Encoding) -> Iterator[_Window]:
+    length = len(encoding.ids)
+    cuts = np.linspace(0, length, -(-length // _WINDOW) + 1, dtype=int)
+    for start, end in pairwise(cuts):
+        first = max(0, start - _OVERLAP)
+        yield _Window(encoding.ids[first : end + _OVERLAP], start - first, encoding.states[start:end])
+
+
+def _word_piece_tokenizer(vocabulary: Path) -> Tokenizer:
+    tokenizer = Tokenizer(models.WordPiece.from_file(str(vocabulary), unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.Sequence(
+        [
+            normalizers.NFC(),
+            *(normalizers.Replace(Regex(signs), plain) for signs, plain in _STAND_INS.items()),
+            normalizers.BertNormalizer(lowercase=False),
+        ]
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer
