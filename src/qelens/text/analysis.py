@@ -1,0 +1,221 @@
+"""A text as a list of words, each with its forms and its place in the original."""
+
+from bisect import bisect_left, bisect_right
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Literal
+
+import regex
+from msgspec import Struct
+
+from qelens.records import Span
+from qelens.text import chinese
+from qelens.text.compounds import COMPOUNDING_LANGUAGES, CompoundSplitter
+from qelens.text.function_words import function_words
+from qelens.text.languages import base_language
+from qelens.text.markup import MASK, Markup, find_markup, mask_markup
+from qelens.text.morphology import Morphology, plain
+
+Role = Literal["content", "function", "number", "punctuation", "markup"]
+
+# Raise this whenever a change here gives any word another key: graphs then make their keys again.
+_KEYS_VERSION = 1
+_MOST_CACHED_PIECES = 200_000
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}{_KATAKANA}\p{{Hangul}}]]"
+_TOKEN = regex.compile(
+    rf"(?P<markup>{MASK}+)"
+    rf"|(?P<number>\d++(?:[.,]\d++)*+(?!{_LETTER}))"
+    rf"|(?P<word>[&_~]?{_LETTER}++(?:(?:[&~\u00ad\u200c\u200d\u2060]|_+|(?<=\p{{Cyrillic}})['’]){_LETTER}++)*+"
+    rf"(?:(?:\+\+|#)(?!{_LETTER}))?|[{_KATAKANA}]+|\p{{Hangul}}+)"
+    rf"|(?P<unspaced>[[{_UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)"
+    # A hyphen that touches a word is no token: load-balancing is load balancing.
+    r"|(?<=\w)[-‐‑]|[-‐‑](?=\p{L})"
+    r"|(?P<punctuation>[^\s\p{Cf}・])",
+    regex.V1,
+)
+_CHARACTER = regex.compile(r"\X")
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
+_HAN = regex.compile(r"\p{Han}")
+_ONE_LETTER_WORD = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+# The dictionary's tags for conjunctions, adverbs, prepositions, pronouns, particles and the like.
+_CHINESE_FUNCTION_TAGS = "cepruy"
+_NOT_NOUN_ENDINGS = {
+    "en": ("ed", "ly", "ous", "ful", "ize", "ify"),
+    "fr": ("ez", "ir"),
+    "ru": ("ать", "ить", "ться", "тся", "ите", "йте", "ый", "ая", "ые", "ых"),
+}
+
+
+class Word(Struct, frozen=True, gc=False, eq=False):
+    """A word as it is written, shared by every text that has it."""
+
+    text: str
+    folded: str
+    # Equal for all inflections, and for close derivations: what terms are looked up by.
+    key: str
+    role: Role
+    # None where no dictionary knows the word.
+    lemma: str | None = None
+    # This is a later part of a compound.
+    glued: bool = False
+    # False where the word is known not to be a noun.
+    nominal: bool = True
+
+
+class Analysis(Struct, frozen=True):
+    text: str
+    language: str
+    masked: str
+    markup: list[Markup]
+    words: list[Word]
+    starts: list[int]
+    ends: list[int]
+
+    def span(self, first: int, stop: int) -> Span:
+        """The text of `words[first:stop]`."""
+        start, end = self.starts[first], self.ends[stop - 1]
+        return Span(start, end, self.text[start:end])
+
+    def words_in(self, span: Span) -> range:
+        """The positions of the words that `span` touches."""
+        return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
+
+    def is_inside_word(self, first: int, stop: int) -> bool:
+        return self.words[first].glued or (stop < len(self.words) and self.words[stop].glued)
+
+
+class Analyser:
+    """Analyses texts of one language. Each distinct piece of text is worked out once."""
+
+    def __init__(self, tag: str) -> None:
+        self.language = tag
+        self._base = base_language(tag)
+        self.morphology = Morphology(self._base)
+        self._function_words = frozenset(map(self.morphology.fold, function_words(self._base)))
+        self._splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
+        self._pieces: dict[str, list[tuple[Word, int, int]]] = {}
+        self._words: dict[str, list[Word]] = {}
+
+    @property
+    def signature(self) -> str:
+        return f"{_KEYS_VERSION}+{self.morphology.signature}"
+
+    def analyse(self, text: str) -> Analysis:
+        markup = find_markup(text)
+        masked = mask_markup(text, markup) if markup else text
+        pieces, gap = (chinese.split_pieces(masked), 0) if self._base == "zh" else (masked.split(" "), 1)
+        words, starts, ends = [], [], []
+        position = 0
+        known = self._pieces
+        for piece in pieces:
+            tokens = known.get(piece)
+            for word, start, end in self._tokenise(piece) if tokens is None else tokens:
+                words.append(word)
+                starts.append(position + start)
+                ends.append(position + end)
+            position += len(piece) + gap
+        return Analysis(text, self.language, masked, markup, words, starts, ends)
+
+    def key(self, phrase: str) -> str:
+        return " ".join(word.key for word in self.analyse(phrase).words)
+
+    def _tokenise(self, piece: str) -> list[tuple[Word, int, int]]:
+        if len(self._pieces) > _MOST_CACHED_PIECES:
+            self._pieces.clear()
+            self._words.clear()
+        tokens = []
+        for match in _TOKEN.finditer(piece):
+            if match.lastgroup is None:
+                continue
+            text, start = match[0], match.start()
+            words = self._words.get(text)
+            if words is None:
+                words = self._words[text] = self._read(text, match.lastgroup)
+            for word in words:
+                tokens.append((word, start, start + len(word.text)))
+                start += len(word.text)
+        if len(piece) < 100:
+            self._pieces[piece] = tokens
+        return tokens
+
+    def _read(self, text: str, kind: str) -> list[Word]:
+        """The words that a token is made of. Their texts add up to it."""
+        if kind == "markup":
+            return [Word(text, MASK, MASK, "markup")]
+        if kind == "unspaced":
+            is_chinese = self._base == "zh" and _HAN.match(text)
+            return self._chinese_words(text) if is_chinese else self._characters(text)
+        if kind != "word":
+            folded = self.morphology.fold(text).replace(" ", "") or text
+            return [Word(text, folded, folded, "number" if kind == "number" else "punctuation")]
+        spelling = plain(text)
+        parts = self._splitter.parts(spelling) if self._splitter else ()
+        if len(parts) < 2:
+            return [self._word(text, spelling)]
+        cuts = [_offset_in(text, cut) for cut in accumulate(length for length, _ in parts[:-1])]
+        return [
+            self._word(text[start:end], form, glued=start > 0)
+            for (start, end), (_, form) in zip(pairwise([0, *cuts, len(text)]), parts, strict=True)
+        ]
+
+    def _word(self, text: str, form: str, *, glued: bool = False) -> Word:
+        morphology = self.morphology
+        folded = morphology.fold(text)
+        is_acronym = len(form) > 1 and form.isupper() and len(form) <= 3
+        is_letter = len(folded) == 1 and not _ONE_LETTER_WORD.match(folded)
+        if is_letter or (folded in self._function_words and not is_acronym):
+            return Word(text, folded, folded, "function", folded)
+        lemma = None if is_acronym else morphology.lemma(form)
+        folded_lemma = morphology.fold(lemma) if lemma else None
+        key = morphology.stem(folded_lemma or morphology.fold(form))
+        return Word(text, folded, key, "content", folded_lemma, glued, self._may_be_noun(folded, lemma))
+
+    def _may_be_noun(self, folded: str, lemma: str | None) -> bool:
+        if lemma and self._base == "de":
+            return lemma[0].isupper()
+        return not (lemma and folded.endswith(_NOT_NOUN_ENDINGS.get(self._base, ())))
+
+    def _chinese_words(self, text: str) -> list[Word]:
+        folded = "".join(map(self.morphology.fold, text))
+        tag = chinese.part_of_speech(folded)
+        if folded in self._function_words or tag in _CHINESE_FUNCTION_TAGS:
+            return [Word(text, folded, " ".join(folded), "function", folded)]
+        nominal = len(folded) == 1 or tag not in "adfmqtv"
+        # A key is spelt character by character, so it is the same however a sentence was cut.
+        return [
+            Word(
+                text[start:end],
+                folded[start:end],
+                " ".join(folded[start:end]),
+                "content",
+                folded[start:end],
+                start > 0,
+                nominal,
+            )
+            for start, end in pairwise([0, *chinese.compound_cuts(folded), len(text)])
+        ]
+
+    def _characters(self, text: str) -> list[Word]:
+        """With no dictionary to cut by, each character is a word; a run of kanji is a compound of them."""
+        words: list[Word] = []
+        for character in _CHARACTER.findall(text):
+            folded = self.morphology.fold(character)
+            role: Role = "function" if _HIRAGANA.match(character) else "content"
+            glued = bool(words and _HAN.match(character) and _HAN.match(words[-1].text))
+            words.append(Word(character, folded, folded, role, None, glued))
+        return words
+
+
+def _offset_in(text: str, plain_offset: int) -> int:
+    """Where the first `plain_offset` letters end in `text`, which may have marks among them."""
+    if text.isalpha():
+        return plain_offset
+    return max(end for end in range(len(text) + 1) if len(plain(text[:end])) <= plain_offset)
+
+
+@cache
+def analyser_for(tag: str) -> Analyser:
+    return Analyser(tag)

@@ -1,0 +1,73 @@
+"""Chinese: word boundaries, parts of speech, and Traditional characters read as Simplified."""
+
+import re
+from functools import cache
+from itertools import accumulate, pairwise
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_HAN_RUN = re.compile(f"([{HAN}]+)")
+
+
+class _Simplified(dict[int, str]):
+    """One character for one, so that offsets hold."""
+
+    def __missing__(self, code: int) -> str:
+        simplified = _converter().convert(chr(code))
+        self[code] = simplified if len(simplified) == 1 else chr(code)
+        return self[code]
+
+
+_SIMPLIFIED = _Simplified()
+
+
+@cache
+def _converter():  # type: ignore[no-untyped-def]
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+def simplify(text: str) -> str:
+    return text.translate(_SIMPLIFIED)
+
+
+def split_pieces(text: str) -> list[str]:
+    """Chinese words, and whatever lies between runs of them. Joined, they give `text` back."""
+    import rjieba
+
+    pieces = []
+    for index, run in enumerate(_HAN_RUN.split(text)):
+        if index % 2 == 0:
+            pieces.append(run)
+            continue
+        # Without guessing at unknown words, a term is cut the same way in every sentence.
+        simplified = simplify(run)
+        words = rjieba.cut(simplified, False)
+        if simplified != run:
+            words = [run[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
+        pieces += words
+    return pieces
+
+
+def part_of_speech(word: str) -> str:
+    """The first letter of the dictionary's tag: n for nouns, v for verbs, and so on."""
+    import rjieba
+
+    tags = rjieba.tag(word, False)
+    tag: str = tags[-1][1]
+    return "n" if tag in ("vn", "an") or len(tags) > 1 else tag[0]
+
+
+def compound_cuts(word: str) -> list[int]:
+    """Where a long word divides into shorter ones, as 用户名 does into 用户 and 名."""
+    import rjieba
+
+    if len(word) < 3:
+        return []
+    candidates = [
+        cut for cut in range(1, len(word)) if rjieba.has_word(word[:cut]) and rjieba.has_word(word[cut:])
+    ]
+    if not candidates:
+        return []
+    cut = min(candidates, key=lambda cut: (abs(2 * cut - len(word)), -cut))
+    return [*compound_cuts(word[:cut]), cut, *(cut + inner for inner in compound_cuts(word[cut:]))]

@@ -1,0 +1,97 @@
+"""The forms of one word: its folded spelling, its lemma and its stem."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Mapping
+from functools import cached_property
+from importlib.metadata import version
+
+import Stemmer
+
+from qelens.text import chinese
+
+# Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly leave out.
+_SILENT = re.compile("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
+_VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "ș", "ţ": "ț", "’": "'"})
+_DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+_STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
+# Plurals that mean something else than their dictionary singular.
+_OWN_LEMMAS = frozenset({"daten", "données", "данные", "dati", "datos", "dados", "media"})
+
+_KOREAN_ENDING = re.compile(
+    "(?:(?<=.)(?:에서|에게|으로|을|를|은|는|에|입니다)"
+    "|(?<=..)(?:부터|까지|처럼|보다|이|가|의|로|와|과|도|만|들|할|한|함|된|됨|[하되했됩합해][가-힣]{0,4}))$"
+)
+_SEMITIC_PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|ו?[בלמשכ]?ה(?=...))")
+
+
+class Morphology:
+    """What is known about the words of one language. With no dictionary or stemmer, forms stay as they are."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._stemmer_lock = threading.Lock()
+        try:
+            self._stemmer = Stemmer.Stemmer(_STEMMER_NAMES.get(language, language), 0)
+        except KeyError:
+            self._stemmer = None
+
+    @cached_property
+    def dictionary(self) -> Mapping[str, str]:
+        """Word form to lemma."""
+        if self.language in ("zh", "ja", "ko"):
+            return {}
+        from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamDictionaryFactory
+
+        try:
+            return StreamDictionaryFactory().get_dictionary(
+                _DICTIONARY_NAMES.get(self.language, self.language)
+            )
+        except ValueError:
+            return {}
+
+    @cached_property
+    def signature(self) -> str:
+        """Names what makes this language's keys, so that keys made otherwise can be told apart."""
+        tools = [f"simplemma-{version('simplemma')}" if self.dictionary else "no-lemmatiser"]
+        if self._stemmer:
+            tools.append(f"snowball-{version('pystemmer')}")
+        return "+".join(tools)
+
+    def fold(self, word: str) -> str:
+        """`word` without the differences that do not make another word."""
+        folded = plain(word).casefold().translate(_VARIANT_LETTERS)
+        return chinese.simplify(folded) if self.language == "zh" and not folded.isascii() else folded
+
+    def lemma(self, word: str) -> str | None:
+        """The dictionary form, in its own letter case; None for an unknown word."""
+        word = plain(word)
+        if word.lower() in _OWN_LEMMAS:
+            return word
+        # Only German spells nouns with a capital wherever they stand.
+        first = word.capitalize() if self.language == "de" and word[:1].isupper() else word.lower()
+        lemma = self.dictionary.get(first)
+        return lemma or self.dictionary.get(word.capitalize() if first.islower() else word.lower())
+
+    def stem(self, folded: str) -> str:
+        if self.language == "ko":
+            while (shorter := _KOREAN_ENDING.sub("", folded)) != folded:
+                folded = shorter
+        elif self.language == "ja":
+            folded = folded.rstrip("ー") or folded
+        elif self.language in ("ar", "he"):
+            folded = _SEMITIC_PREFIX.sub("", folded)
+        if self._stemmer is None:
+            return folded
+        with self._stemmer_lock:
+            return self._stemmer.stemWord(folded) or folded
+
+
+def plain(word: str) -> str:
+    """`word` in its usual characters, with its letter case kept."""
+    return (
+        word
+        if word.isalnum() and word.isascii()
+        else unicodedata.normalize("NFKC", _SILENT.sub("", word) or word)
+    )
