@@ -1,0 +1,129 @@
+"""A word or phrase that the translation says again and again, where the source does not."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from qelens.checks.pair import Pair
+from qelens.records import Finding, Severity, Span
+from qelens.text.analysis import Analysis
+from qelens.text.languages import base_language
+
+_LONGEST_PHRASE = 60
+# Languages that say a word twice for emphasis or a plural, or whose "words" here are single characters.
+_REDUPLICATING = frozenset(
+    "zh ja ko th lo km my bo vi id ms fil sw tr az fa hi bn ur ne mr gu pa si ta te kn ml".split()
+)
+_STUTTER = re.compile(r"([^\W\d_]{1,8}?)\1{7,}")
+_LONG_WORD = 24
+
+
+class _Loop(NamedTuple):
+    first: int
+    period: int
+    times: int
+
+
+def check_repetition(pair: Pair) -> list[Finding]:
+    translation = pair.translation
+    keys = [word.folded for word in translation.words]
+    loops = list(_loops(keys)) if len(set(keys)) < len(keys) else []
+    findings = []
+    for loop in loops:
+        if severity := _severity(loop, translation):
+            findings.append((loop, severity))
+    if findings:
+        in_source = _most_repeats(pair.source)
+        return [
+            _finding(loop, severity, translation) for loop, severity in findings if _exceeds(loop, in_source)
+        ]
+    return _stutter(pair) if keys and max(map(len, keys)) > _LONG_WORD else []
+
+
+def _loops(keys: list[str]) -> Iterator[_Loop]:
+    """Each stretch that is one phrase at least twice over, found from the gap between two uses of a word."""
+    last_seen: dict[str, int] = {}
+    searched_to: dict[int, int] = {}
+    for index, key in enumerate(keys):
+        period = index - last_seen.get(key, -_LONGEST_PHRASE - 1)
+        last_seen[key] = index
+        if period > _LONGEST_PHRASE or index < searched_to.get(period, 0):
+            continue
+        start, stop = index, index + 1
+        while start > period and keys[start - 1] == keys[start - 1 - period]:
+            start -= 1
+        while stop < len(keys) and keys[stop] == keys[stop - period]:
+            stop += 1
+        searched_to[period] = stop
+        if stop - start >= period:
+            yield _Loop(start - period, period, (stop - start) // period + 1)
+
+
+def _severity(loop: _Loop, text: Analysis) -> Severity | None:
+    words = text.words[loop.first : loop.first + loop.period]
+    roles = [word.role for word in words]
+    prose = roles.count("content") + roles.count("function")
+    if not prose and not (roles == ["number"] and loop.times > 3):
+        return None
+    if loop.times > 3 or (loop.times == 3 and prose > 1):
+        return "major"
+    if "markup" in roles or not _is_plain_repeat(loop, text):
+        return None
+    if base_language(text.language) in _REDUPLICATING:
+        return "minor" if sum(len(word.text) for word in words) >= 4 and prose > 1 else None
+    if loop.times == 3 or (prose >= 3 and "content" in roles):
+        return "minor"
+    return "minor" if "content" in roles and prose == loop.period else None
+
+
+def _is_plain_repeat(loop: _Loop, text: Analysis) -> bool:
+    """The very same characters, as whole words, with no more than a space between."""
+    second = loop.first + loop.period
+    stop = second + loop.period
+    gap = text.text[text.ends[second - 1] : text.starts[second]]
+    before, after = text.text[: text.starts[loop.first]][-1:], text.text[text.ends[stop - 1] :][:1]
+    same = text.span(loop.first, second).text == text.span(second, stop).text
+    return (
+        same
+        and gap in ("", " ")
+        and "-" not in (before, after)
+        and not text.is_inside_word(loop.first, stop)
+        and not text.words[second].glued
+    )
+
+
+def _most_repeats(source: Analysis) -> int:
+    """How often the source repeats itself, whatever stands between: "no, no and no"."""
+    content = [word.key for word in source.words if word.role in ("content", "number")]
+    prose = [word.key for word in source.words if word.role != "punctuation" and word.role != "markup"]
+    return max((loop.times for keys in (content, prose) for loop in _loops(keys)), default=1)
+
+
+def _exceeds(loop: _Loop, in_source: int) -> bool:
+    return in_source == 1 or loop.times > in_source + 2
+
+
+def _finding(loop: _Loop, severity: Severity, text: Analysis) -> Finding:
+    phrase = text.span(loop.first, loop.first + loop.period).text
+    return Finding(
+        kind="repetition",
+        severity=severity,
+        translation=text.span(loop.first, loop.first + loop.period * loop.times),
+        message=f"“{phrase}” comes {loop.times} times in a row.",
+    )
+
+
+def _stutter(pair: Pair) -> list[Finding]:
+    """A loop inside one word: "Datenbankbankbankbank..."."""
+    match = _STUTTER.search(pair.translation.masked)
+    if not match or _STUTTER.search(pair.source.masked):
+        return []
+    message = f"“{match[1]}” comes {len(match[0]) // len(match[1])} times in a row."
+    return [
+        Finding(
+            kind="repetition",
+            severity="major",
+            translation=Span.of(pair.translation.text, *match.span()),
+            message=message,
+        )
+    ]

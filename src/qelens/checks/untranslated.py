@@ -1,0 +1,182 @@
+"""Source prose that stands unchanged in the translation. Names, code, quotations and kept terms may."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+import regex
+
+from qelens.checks.pair import Pair
+from qelens.records import Finding, Severity, Span
+from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.function_words import function_words
+from qelens.text.languages import base_language, script_of
+from qelens.text.markup import MASK
+
+_SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang", "Hani"]}
+_QUOTED = re.compile(
+    r"""["“„«»‘‚「『《(（\[【][^"“”„«»「」『』《》()（）\[\]【】]{0,300}["”“»«’‘」』》)）\]】]|(?<!\w)'[^']{1,300}'(?!\w)"""
+)
+_CHUNK = re.compile(r"[^\s\u3000-\u9fff\uff00-\uffef]+")
+_PLAIN_WORD = re.compile(r"[(¿¡]?([^\W\d_]+(?:[-'’][^\W\d_]+)*)[.,:;!?…)]*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SHORTEST_PASSAGE = 5
+
+
+def check_untranslated(pair: Pair) -> list[Finding]:
+    source, translation = pair.source, pair.translation
+    if base_language(source.language) == base_language(translation.language):
+        return []
+    foreign_script = _foreign_script(source.language, translation.language)
+    if _is_copy(source, translation):
+        return _copy(pair, foreign_script)
+    if foreign_script:
+        return list(_leftovers(pair, foreign_script)) if foreign_script.search(translation.masked) else []
+    if len(translation.words) < _SHORTEST_PASSAGE:
+        return []
+    grammar = _foreign_grammar(source.language, translation.language)
+    if len(grammar.intersection(translation.masked.split())) < 2:
+        return []
+    return list(_passages(pair, grammar))
+
+
+def _is_copy(source: Analysis, translation: Analysis) -> bool:
+    """The same letters, whatever became of spaces, case and punctuation."""
+    first, second = _LETTERS.search(source.masked), _LETTERS.search(translation.masked)
+    if not first or not second or first[0].lower() != second[0].lower():
+        return False
+    return _LETTERS.findall(source.masked.lower()) == _LETTERS.findall(translation.masked.lower())
+
+
+def _copy(pair: Pair, foreign_script: regex.Pattern[str] | None) -> list[Finding]:
+    source, translation = pair.source, pair.translation
+    prose = _without(source.masked, pair.kept)
+    severity: Severity | None
+    if foreign_script:
+        severity = "critical" if sum(map(len, foreign_script.findall(prose))) > 1 else None
+    else:
+        severity = _severity_of_copy(prose, source.language, translation.language)
+    if severity is None:
+        return []
+    doubt = " It may be a name or a loan word." if severity == "info" else ""
+    return [
+        Finding(
+            kind="untranslated",
+            severity=severity,
+            source=Span.of(source.text, 0, len(source.text)),
+            translation=Span.of(translation.text, 0, len(translation.text)),
+            message=f"The translation is a copy of the source.{doubt}",
+        )
+    ]
+
+
+def _severity_of_copy(prose: str, source_lang: str, target_lang: str) -> Severity | None:
+    chunks = [chunk for chunk in _CHUNK.findall(prose) if _LETTERS.search(chunk) or "=" in chunk]
+    words = [match[1] for chunk in chunks if (match := _PLAIN_WORD.fullmatch(chunk))]
+    ordinary = [word for word in words if _is_ordinary(word, source_lang, target_lang)]
+    if not ordinary or len(words) <= 2 * (len(chunks) - len(words)):
+        return None
+    lower_case = sum(word.islower() for word in ordinary)
+    has_grammar = not _foreign_grammar(source_lang, target_lang).isdisjoint(map(str.lower, words))
+    is_sentence = words[0][0].isupper() and prose.rstrip().endswith((".", "!", "?"))
+    if lower_case and len(words) > 1 and (is_sentence or (has_grammar and len(words) > 2)):
+        return "critical"
+    return "minor" if lower_case and len(ordinary) > 1 and words[0].istitle() else "info"
+
+
+@lru_cache(maxsize=50_000)
+def _is_ordinary(word: str, source_lang: str, target_lang: str) -> bool:
+    """A dictionary word of the source language, as far as can be told, that the target language lacks."""
+    if len(word) < 2 or not word[1:].islower():
+        return False
+    source, target = analyser_for(source_lang).morphology, analyser_for(target_lang).morphology
+    if word.lower() in _foreign_grammar(source_lang, target_lang):
+        return True
+    if source.dictionary and not source.lemma(word):
+        return False
+    return not (script_of(source_lang) == script_of(target_lang) and target.lemma(word))
+
+
+def _leftovers(pair: Pair, foreign_script: regex.Pattern[str]) -> Iterator[Finding]:
+    """Words in the source's own script, unless they are cited in quotes or brackets."""
+    source = _without(pair.source.masked, pair.kept)
+    for match in foreign_script.finditer(_unquoted(pair.translation.masked)):
+        is_symbol = len(match[0]) == 1 and not "\u4e00" <= match[0] <= "\u9fff"
+        if not is_symbol and (start := source.find(match[0])) >= 0:
+            yield _part(pair, start, start + len(match[0]), *match.span())
+
+
+def _passages(pair: Pair, grammar: frozenset[str]) -> Iterator[Finding]:
+    """Runs of source words with the source's grammar in them, which no name or term has much of."""
+    olds = list(_CHUNK.finditer(_unquoted(_without(pair.source.masked, pair.kept))))
+    news = list(_CHUNK.finditer(_unquoted(pair.translation.masked)))
+    old_words, new_words = [match[0] for match in olds], [match[0] for match in news]
+    size = _SHORTEST_PASSAGE
+    places = {tuple(old_words[index : index + size]): index for index in range(len(olds) - size, -1, -1)}
+    first = 0
+    while first <= len(news) - size:
+        place = places.get(tuple(new_words[first : first + size]))
+        if place is None:
+            first += 1
+            continue
+        length = size
+        while first + length < len(news) and old_words[place + length : place + length + 1] == [
+            new_words[first + length]
+        ]:
+            length += 1
+        if _reads_as_prose(new_words[first : first + length], grammar):
+            old_end, new_end = olds[place + length - 1].end(), news[first + length - 1].end()
+            yield _part(pair, olds[place].start(), old_end, news[first].start(), new_end)
+        first += length
+
+
+def _reads_as_prose(chunks: list[str], grammar: frozenset[str]) -> bool:
+    words = [match[1] for chunk in chunks if (match := _PLAIN_WORD.fullmatch(chunk))]
+    content = [word for word in words if word not in grammar]
+    return (
+        len(words) >= max(_SHORTEST_PASSAGE, 0.8 * len(chunks))
+        and len(grammar.intersection(words)) >= 2
+        and sum(map(str.islower, content)) > len(content) / 2
+    )
+
+
+def _part(pair: Pair, source_start: int, source_end: int, start: int, end: int) -> Finding:
+    return Finding(
+        kind="untranslated",
+        severity="major",
+        source=Span.of(pair.source.text, source_start, source_end),
+        translation=Span.of(pair.translation.text, start, end),
+        message="This part of the source is left as it was.",
+    )
+
+
+def _without(text: str, spans: Sequence[Span]) -> str:
+    characters = list(text)
+    for span in spans:
+        characters[span.start : span.end] = MASK * (span.end - span.start)
+    return "".join(characters)
+
+
+def _unquoted(text: str) -> str:
+    return _QUOTED.sub(lambda match: MASK * len(match[0]), text)
+
+
+@cache
+def _foreign_grammar(source_lang: str, target_lang: str) -> frozenset[str]:
+    own, target = (function_words(base_language(tag)) for tag in (source_lang, target_lang))
+    return frozenset(own) - frozenset(target)
+
+
+@cache
+def _foreign_script(source_lang: str, target_lang: str) -> regex.Pattern[str] | None:
+    """Matches a run in a script that only the source uses. Latin letters turn up in every language."""
+    source, target = (
+        _SCRIPTS.get(script, [script])
+        for script in (script_of(source_lang) or "Latn", script_of(target_lang) or "Latn")
+    )
+    scripts = [script for script in source if script not in (*target, "Latn")]
+    letter = "[" + "".join(rf"\p{{Script={script}}}" for script in scripts) + "]"
+    try:
+        return regex.compile(rf"{letter}(?:[\p{{M}}ー]|[ ,，、]?{letter})*") if scripts else None
+    except regex.error:
+        return None
