@@ -84,7 +84,7 @@ class EncoderLinks:
 
 
 def link_words(encoder: Encoder, pairs: Sequence[tuple[Analysis, Analysis]]) -> list[EncoderLinks]:
-    """Encode (source, translation) pairs. A few hundred at a time is fastest; the results hold their states."""
+    """Encode (source, translation) pairs. A few hundred a call is fastest; the results hold their states."""
     analyses = [analysis for pair in pairs for analysis in pair]
     encodings = encoder.encode([analysis.masked for analysis in analyses])
     texts = list(map(EncodedText, analyses, encodings))

@@ -1,0 +1,38 @@
+"""A training row of the estimator: a pair, and whatever is known about it."""
+
+from msgspec import Struct
+
+from qelens.records import Languages
+
+Offsets = tuple[int, int]
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """A label that is None is unknown, and adds nothing to the loss. Scores run from 0 to 1."""
+
+    source: str
+    translation: str
+    languages: Languages
+    quality: float | None = None
+    effort: float | None = None
+    critical: bool | None = None
+    # Parts of the translation that a post-editor changed, and parts that are errors.
+    edited: list[Offsets] | None = None
+    wrong: list[Offsets] | None = None
+    # Parts of the source and of the translation that have no counterpart on the other side.
+    omitted: list[Offsets] | None = None
+    added: list[Offsets] | None = None
+    # Copies of this row with an error planted in each. They must score lower than it.
+    spoiled: "list[Row]" = []
+
+
+def locate_tokens(text: str, tokens: list[str]) -> list[Offsets]:
+    """Where each token is in the text it was cut from; an empty range if the tokeniser rewrote it."""
+    offsets = []
+    position = 0
+    for token in tokens:
+        start = text.find(token, position, position + len(token) + 8)
+        if start >= 0:
+            position = start + len(token)
+        offsets.append((position if start < 0 else start, position))
+    return offsets
