@@ -1,0 +1,84 @@
+"""`qelens train aligner`: train a model that finds a term's translation in a sentence."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qelens.cli import neural_options as shared
+from qelens.cli.console import note, showing_progress
+from qelens.cli.options import (
+    Encoding,
+    SourceColumn,
+    SourceLang,
+    TargetLang,
+    TranslationColumn,
+    report_reading,
+)
+from qelens.errors import UsageError, needs_extra
+
+
+def train_aligner(
+    files: Annotated[
+        list[Path], typer.Argument(help="Memories, with --glossary or --graph; or rows with a labelled term.")
+    ],
+    output: shared.Output,
+    glossary: shared.Glossary = None,
+    graph: shared.Graph = None,
+    per_term: shared.PerTerm = 5,
+    encoder: shared.Encoder = None,
+    layers: shared.Layers = 8,
+    trained_layers: shared.TrainedLayers = 1,
+    epochs: shared.Epochs = 4,
+    fgm: shared.Fgm = False,
+    seed: shared.Seed = 1,
+    device: shared.Device = "cpu",
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    source_column: SourceColumn = None,
+    translation_column: TranslationColumn = None,
+    encoding: Encoding = None,
+) -> None:
+    """Fine-tune XLM-R to mark a term's translation in a sentence, or none. Run it again to resume."""
+    from qelens.files.aligned_terms import aligned_term
+    from qelens.files.jobs import ReadOptions, open_job
+    from qelens.training.neural.aligner_examples import locate_terms, split_by_term, with_negatives
+    from qelens.training.neural.options import MULTILINGUAL_ENCODER, Training
+
+    options = ReadOptions(
+        source_lang=source_lang,
+        target_lang=target_lang,
+        source_column=source_column,
+        translation_column=translation_column,
+        encoding=encoding,
+    )
+    job = open_job(files, options)
+    segments = list(job)
+    report_reading(job)
+    (source, target), *others = {(segment.source_lang, segment.target_lang) for segment in segments}
+    if others or not source or not target:
+        raise UsageError(f"{files[0]}: names no single language pair. Give --source-lang and --target-lang.")
+    if glossary or graph:
+        options = ReadOptions(source_lang=source, target_lang=target, encoding=encoding)
+        terms = shared.read_terms(glossary, graph, source, options)
+        pairs = ((segment.source, segment.translation) for segment in segments)
+        examples = locate_terms(pairs, terms, (source, target), per_term, seed)
+    else:
+        examples = [aligned_term(segment) for segment in segments]
+    train, dev = (with_negatives(part, seed) for part in split_by_term(examples, seed))
+    note(f"Training on {len(train):,} examples; {len(dev):,} of other terms choose the epoch.")
+    with needs_extra("train"):
+        from qelens.training.neural import aligner
+
+    training = Training(
+        encoder=encoder or MULTILINGUAL_ENCODER,
+        layers=layers,
+        trained_layers=trained_layers,
+        epochs=epochs,
+        fgm=fgm,
+        seed=seed,
+        device=device,
+    )
+    with showing_progress() as progress:
+        scores = aligner.train_aligner(train, dev, (source, target), output, training, progress)
+    shared.report_scores("Exact answers (%)", scores, output)

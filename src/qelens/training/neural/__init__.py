@@ -1,0 +1,1 @@
+"""Training the recogniser, the entity aligner and their encoder. Everything here needs the train extra."""
