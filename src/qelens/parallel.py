@@ -34,6 +34,9 @@ class Workers(NamedTuple):
             yield in_flight.popleft().result()
 
 
+IN_PROCESS = Workers()
+
+
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -41,7 +44,7 @@ def available_cores() -> int:
 @contextmanager
 def start_workers(jobs: int) -> Iterator[Workers]:
     if jobs <= 1:
-        yield Workers()
+        yield IN_PROCESS
         return
     # Spawned as on Windows, so every platform runs the same code. Ctrl-C is the parent's to handle.
     pool = ProcessPoolExecutor(

@@ -7,6 +7,7 @@ from typing import Literal
 
 import regex
 from msgspec import Struct
+from msgspec.structs import replace
 
 from qelens.records import Span
 from qelens.text import chinese
@@ -14,7 +15,7 @@ from qelens.text.compounds import COMPOUNDING_LANGUAGES, CompoundSplitter
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
 from qelens.text.markup import MASK, Markup, find_markup, mask_markup
-from qelens.text.morphology import Morphology, plain
+from qelens.text.morphology import Morphology, is_korean_particle, plain
 
 Role = Literal["content", "function", "number", "punctuation", "markup"]
 
@@ -63,6 +64,8 @@ class Word(Struct, frozen=True, gc=False, eq=False):
     glued: bool = False
     # False where the word is known not to be a noun.
     nominal: bool = True
+    # The dictionary has the whole compound that this is a part of.
+    in_listed_compound: bool = False
 
 
 class Analysis(Struct, frozen=True):
@@ -156,22 +159,24 @@ class Analyser:
         if len(parts) < 2:
             return [self._word(text, spelling)]
         cuts = [_offset_in(text, cut) for cut in accumulate(length for length, _ in parts[:-1])]
+        is_listed = self.morphology.lemma(spelling) is not None
         return [
-            self._word(text[start:end], form, glued=start > 0)
+            replace(self._word(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
             for (start, end), (_, form) in zip(pairwise([0, *cuts, len(text)]), parts, strict=True)
         ]
 
-    def _word(self, text: str, form: str, *, glued: bool = False) -> Word:
+    def _word(self, text: str, form: str) -> Word:
         morphology = self.morphology
         folded = morphology.fold(text)
         is_acronym = len(form) > 1 and form.isupper() and len(form) <= 3
         is_letter = len(folded) == 1 and not _ONE_LETTER_WORD.match(folded)
-        if is_letter or (folded in self._function_words and not is_acronym):
+        is_listed = folded in self._function_words and not is_acronym
+        if is_letter or is_listed or (self._base == "ko" and is_korean_particle(folded)):
             return Word(text, folded, folded, "function", folded)
         lemma = None if is_acronym else morphology.lemma(form)
         folded_lemma = morphology.fold(lemma) if lemma else None
         key = morphology.stem(folded_lemma or morphology.fold(form))
-        return Word(text, folded, key, "content", folded_lemma, glued, self._may_be_noun(folded, lemma))
+        return Word(text, folded, key, "content", folded_lemma, nominal=self._may_be_noun(folded, lemma))
 
     def _may_be_noun(self, folded: str, lemma: str | None) -> bool:
         if lemma and self._base == "de":
@@ -184,19 +189,15 @@ class Analyser:
         if folded in self._function_words or tag in _CHINESE_FUNCTION_TAGS:
             return [Word(text, folded, " ".join(folded), "function", folded)]
         nominal = len(folded) == 1 or tag not in "adfmqtv"
-        # A key is spelt character by character, so it is the same however a sentence was cut.
-        return [
-            Word(
-                text[start:end],
-                folded[start:end],
-                " ".join(folded[start:end]),
-                "content",
-                folded[start:end],
-                start > 0,
-                nominal,
+        cuts = chinese.compound_cuts(folded)
+        words = []
+        for start, end in pairwise([0, *cuts, len(text)]):
+            part = folded[start:end]
+            # A key is spelt character by character, so it is the same however a sentence was cut.
+            words.append(
+                Word(text[start:end], part, " ".join(part), "content", part, start > 0, nominal, bool(cuts))
             )
-            for start, end in pairwise([0, *chinese.compound_cuts(folded), len(text)])
-        ]
+        return words
 
     def _characters(self, text: str) -> list[Word]:
         """With no dictionary to cut by, each character is a word; a run of kanji is a compound of them."""

@@ -20,6 +20,11 @@ COMPOUNDING_LANGUAGES = frozenset(_LINKS)
 _SUFFIXES = frozenset(
     {"bar", "haft", "heit", "isch", "keit", "lich", "los", "ion", "schaft", "chen", "ismus"}
 )
+_PREFIXES = ("ver", "ent", "zer", "ont", "hinter", "unter", "über", "trans", "inter", "para", "kon", "pro")
+# Dictionaries list so many obscure words of three letters that only common ones may end a compound.
+_SHORT_TAILS = frozenset(
+    "akt amt art bau bit bus bil box dag fil gas hub log ort rad rat set tag tid tor typ tür uhr weg".split()
+)
 _LONGEST_COMPOUND = 64
 
 
@@ -44,14 +49,29 @@ class CompoundSplitter:
             if not heads or cut > min(len(commonprefix([word.lower(), lemma.lower()])), len(word) - 3):
                 return whole
             return (*heads, (len(word) - cut, self._tail(word, cut)))
-        # A word that the dictionary lists needs more to show that it is a compound: not Dia-gramm.
-        for cut in range(4 if lemma else 3, len(word) - 2):
-            if head := self._head(word[:cut]):
-                tail = self._tail(word, cut)
-                tail_parts = self.parts(tail)
-                if len(tail_parts) > 1 or self._can_end(tail):
-                    return ((cut, head), *tail_parts)
+        if lemma and self._is_derived(word):
+            return whole
+        # The most even cut is the likeliest. A listed word needs a longer head: not Dia-gramm.
+        cuts = sorted(range(4 if lemma else 3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word)))
+        heads_and_tails = [
+            (cut, head, self._tail(word, cut)) for cut in cuts if (head := self._head(word[:cut]))
+        ]
+        for cut, head, tail in heads_and_tails:
+            if self._can_end(tail):
+                return self._joined(cut, head, tail)
+        for cut, head, tail in [] if lemma else heads_and_tails:
+            if len(self.parts(tail)) > 1:
+                return self._joined(cut, head, tail)
         return whole
+
+    def _joined(self, cut: int, head: str, tail: str) -> tuple[tuple[int, str], ...]:
+        *first, (length, last) = self.parts(head)
+        return (*first, (length + cut - len(head), last), *self.parts(tail))
+
+    def _is_derived(self, word: str) -> bool:
+        """A prefix and a word, as in Ver-brauch, which is no Verb-rauch."""
+        lower = word.lower()
+        return any(self._lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix))
 
     def _head(self, text: str) -> str | None:
         unlinked = [text.removesuffix(link) for link in self._links if len(text) - len(link) >= 3]
@@ -67,6 +87,6 @@ class CompoundSplitter:
         lemma = self._lemma(tail)
         if not lemma or lemma.lower() in _SUFFIXES or tail.casefold() in self._function_words:
             return False
-        if self._capital_nouns and tail[0].isupper():
-            return lemma[0].isupper()
-        return len(lemma) >= 4
+        if self._capital_nouns and tail[0].isupper() and not lemma[0].isupper():
+            return False
+        return len(lemma) >= 4 or lemma.lower() in _SHORT_TAILS

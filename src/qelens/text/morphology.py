@@ -69,6 +69,8 @@ class Morphology:
         word = plain(word)
         if word.lower() in _OWN_LEMMAS:
             return word
+        if self.language in ("ar", "he"):
+            return self.dictionary.get(_SEMITIC_PREFIX.sub("", word)) or self.dictionary.get(word)
         # Only German spells nouns with a capital wherever they stand.
         first = word.capitalize() if self.language == "de" and word[:1].isupper() else word.lower()
         lemma = self.dictionary.get(first)
@@ -86,6 +88,11 @@ class Morphology:
             return folded
         with self._stemmer_lock:
             return self._stemmer.stemWord(folded) or folded
+
+
+def is_korean_particle(word: str) -> bool:
+    """Particles stand alone after a word in another script."""
+    return _KOREAN_ENDING.fullmatch(f"..{word}", 2) is not None
 
 
 def plain(word: str) -> str:

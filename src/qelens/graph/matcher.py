@@ -1,0 +1,148 @@
+"""Finding a graph's terms in a text, at a cost that does not grow with the graph."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from qelens.graph.entries import Entry, is_mined, resolve
+from qelens.graph.renderings import is_inflection, same_letter_case
+from qelens.graph.rows import Edge
+from qelens.graph.terminology import Side, Terminology
+from qelens.text.analysis import Analysis
+
+_MOST_CACHED_KEYS = 300_000
+
+
+class Match(Struct, frozen=True, gc=False):
+    """A source term at `words[first:stop]`."""
+
+    first: int
+    stop: int
+    entry: Entry
+
+
+class TargetMatch(Struct, frozen=True, gc=False):
+    """A known translation at `words[first:stop]`, with an edge for each source term that it translates."""
+
+    first: int
+    stop: int
+    edges: list[Edge]
+    source_keys: frozenset[str]
+
+
+class _Node(Struct, gc=False):
+    """What the graph has under one key: terms, longer terms, both or neither."""
+
+    edges: list[Edge]
+    has_longer: bool
+    # Set where no decision makes the entry depend on how the text spells the term.
+    entry: Entry | None = None
+    source_keys: frozenset[str] = frozenset()
+
+
+_NOTHING = _Node([], has_longer=False)
+
+
+class Matcher:
+    """Reads keys from the graphs as texts call for them. A later graph's decisions overrule an earlier one's."""
+
+    def __init__(self, terminologies: Sequence[Terminology]) -> None:
+        self._terminologies = terminologies
+        self._nodes: dict[Side, dict[str, _Node]] = {"source": {}, "target": {}}
+
+    def source_terms(self, source: Analysis) -> list[Match]:
+        """Every term in the text, also those inside longer ones."""
+        matches = []
+        for first, stop, node in self._walk("source", source):
+            if node.entry is None:
+                edges = [edge for edge in node.edges if self._applies(edge, source, first, stop)]
+                if edges:
+                    matches.append(Match(first, stop, resolve(edges)))
+            elif source.words[first].role == "content":
+                matches.append(Match(first, stop, node.entry))
+        return matches
+
+    def target_terms(self, translation: Analysis) -> list[TargetMatch]:
+        return [
+            TargetMatch(first, stop, node.edges, node.source_keys)
+            for first, stop, node in self._walk("target", translation)
+        ]
+
+    def entry(self, source_key: str) -> Entry | None:
+        """What holds for a key, however a text may spell it."""
+        node = self._nodes["source"].get(source_key) or self._load("source", source_key)
+        return node.entry or (resolve(node.edges) if node.edges else None)
+
+    def _walk(self, side: Side, text: Analysis) -> list[tuple[int, int, _Node]]:
+        nodes = self._nodes[side]
+        if len(nodes) > _MOST_CACHED_KEYS:
+            nodes.clear()
+        keys = [word.key for word in text.words]
+        found = []
+        for first, key in enumerate(keys):
+            stop = first + 1
+            while True:
+                node = nodes.get(key) or self._load(side, key)
+                if node.edges:
+                    found.append((first, stop, node))
+                if not node.has_longer or stop == len(keys):
+                    break
+                key = f"{key} {keys[stop]}"
+                stop += 1
+        return found
+
+    def _load(self, side: Side, key: str) -> _Node:
+        edges: list[Edge] = []
+        has_longer = False
+        for terminology in self._terminologies:
+            following = terminology.next_key(side, key)
+            if following == key:
+                edges += terminology.edges(side, key)
+                following = terminology.next_key(side, f"{key} ")
+            has_longer = has_longer or following.startswith(f"{key} ")
+        node = _Node(edges, has_longer) if edges or has_longer else _NOTHING
+        if edges and side == "target":
+            node.source_keys = frozenset(edge.source_key for edge in edges)
+        elif edges and all(map(is_mined, edges)):
+            node.entry = resolve(edges)
+        self._nodes[side][key] = node
+        return node
+
+    def _applies(self, edge: Edge, source: Analysis, first: int, stop: int) -> bool:
+        """A prescribed term matches its inflections only: `connection` says nothing about `connect`."""
+        term = edge.term
+        if (
+            is_mined(edge)
+            or term.status == "rejected"
+            or (term.origin == "added" and term.status != "preferred")
+        ):
+            return source.words[first].role == "content" or not is_mined(edge)
+        wanted = self._terminologies[0].source_analyser.analyse(term.source).words
+        found = source.words[first:stop]
+        if term.case_sensitive and not same_letter_case(found, wanted):
+            return False
+        # Chinese may be cut otherwise in a sentence than alone, and has no inflections to compare.
+        return len(found) != len(wanted) or all(map(is_inflection, found, wanted))
+
+
+class _Located(Protocol):
+    @property
+    def first(self) -> int: ...
+    @property
+    def stop(self) -> int: ...
+
+
+Located = TypeVar("Located", bound=_Located)
+
+
+def longest_first(matches: Iterable[Located], taken: set[int] | None = None) -> list[Located]:
+    """The longest matches that overlap neither each other nor the positions in `taken`, which they join."""
+    taken = set() if taken is None else taken
+    chosen = []
+    for match in sorted(matches, key=lambda match: match.first - match.stop):
+        positions = range(match.first, match.stop)
+        if taken.isdisjoint(positions):
+            taken.update(positions)
+            chosen.append(match)
+    return chosen

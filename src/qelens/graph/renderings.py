@@ -1,0 +1,227 @@
+"""Finding where a translation uses a given rendering of a term, in any inflection."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from os.path import commonprefix
+
+from qelens.graph.rows import Edge
+from qelens.text.analysis import Analysis, Word, analyser_for
+from qelens.text.compounds import COMPOUNDING_LANGUAGES
+from qelens.text.languages import base_language
+from qelens.text.morphology import plain
+
+Place = tuple[int, int]
+
+_SEPARABLE_PARTICLES = {
+    "de": "zusammen herunter zurück hinzu weiter bereit durch fest fort frei heraus hoch nach auf aus dar ein mit vor "
+    "weg ab an um zu",
+    "nl": "samen terug door vast aan toe uit weg af in na om op",
+}
+_LONGEST_ENDING = 4
+_NEGATIONS = frozenset("no non not without nicht ohne sans sin не без 不 非 无 未".split())
+
+
+def is_inflection(word: Word, term_word: Word) -> bool:
+    """For two words with one key: whether they are the same word, and not merely related."""
+    if word.role != term_word.role and word.role == "function":
+        return False
+    if word.lemma is None or term_word.lemma is None:
+        return True
+    return not {word.folded, word.lemma}.isdisjoint((term_word.folded, term_word.lemma))
+
+
+def same_letter_case(words: Sequence[Word], term_words: Sequence[Word]) -> bool:
+    """Whether the letters that two phrases share, word by word, are in the same case."""
+    for word, term_word in zip(words, term_words, strict=False):
+        found, wanted = plain(word.text), plain(term_word.text)
+        shared = len(commonprefix([found.lower(), wanted.lower()]))
+        if found[:shared] != wanted[:shared]:
+            return False
+    return True
+
+
+class _Joined:
+    """One string for all the words, so that a search runs at the speed of `str.find`."""
+
+    def __init__(self, pieces: list[str], separator: str) -> None:
+        self._pieces = pieces
+        self._separator = separator
+        self.text = separator + separator.join(pieces) + separator
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        gap = len(self._separator)
+        return list(accumulate((len(piece) + gap for piece in self._pieces), initial=gap))
+
+    def find(self, needle: str) -> Iterator[tuple[int, int, int, int]]:
+        """The words that each occurrence touches, and how many characters it leaves over at either end."""
+        gap = len(self._separator)
+        padded = self._separator + needle + self._separator
+        position = self.text.find(padded)
+        while position >= 0:
+            start, end = position + gap, position + gap + len(needle)
+            first, stop = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)
+            yield first, stop, start - self._starts[first], self._starts[stop] - gap - end
+            position = self.text.find(padded, end)
+
+
+class RenderingFinder:
+    """Searches one translation."""
+
+    def __init__(self, translation: Analysis) -> None:
+        self._words = translation.words
+        self._language = translation.language
+        self._base = base_language(translation.language)
+        self._keys = _Joined([word.key for word in translation.words], " ")
+
+    def by_key(self, key: str) -> list[Place]:
+        if f" {key} " not in self._keys.text:
+            return []
+        # Chinese keys run character by character. A match with both ends inside words straddles them.
+        return [
+            (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)
+        ]
+
+    def strictly(self, edge: Edge) -> list[Place]:
+        """Only this very word or phrase, as a ban needs."""
+        wanted = _words_of(self._language, edge.term.target)
+        return [
+            (first, stop)
+            for first, stop, before, after in self._keys.find(edge.target_key)
+            if not (before or after)
+            and (stop - first != len(wanted) or all(map(is_inflection, self._words[first:stop], wanted)))
+            and (not edge.term.case_sensitive or same_letter_case(self._words[first:stop], wanted))
+        ]
+
+    def leniently(self, edge: Edge) -> list[Place]:
+        """Every place that a reader would accept as this rendering."""
+        wanted = _words_of(self._language, edge.term.target or edge.term.source)
+        if not wanted:
+            return []
+        places = (
+            self.by_key(edge.target_key)
+            or self._word_by_word(wanted)
+            or self._spaced_otherwise(wanted)
+            or self._separated_verb(wanted)
+        )
+        if edge.term.case_sensitive:
+            return [
+                (first, stop) for first, stop in places if same_letter_case(self._words[first:stop], wanted)
+            ]
+        return places
+
+    def scattered(self, edge: Edge) -> bool:
+        """Whether all the words of a longer rendering stand close together, though not as the term has them."""
+        wanted = _essential(_words_of(self._language, edge.term.target))
+        if len(wanted) < 2:
+            return False
+        reach = len(wanted) + 2
+        return any(
+            all(
+                any(
+                    self._same(near, other) for near in self._words[max(index - reach, 0) : index + reach + 1]
+                )
+                for other in wanted[1:]
+            )
+            for index, word in enumerate(self._words)
+            if self._same(word, wanted[0])
+        )
+
+    @cached_property
+    def _letters(self) -> _Joined:
+        return _Joined([word.folded for word in self._words], "")
+
+    def _word_by_word(self, wanted: Sequence[Word]) -> list[Place]:
+        """Where a term has articles or prepositions, they may change with its inflection."""
+        essential = _essential(wanted)
+        may_skip = len(essential) < len(wanted)
+        places = []
+        for first, word in enumerate(self._words):
+            if not self._same(word, essential[0]):
+                continue
+            stop = first + 1
+            for term_word in essential[1:]:
+                while may_skip and stop < len(self._words) and _is_filler(self._words[stop]):
+                    stop += 1
+                if stop == len(self._words) or not self._same(self._words[stop], term_word):
+                    break
+                stop += 1
+            else:
+                places.append((first, stop))
+        return places
+
+    def _spaced_otherwise(self, wanted: Sequence[Word]) -> list[Place]:
+        """`filename` for `file name`, and a term inside a compound that no dictionary could divide."""
+        letters = "".join(word.folded for word in wanted)
+        closes_compounds = self._base in COMPOUNDING_LANGUAGES or self._base in ("ja", "ko")
+        shortest_part = {"ja": 4, "ko": 2}.get(self._base, 5)
+        places = []
+        for first, stop, before, after in self._letters.find(letters):
+            respaced = (
+                stop - first != len(wanted)
+                and not before
+                and (not after or (after <= 2 and len(letters) >= 6))
+            )
+            in_compound = (
+                closes_compounds
+                and len(letters) >= shortest_part
+                and (not before or self._words[first].lemma is None)
+                and (after <= 2 or self._words[stop - 1].lemma is None)
+            )
+            if respaced or in_compound:
+                places.append((first, stop))
+        return places
+
+    def _separated_verb(self, wanted: Sequence[Word]) -> list[Place]:
+        """German and Dutch move a verb's particle to the end of the clause: `legen Sie … an` for `anlegen`."""
+        verb = "".join(word.folded for word in wanted)
+        for particle in _SEPARABLE_PARTICLES.get(self._base, "").split():
+            if verb.startswith(particle) and verb.endswith("n"):
+                last = max(
+                    (index for index, word in enumerate(self._words) if word.folded == particle), default=0
+                )
+                root = analyser_for(self._language).key(verb.removeprefix(particle))
+                if places := [(first, stop) for first, stop in self.by_key(root) if stop <= last]:
+                    return places
+        return []
+
+    def _same(self, word: Word, term_word: Word) -> bool:
+        if word.key == term_word.key or word.folded == term_word.folded or word.lemma == term_word.folded:
+            return True
+        if word.role != "content" or word.folded[:3] != term_word.folded[:3] or len(term_word.folded) < 4:
+            return False
+        morphology = analyser_for(self._language).morphology
+        stem = morphology.stem(term_word.folded)
+        if morphology.stem(word.folded) == stem:
+            return True
+        # With no dictionary to ask, an ending is whatever follows most of the word.
+        shared = len(commonprefix([word.folded, term_word.folded]))
+        return (
+            (word.lemma is None or term_word.lemma is None)
+            and self._base != "en"
+            and shared >= max(4, len(term_word.folded) - 2)
+            and len(word.folded) - shared <= _LONGEST_ENDING
+        )
+
+
+@lru_cache(maxsize=50_000)
+def _words_of(language: str, phrase: str) -> list[Word]:
+    return analyser_for(language).analyse(phrase).words
+
+
+def _is_filler(word: Word) -> bool:
+    return word.role == "function" or word.folded == "'"
+
+
+def _essential(words: Sequence[Word]) -> Sequence[Word]:
+    """The words that carry a term. Single letters do, as in `type B`, unless they are elided articles."""
+    essential = [
+        word
+        for word, following in zip(words, [*words[1:], None], strict=False)
+        if not _is_filler(word)
+        or (word.text.isupper() and not (following and following.folded == "'"))
+        or word.folded in _NEGATIONS
+    ]
+    return essential or words

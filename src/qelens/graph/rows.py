@@ -1,0 +1,61 @@
+"""What a graph stores for a language pair."""
+
+from msgspec import Struct
+
+from qelens.records import Term
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """A term with what it is looked up by."""
+
+    term: Term
+    source_key: str
+    target_key: str
+    # A person put it there, so it outlives a rebuild.
+    decided: bool = False
+    # As `Term.segments` and `Term.reliability`, read from the translation's side.
+    target_segments: int = 0
+    target_reliability: float | None = None
+
+
+class LexiconWord(Struct, frozen=True, gc=False):
+    """How the memory's translators treat one word."""
+
+    count: int
+    # The share of its uses that have no regular counterpart on the other side.
+    unlinked: float
+    # For a source word: the keys of the words that translate it, and how strongly, 0-1.
+    partners: dict[str, float] = {}
+
+
+class Vetting(Struct, frozen=True):
+    """When a missing term is an alarm: weights for each kind of error, and the log-odds to reach."""
+
+    weights: dict[str, dict[str, float]]
+    threshold: float
+
+
+class Build(Struct, frozen=True, kw_only=True):
+    """The record of how a pair's terms were mined."""
+
+    segments: int
+    terms: int
+    translations: int
+    # None is the rule of KG-IQES: every missing term is an alarm.
+    vetting: Vetting | None
+    held_out: int
+    # Shares of the held-out pairs that raise an alarm, and of the errors planted in them that are caught.
+    false_alarm_rate: float | None
+    caught: dict[str, float]
+    # The part that each model played, and which one it was.
+    models: dict[str, str]
+
+
+class Pending(Struct, frozen=True):
+    """A term that jobs use and the graph lacks. Its suggestion is machine output, so no check uses it."""
+
+    source: str
+    count: int
+    suggestion: str | None
+    example_source: str
+    example_translation: str

@@ -1,0 +1,113 @@
+"""A graph file, and the language pairs in it."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from qelens.errors import GraphError, UsageError
+from qelens.graph import schema
+from qelens.records import Languages
+from qelens.text.languages import closest_tags, normalise_tag
+
+
+class Graph:
+    """One SQLite file, safe to share between threads and between processes."""
+
+    def __init__(self, path: str | Path | None, *, create: bool = False) -> None:
+        """With no path, the graph lives in memory."""
+        self.path = None if path is None else Path(path)
+        self._connection = schema.connect(self.path, create=create or path is None)
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker gets the content, since it may be on another machine.
+        with self._lock:
+            return _from_bytes, (self._connection.serialize(),)
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change that can move a score."""
+        return int(self.query("SELECT revision FROM state")[0][0])
+
+    @property
+    def stamp(self) -> str:
+        """Names the content, for signatures: the same builds and decisions give the same stamp."""
+        return str(self.query("SELECT stamp FROM state")[0][0])
+
+    @property
+    def pairs(self) -> list[Languages]:
+        return self.query("SELECT source_lang, target_lang FROM pairs ORDER BY id")
+
+    def find_pair(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages | None:
+        """The stored pair that these tags mean. Either may be left out where that leaves one pair."""
+        pairs = self.pairs
+        wanted = [normalise_tag(tag) if tag else None for tag in (source_lang, target_lang)]
+        for narrowing in (False, True):
+            for side, tag in enumerate(wanted):
+                if tag and narrowing:
+                    closest = closest_tags(tag, (pair[side] for pair in pairs))
+                    pairs = [pair for pair in pairs if pair[side] in closest]
+                elif tag:
+                    pairs = [pair for pair in pairs if closest_tags(tag, [pair[side]])]
+        if len(pairs) > 1:
+            raise UsageError(
+                f"{self.path}: holds {_listed(pairs)}. Choose one with --source-lang and --target-lang."
+            )
+        return pairs[0] if pairs else None
+
+    def require_pair(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages:
+        pair = self.find_pair(source_lang, target_lang)
+        if pair is None:
+            raise GraphError(
+                f"{self.path}: has no terms for {source_lang or 'any'} to {target_lang or 'any'}; it holds "
+                f"{_listed(self.pairs)}. Check --source-lang and --target-lang, or build this pair into it."
+            )
+        return pair
+
+    def query(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._lock:
+            try:
+                return self._connection.execute(statement, parameters).fetchall()
+            except sqlite3.Error:
+                with schema.explaining_errors(self.path):
+                    raise
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of the block is stored, or none of it. Blocks may nest."""
+        with self._lock, schema.explaining_errors(self.path):
+            if self._connection.in_transaction:
+                yield self._connection
+            else:
+                with schema.transaction(self._connection):
+                    yield self._connection
+
+    def detach(self) -> None:
+        """Go on with a copy in memory, leaving the file as it is."""
+        with self._lock:
+            copy = schema.connect(None, create=True)
+            self._connection.backup(copy)
+            self._connection.close()
+            self._connection = copy
+
+
+def _from_bytes(content: bytes) -> Graph:
+    graph = Graph(None)
+    graph._connection.deserialize(content)
+    return graph
+
+
+def _listed(pairs: list[Languages]) -> str:
+    return ", ".join(f"{source} to {target}" for source, target in pairs) or "no language pair"

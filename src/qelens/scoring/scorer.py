@@ -1,0 +1,268 @@
+"""`Scorer`: segments in, estimates out."""
+
+import uuid
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from qelens.errors import InputError, ModelError, UsageError, place
+from qelens.graph.store import Graph
+from qelens.graph.terminology import Terminology
+from qelens.parallel import IN_PROCESS, Workers, chunked
+from qelens.records import Estimate, Finding, Languages, Segment, Term
+from qelens.scoring.inspector import Inspector
+from qelens.scoring.scores import FAST_PASS_THRESHOLD, share_left, term_score, verdict
+from qelens.settings import Settings
+from qelens.text.languages import base_language, normalise_tag
+from qelens.version import __version__
+
+PathName = str | PathLike[str]
+SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
+
+_CHUNK_IN_PROCESS = 32
+_CHUNK_FOR_WORKER = 500
+
+
+class Scorer:
+    """Scores translations against a graph, a glossary, both or neither.
+
+    Languages may be left out where the segments name them or the graph holds one pair. A change to the graph,
+    from any process, holds from the next call on.
+    """
+
+    def __init__(
+        self,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+        *,
+        graph: PathName | Graph | None = None,
+        glossary: PathName | Iterable[Term] | None = None,
+        model: PathName | None = None,
+        ner: PathName | None = None,
+        fast: bool = False,
+        settings: Settings | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self.settings = Settings().updated(msgspec.structs.asdict(settings)) if settings else Settings()
+        self.graph = graph if graph is None or isinstance(graph, Graph) else Graph(Path(graph))
+        self.fast = fast
+        self._source_lang = normalise_tag(source_lang) if source_lang else None
+        self._target_lang = normalise_tag(target_lang) if target_lang else None
+        self._glossary = _glossary_from(glossary)
+        self._encoding = encoding
+        self._model = Path(model) if model else None
+        self._ner = Path(ner) if ner else None
+        self._recogniser = None
+        if self._ner:
+            from qelens.models.recogniser import Recogniser
+
+            self._recogniser = Recogniser(self._ner)
+        self._revision = self.graph.revision if self.graph else 0
+        self._resolved: dict[tuple[str | None, str | None], Languages] = {}
+        self._inspectors: dict[Languages, Inspector] = {}
+        self._identity = uuid.uuid4().hex
+        if self._source_lang and self._target_lang:
+            self._inspector((self._source_lang, self._target_lang))
+
+    @property
+    def languages(self) -> Languages | None:
+        """The pair for segments that name none, if there is one."""
+        try:
+            return self.languages_of(Segment("", ""))
+        except UsageError:
+            return None
+
+    @property
+    def pass_threshold(self) -> float:
+        chosen = self.settings.pass_threshold
+        return FAST_PASS_THRESHOLD if chosen is None else chosen
+
+    @property
+    def signature(self) -> str:
+        """Everything that can move a score, for the languages scored so far."""
+        parts = {"qelens": __version__, "model": "fast"}
+        for languages, inspector in self._inspectors.items():
+            parts |= {
+                tag: analyser.signature for tag, analyser in zip(languages, inspector.analysers, strict=True)
+            }
+            if self._glossary is not None:
+                parts[f"glossary.{'>'.join(languages)}"] = inspector.terminologies[-1].graph.stamp
+        parts["pairs"] = ",".join(">".join(languages) for languages in self._inspectors)
+        parts["graph"] = self.graph.stamp if self.graph else "none"
+        if self._recogniser:
+            parts["ner"] = self._recogniser.fingerprint
+        for name, value in msgspec.structs.asdict(self.settings).items():
+            if isinstance(value, dict):
+                value = ",".join(f"{key}={item}" for key, item in sorted(value.items()))
+            if value:
+                parts[name] = str(value)
+        parts["pass_threshold"] = f"{self.pass_threshold:g}"
+        return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+    def score(self, source: str, translation: str) -> Estimate:
+        return next(self.score_all([(source, translation)]))
+
+    def score_all(self, segments: Iterable[SegmentLike], workers: Workers = IN_PROCESS) -> Iterator[Estimate]:
+        """One estimate a segment, lazily and in order. Pairs and dicts serve as segments too."""
+        prepared = (self._prepared(segment, number) for number, segment in enumerate(segments, 1))
+        if workers.executor is None:
+            results = map(self._score_chunk, chunked(prepared, _CHUNK_IN_PROCESS))
+        else:
+            task = partial(_score_in_worker, self._identity, self._arguments())
+            results = workers.map(task, chunked(prepared, _CHUNK_FOR_WORKER))
+        for estimates in results:
+            yield from estimates
+
+    def languages_of(self, segment: Segment) -> Languages:
+        named = segment.source_lang or self._source_lang, segment.target_lang or self._target_lang
+        if named not in self._resolved:
+            source_lang, target_lang = (normalise_tag(tag) if tag else None for tag in named)
+            if not (source_lang and target_lang) and self.graph:
+                stored = self.graph.require_pair(source_lang, target_lang)
+                source_lang, target_lang = source_lang or stored[0], target_lang or stored[1]
+            if not (source_lang and target_lang):
+                where = (
+                    f"{segment.file}: the file does not name its languages"
+                    if segment.file
+                    else "No languages"
+                )
+                raise UsageError(
+                    f"{where}. Give --source-lang and --target-lang (source_lang and target_lang)."
+                )
+            self._resolved[named] = source_lang, target_lang
+        return self._resolved[named]
+
+    def inspector(self, languages: Languages) -> Inspector:
+        """The checks for one pair, in step with the graph."""
+        self._follow_graph()
+        return self._inspector(languages)
+
+    def evidence(self, source_text: str, languages: Languages) -> list[Term]:
+        """What the graph and the glossary hold for a source term, best translation first."""
+        inspector = self._inspector(languages)
+        entry = inspector.terms and inspector.terms.matcher.entry(inspector.analysers[0].key(source_text))
+        return entry.ranked_terms() if entry else []
+
+    def without(self, estimate: Estimate, dismissed: Collection[Finding]) -> Estimate:
+        """`estimate` as it stands once a person has dismissed some of its alarms, which stay as `info`."""
+        findings = [
+            msgspec.structs.replace(finding, severity="info") if finding in dismissed else finding
+            for finding in estimate.findings
+        ]
+        segment = Segment(estimate.source, estimate.translation, estimate.file, estimate.line, estimate.id)
+        return self._estimate(segment, findings)
+
+    def _prepared(self, given: SegmentLike, number: int) -> Segment:
+        """A segment with its languages settled, and nothing that a worker does not need."""
+        segment = given if isinstance(given, Segment) else _segment_from(given, number)
+        if not (isinstance(segment.source, str) and isinstance(segment.translation, str)):
+            where = place(segment.file, segment.line) if segment.file else f"Segment {number}"
+            raise InputError(f"{where}: the source and the translation must both be text.")
+        languages = self.languages_of(segment)
+        self._inspector(languages)
+        identifier = number if segment.id is None else segment.id
+        return Segment(
+            segment.source,
+            segment.translation,
+            segment.file,
+            segment.line,
+            identifier,
+            segment.state,
+            *languages,
+        )
+
+    def _score_chunk(self, segments: list[Segment]) -> list[Estimate]:
+        self._follow_graph()
+        return [
+            self._estimate(
+                segment,
+                self._inspector(self.languages_of(segment)).inspect(segment.source, segment.translation),
+            )
+            for segment in segments
+        ]
+
+    def _estimate(self, segment: Segment, findings: list[Finding]) -> Estimate:
+        quality = round(100 * share_left(findings), 2)
+        return Estimate(
+            source=segment.source,
+            translation=segment.translation,
+            file=segment.file,
+            line=segment.line,
+            id=segment.id,
+            term_score=term_score(findings, self.settings),
+            quality=quality,
+            effort=None,
+            verdict=verdict(quality, findings, self.pass_threshold),
+            findings=findings,
+        )
+
+    def _follow_graph(self) -> None:
+        if self.graph and (revision := self.graph.revision) != self._revision:
+            self._revision = revision
+            self._resolved.clear()
+            for inspector in list(self._inspectors.values()):
+                inspector.forget_terms()
+
+    def _inspector(self, languages: Languages) -> Inspector:
+        if languages not in self._inspectors:
+            recogniser = self._recogniser
+            if recogniser and base_language(recogniser.language) != base_language(languages[0]):
+                raise ModelError(
+                    f"{self._ner}: finds terms in {recogniser.language}, but the source is {languages[0]}."
+                )
+            terminologies = [Terminology(self.graph, languages)] if self.graph else []
+            if self._glossary is not None:
+                terminologies.append(self._glossary_terms(self._glossary, languages))
+            self._inspectors[languages] = Inspector(languages, terminologies, self.settings, recogniser)
+        return self._inspectors[languages]
+
+    def _glossary_terms(self, glossary: Path | list[Term], languages: Languages) -> Terminology:
+        if isinstance(glossary, Path):
+            from qelens.files.glossaries import ReadOptions, read_glossary
+
+            options = ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=self._encoding)
+            glossary = read_glossary(glossary, options).terms
+        terminology = Terminology(Graph(None), languages, create=True)
+        terminology.import_terms(glossary)
+        return terminology
+
+    def _arguments(self) -> dict[str, Any]:
+        """What a worker needs to make the same scorer."""
+        return {
+            "graph": self.graph and (self.graph.path or self.graph),
+            "glossary": self._glossary,
+            "model": self._model,
+            "ner": self._ner,
+            "fast": self.fast,
+            "settings": self.settings,
+            "encoding": self._encoding,
+        }
+
+
+_worker_scorers: dict[str, Scorer] = {}
+
+
+def _score_in_worker(identity: str, arguments: dict[str, Any], segments: list[Segment]) -> list[Estimate]:
+    if identity not in _worker_scorers:
+        _worker_scorers.clear()
+        _worker_scorers[identity] = Scorer(**arguments)
+    return _worker_scorers[identity]._score_chunk(segments)
+
+
+def _glossary_from(glossary: PathName | Iterable[Term] | None) -> Path | list[Term] | None:
+    if glossary is None:
+        return None
+    return Path(glossary) if isinstance(glossary, str | PathLike) else list(glossary)
+
+
+def _segment_from(given: tuple[str, str] | Mapping[str, Any], number: int) -> Segment:
+    try:
+        if isinstance(given, Mapping):
+            return msgspec.convert(dict(given), Segment)
+        return Segment(*msgspec.convert(given, tuple[str, str]))
+    except msgspec.ValidationError as error:
+        raise InputError(f"Segment {number}: needs a source and a translation: {error}.") from error
