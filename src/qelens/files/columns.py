@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from qelens.files.directions import choose_languages
+from qelens.files.directions import as_asked, choose_languages
 from qelens.files.headings import language_of
 from qelens.files.reading import InputFile
 from qelens.text.languages import closest_tags
@@ -55,7 +55,7 @@ def text_columns(file: InputFile, columns: Sequence[str], line: int | None) -> T
     by_language = _languages(file, [column for column in columns if column not in (source, translation)])
     if len(by_language) > 1 and not file.options.source_column and not file.options.translation_column:
         languages = choose_languages(file, list(by_language))
-        return TextColumns(by_language[languages[0]], by_language[languages[1]], *languages)
+        return TextColumns(by_language[languages[0]], by_language[languages[1]], *as_asked(file, languages))
     if by_language and (named := source or translation):
         return _beside_named_column(file, named, by_language, named_is_source=bool(source))
     raise file.error(

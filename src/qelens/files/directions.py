@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from langcodes import Language
+
 from qelens.files.reading import InputFile
 from qelens.records import Languages
-from qelens.text.languages import base_language, closest_tags, normalise_tag
+from qelens.text.languages import base_language, closest_tags, normalise_tag, script_of
 
-OTHER_LANGUAGES = "in other languages"
 _OPTIONS = ("--source-lang", "--target-lang")
 
 
@@ -15,34 +16,49 @@ def choose_languages(
 ) -> Languages:
     """Two of the tags of a multilingual file: by the options, else the fallback pair, else the file."""
     offered = list(dict.fromkeys(offered))
+    if len(offered) < 2:
+        raise file.error(f"needs text in two languages, but has: {', '.join(offered) or 'none'}.")
     source, target = _wanted(file, offered)
-    if source and source not in offered and target in offered:
-        source = _closest(file, source, [tag for tag in offered if tag != target], _OPTIONS[0])
-    source = source and _closest(file, source, offered, _OPTIONS[0])
+    source = source and _closest(file, source, [tag for tag in offered if tag != target], _OPTIONS[0])
     target = target and _closest(file, target, [tag for tag in offered if tag != source], _OPTIONS[1])
-    if not source and declared_source in offered and declared_source != target:
-        source = declared_source
+    if not source and declared_source:
+        fitting = closest_tags(declared_source, [tag for tag in offered if tag != target])
+        source = fitting[0] if len(fitting) == 1 else None
     rest = [tag for tag in offered if tag not in (source, target)]
     missing = [option for option, tag in zip(_OPTIONS, (source, target), strict=True) if not tag]
-    if len(rest) < len(missing):
-        raise file.error(f"needs text in two languages, and has it in: {', '.join(offered) or 'none'}.")
     if missing and len(rest) > len(missing):
-        raise file.error(f"has several languages: {', '.join(offered)}. Choose with {' and '.join(missing)}.")
+        raise file.error(f"has the languages {', '.join(offered)}. Choose with {' and '.join(missing)}.")
     if len(missing) == 2:
         file.note(f"read as {rest[0]} to {rest[1]}, the file's order; --source-lang changes that.")
     return source or rest.pop(0), target or rest.pop(0)
 
 
+def as_asked(file: InputFile, chosen: Languages) -> Languages:
+    """The chosen languages under the tags that the user gave for them."""
+    source, target = file.options.languages
+    return source or chosen[0], target or chosen[1]
+
+
 def is_reversed(file: InputFile, source: str | None, target: str | None) -> bool | None:
-    """Whether the options ask for a bilingual unit the other way round. None: they ask for other languages."""
-    wanted = file.options.languages
-    if all(map(_fits, wanted, (source, target))):
+    """Whether the options ask for a bilingual unit the other way round. None if for other languages."""
+    asked = file.options.source_lang, file.options.target_lang
+    if all(map(_fits, asked, (source, target))):
         return False
-    return True if all(map(_fits, wanted, (target, source))) else None
+    return True if all(map(_fits, asked, (target, source))) else None
 
 
-def _fits(wanted: str | None, declared: str | None) -> bool:
-    return not wanted or not declared or base_language(wanted) == base_language(declared)
+def other_languages(source: str | None, target: str | None) -> str:
+    return f"in other languages ({source or '?'} to {target or '?'})"
+
+
+def _fits(asked: str | None, declared: str | None) -> bool:
+    """`pt` fits `pt-PT`, and `pt-BR` fits `pt`; `pt-BR` does not fit `pt-PT`, nor `zh-CN` `zh-TW`."""
+    if not asked or not declared:
+        return True
+    tag = normalise_tag(asked)
+    regions = {Language.get(tag).territory, Language.get(declared).territory} - {None}
+    same_variety = asked.isalpha() or (len(regions) < 2 and script_of(tag) == script_of(declared))
+    return base_language(tag) == base_language(declared) and same_variety
 
 
 def _wanted(file: InputFile, offered: list[str]) -> tuple[str | None, str | None]:
@@ -55,12 +71,8 @@ def _wanted(file: InputFile, offered: list[str]) -> tuple[str | None, str | None
 
 
 def _closest(file: InputFile, wanted: str, offered: list[str], option: str) -> str:
-    match closest_tags(wanted, offered):
-        case [tag]:
-            return tag
-        case []:
-            raise file.error(f"has no text in {wanted}. Give {option} one of: {', '.join(offered)}.")
-        case several:
-            raise file.error(
-                f"several languages fit {wanted}: {', '.join(several)}. Give {option} one of them."
-            )
+    fitting = closest_tags(wanted, offered)
+    if len(fitting) == 1:
+        return fitting[0]
+    problem = f"has several languages that fit {wanted}" if fitting else f"has no text in {wanted}"
+    raise file.error(f"{problem}. Give {option} one of: {', '.join(fitting or offered)}.")

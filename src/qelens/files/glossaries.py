@@ -1,22 +1,32 @@
 """Reading and writing glossaries, whatever their format."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from qelens.errors import UsageError
 from qelens.files.delimited import writing_table
-from qelens.files.glossary_tables import read_table_glossary
-from qelens.files.jobs import describe_passed_over
+from qelens.files.directions import is_reversed, other_languages
+from qelens.files.formats import format_of
+from qelens.files.glossary_tables import Entry, read_table_glossary
+from qelens.files.jobs import read_segments, why_nothing
 from qelens.files.output import replacing
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
+from qelens.files.termbases import TERMBASE_ROOTS, read_termbase, write_tbx
+from qelens.files.workbooks import write_sheet
+from qelens.files.xml_stream import root_name
 from qelens.records import Languages, Term
+
+__all__ = ["Glossary", "ReadOptions", "read_glossary", "write_glossary"]
 
 _FIRST_COLUMNS = ("source", "target", "rank", "count", "status", "origin")
 _COLUMNS = (*dict.fromkeys(_FIRST_COLUMNS + Term.__struct_fields__), "source_lang", "target_lang")
+
+_ByPair = dict[tuple[str | None, str | None], list[Term]]
 
 
 class Glossary(NamedTuple):
@@ -29,17 +39,60 @@ class Glossary(NamedTuple):
 
 def read_glossary(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Glossary:
     file = InputFile(path, options)
-    terms, languages = [], options.languages
-    for term, source_lang, target_lang in read_table_glossary(file):
-        languages = (languages[0] or source_lang, languages[1] or target_lang)
-        if not term.source or not (term.target or term.status in ("do-not-translate", "rejected")):
-            file.passed_over["with no source or no target"] += 1
+    by_pair: _ByPair = {}
+    for term, source_lang, target_lang in _entries(file):
+        if term.status == "do-not-translate" and not term.source:
+            term = replace(term, source=term.target, target="")
+        if term.source and (term.target or term.status in ("do-not-translate", "rejected")):
+            by_pair.setdefault((source_lang, target_lang), []).append(term)
         else:
-            terms.append(term)
-    if not terms:
-        raise file.error(f"has no term to read. {describe_passed_over(file.passed_over)}")
-    both = (languages[0], languages[1]) if languages[0] and languages[1] else None
-    return Glossary(terms, both, file.passed_over, file.notes)
+            file.passed_over["with no source or no target"] += 1
+    by_pair = _as_asked(file, by_pair)
+    if len(by_pair) > 1:
+        pairs = ", ".join(f"{source} to {target}" for source, target in by_pair)
+        raise file.error(f"has terms for {pairs}. Choose with --source-lang and --target-lang.")
+    if not by_pair:
+        raise file.error(f"has no term to read. {why_nothing(file.passed_over)}")
+    (source_lang, target_lang), terms = by_pair.popitem()
+    languages = (source_lang, target_lang) if source_lang and target_lang else None
+    return Glossary(terms, languages, file.passed_over, file.notes)
+
+
+def _entries(file: InputFile) -> Iterator[Entry]:
+    if format_of(file) in ("json", "delimited", "workbook"):
+        return read_table_glossary(file)
+    if format_of(file) == "xml" and root_name(file) in TERMBASE_ROOTS:
+        return read_termbase(file)
+    # Term lists are also exchanged as small memories.
+    segments = read_segments(file)
+    return ((Term(s.source.strip(), s.translation.strip()), s.source_lang, s.target_lang) for s in segments)
+
+
+def _as_asked(file: InputFile, by_pair: _ByPair) -> _ByPair:
+    """The terms of the pairs that fit the options, in the direction that they ask for."""
+    asked: _ByPair = {}
+    source_lang, target_lang = file.options.languages
+    for pair, terms in by_pair.items():
+        backwards = is_reversed(file, *pair)
+        if backwards is None:
+            file.passed_over[other_languages(*pair)] += len(terms)
+            continue
+        if backwards:
+            pair, terms = (pair[1], pair[0]), list(_turned_round(file, terms))
+        if terms:
+            asked.setdefault((source_lang or pair[0], target_lang or pair[1]), []).extend(terms)
+    return asked
+
+
+def _turned_round(file: InputFile, terms: list[Term]) -> Iterator[Term]:
+    file.note("read the other way round, as the language options ask.")
+    for term in terms:
+        if term.status == "do-not-translate":
+            yield term
+        elif term.status in ("forbidden", "rejected") or term.origin == "mined":
+            file.passed_over["that hold in one direction only"] += 1
+        else:
+            yield replace(term, source=term.target, target=term.source, rank=0)
 
 
 def write_glossary(path: Path, terms: Iterable[Term], languages: Languages) -> None:
@@ -55,5 +108,9 @@ def write_glossary(path: Path, terms: Iterable[Term], languages: Languages) -> N
             with writing_table(path, _COLUMNS) as write_row:
                 for row in rows:
                     write_row(row)
+        case ".xlsx":
+            write_sheet(path, _COLUMNS, rows)
+        case ".tbx":
+            write_tbx(path, terms, languages)
         case _:
             raise UsageError(f"{path}: the name must end in .jsonl, .csv, .tsv, .xlsx or .tbx.")

@@ -7,13 +7,21 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from qelens.errors import InputError
-from qelens.files.directions import is_reversed
+from qelens.files.directions import is_reversed, other_languages
 from qelens.files.formats import JOB_SUFFIXES, format_of
+from qelens.files.headings import language_in_path
+from qelens.files.po import read_po
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
+from qelens.files.resources import join_resources
 from qelens.files.table_jobs import read_table_job
+from qelens.files.tmx import read_tmx
+from qelens.files.xliff import read_xliff
+from qelens.files.xml_stream import root_name
 from qelens.records import Segment
 
 __all__ = ["Job", "ReadOptions", "open_job", "open_parallel"]
+
+_XML_READERS = {"tmx": read_tmx, "xliff": read_xliff}
 
 
 class Job:
@@ -52,7 +60,7 @@ def open_job(paths: Iterable[Path | str] | Path | str, options: ReadOptions = DE
         for path, files in groups:
             found = False
             for file in files:
-                for segment in _selected(file, _read_file(file)):
+                for segment in _selected(file, read_segments(file)):
                     found = True
                     yield segment
             if not found:
@@ -69,7 +77,7 @@ def open_parallel(
 
     def read() -> Iterator[Segment]:
         found = False
-        for segment in _selected(files[1], _parallel_lines(*files)):
+        for segment in _read_parallel(*files):
             found = True
             yield segment
         if not found:
@@ -80,6 +88,12 @@ def open_parallel(
 
 def describe_passed_over(passed_over: Counter[str]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in passed_over.most_common())
+
+
+def why_nothing(passed_over: Counter[str]) -> str:
+    return (
+        f"Passed over: {describe_passed_over(passed_over)}." if passed_over else "It holds no rows or units."
+    )
 
 
 def _existing(path: Path | str, options: ReadOptions) -> InputFile:
@@ -103,10 +117,33 @@ def _files_at(path: Path, options: ReadOptions) -> list[InputFile]:
     return files
 
 
-def _read_file(file: InputFile) -> Iterator[Segment]:
+def read_segments(file: InputFile) -> Iterator[Segment]:
     match format_of(file):
+        case "po":
+            return read_po(file)
+        case "xml":
+            root = root_name(file)
+            if root in _XML_READERS:
+                return _XML_READERS[root](file)
+            advice = "Give it with -s and -t." if root == "resources" else "Give TMX or XLIFF."
+            raise file.error(f"is not a job or a memory: its root element is <{root}>. {advice}")
         case _:
             return read_table_job(file)
+
+
+def _read_parallel(sources: InputFile, translations: InputFile) -> Iterator[Segment]:
+    # A line of prose may start like JSON or XML, so only the name says that a file is not plain text.
+    resources = any(file.suffix in (".json", ".arb", ".xml") for file in (sources, translations))
+    for file in sources, translations:
+        if file.suffix in JOB_SUFFIXES - {".csv", ".tsv"}:
+            raise file.error("holds both languages. Give it alone, without -s and -t.")
+    segments = (join_resources if resources else _parallel_lines)(sources, translations)
+    named = [language_in_path(file.path) for file in (sources, translations)]
+    if named[0] == named[1] or (not resources and not all(named)):
+        named = [None, None]
+    source_lang, target_lang = sources.options.languages
+    for segment in segments:
+        yield replace(segment, source_lang=source_lang or named[0], target_lang=target_lang or named[1])
 
 
 def _selected(file: InputFile, segments: Iterator[Segment]) -> Iterator[Segment]:
@@ -122,7 +159,7 @@ def _selected(file: InputFile, segments: Iterator[Segment]) -> Iterator[Segment]
         if skipped[segment.state]:
             file.passed_over[segment.state] += 1
         elif directions[declared] is None:
-            file.passed_over[f"in other languages ({declared[0] or '?'} to {declared[1] or '?'})"] += 1
+            file.passed_over[other_languages(*declared)] += 1
         elif directions[declared]:
             file.note("read the other way round, as the language options ask.")
             yield replace(
@@ -160,6 +197,5 @@ def _last_text_and_length(file: InputFile) -> tuple[int, int]:
 
 
 def _nothing_in(name: str, files: Sequence[InputFile]) -> InputError:
-    passed_over = describe_passed_over(sum((file.passed_over for file in files), Counter()))
-    why = f"Passed over: {passed_over}." if passed_over else "It holds no rows or units."
-    return InputError(f"{name}: has no segment to read. {why}")
+    passed_over = sum((file.passed_over for file in files), Counter[str]())
+    return InputError(f"{name}: has no segment to read. {why_nothing(passed_over)}")

@@ -22,6 +22,7 @@ from qelens.records import Languages
 from qelens.text.languages import normalise_tag
 
 STANDARD_INPUT = "-"
+NO_TRANSLATION = "with no translation yet"
 # Workbooks, PO files and resources are read whole.
 MAX_WHOLE_FILE = 10**9
 _HEAD_BYTES = 1 << 20
@@ -71,7 +72,11 @@ class InputFile:
     def open(self) -> Iterator[IO[bytes]]:
         try:
             with self._regular_file.open("rb") as raw:
-                yield cast(IO[bytes], gzip.open(raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+                if raw.peek(2)[:2] != b"\x1f\x8b":
+                    yield raw
+                    return
+                with gzip.open(raw) as unpacked:
+                    yield cast(IO[bytes], unpacked)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise self.error(f"the gzip data is damaged or cut short ({error}). Copy it again.") from error
         except OSError as error:
@@ -82,16 +87,11 @@ class InputFile:
         with self.open() as stream:
             return stream.read(_HEAD_BYTES)
 
-    def read_whole(self) -> bytes:
+    def refuse_if_too_big(self, unpacked_size: int = 0) -> None:
         with self.open() as stream:
             stream.seek(MAX_WHOLE_FILE)
-            self.refuse_past_limit(MAX_WHOLE_FILE + len(stream.read(1)))
-            stream.seek(0)
-            return stream.read()
-
-    def refuse_past_limit(self, size: int) -> None:
-        if size > MAX_WHOLE_FILE:
-            raise self.error("is over the limit of 1 GB, unpacked, for this format. Split it.")
+            if stream.read(1) or unpacked_size > MAX_WHOLE_FILE:
+                raise self.error("is over the limit of 1 GB, unpacked, for this format. Split it.")
 
     def encoding(self, languages: Iterable[str] = ()) -> str:
         """The user's choice, else what the first bytes fit; `languages` are any that the file names."""

@@ -1,7 +1,7 @@
 """JSON Lines, CSV, TSV and workbooks as rows of named fields."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,25 +34,46 @@ def read_rows(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Itera
         yield from table.rows
 
 
-def read_tables(file: InputFile, is_header: HeaderTest = lambda _: False) -> Iterator[Table]:
-    """One table, or one for each sheet. Where `is_header` accepts no row, the first wide one is the header."""
+def read_tables(
+    file: InputFile, is_header: HeaderTest = lambda _: False, *, header_optional: bool = False
+) -> Iterator[Table]:
+    """One table, or one for each sheet.
+
+    Where `is_header` accepts no row, the table starts at the first row with two cells. That row is the
+    header, unless `header_optional`: then the columns are numbered.
+    """
+    sheets: Iterable[tuple[str | None, Iterator[Cells]]]
     match format_of(file):
         case "json":
             rows = _json_rows(file)
             if first := next(rows, None):
-                yield Table(None, list(first[1]), None, chain([first], rows))
+                yield Table(None, list(first[1]), first[0], chain([first], rows))
+            return
         case "delimited":
-            yield from _table(file, None, read_delimited(file), is_header)
+            sheets = [(None, read_delimited(file))]
         case "workbook":
-            for sheet, cells in read_sheets(file):
-                yield from _table(file, sheet, cells, is_header)
+            sheets = read_sheets(file)
         case _:
             raise file.error("has no rows and columns. Give JSON Lines, CSV, TSV or xlsx.")
+    for sheet, cells in sheets:
+        top = list(islice((row for row in cells if any(map(str.strip, row[1]))), _TITLE_ROWS))
+        if not top:
+            continue
+        accepted = next((index for index, (_, row) in enumerate(top) if is_header(row)), None)
+        wide = (index for index, (_, row) in enumerate(top) if sum(map(bool, row)) > 1)
+        if start := next(wide, 0) if accepted is None else accepted:
+            file.passed_over["rows above the table"] += start
+        if accepted is None and header_optional:
+            columns = _unique_names([""] * max(len(row) for _, row in top))
+            yield Table(sheet, columns, None, _named(file, columns, chain(top[start:], cells)))
+        else:
+            columns = _unique_names(top[start][1])
+            yield Table(sheet, columns, top[start][0], _named(file, columns, chain(top[start + 1 :], cells)))
 
 
-def parse_json(file: InputFile, text: str, line: int = 1) -> Any:
+def parse_json(file: InputFile, text: str, line: int = 1, pairs: Callable[[Any], Any] | None = None) -> Any:
     try:
-        value = json.loads(text)
+        value = json.loads(text, object_pairs_hook=pairs)
         if "\\ud" in text or "\\uD" in text:
             json.dumps(value, ensure_ascii=False).encode("utf-8")
     except json.JSONDecodeError as error:
@@ -66,7 +87,7 @@ def parse_json(file: InputFile, text: str, line: int = 1) -> Any:
 def _json_rows(file: InputFile) -> Iterator[Row]:
     values: Iterator[tuple[int, Any]]
     if file.suffix != ".jsonl" and ascii_start(file).startswith("["):
-        file.read_whole()
+        file.refuse_if_too_big()
         values = enumerate(parse_json(file, "".join(file.lines())), 1)
     else:
         lines = ((number, line.rstrip()) for number, line in enumerate(file.lines(), 1))
@@ -79,20 +100,9 @@ def _json_rows(file: InputFile) -> Iterator[Row]:
         yield number, value
 
 
-def _table(
-    file: InputFile, sheet: str | None, rows: Iterator[Cells], is_header: HeaderTest
-) -> Iterator[Table]:
-    top = list(islice((row for row in rows if any(map(str.strip, row[1]))), _TITLE_ROWS))
-    if not top:
-        return
-    wide = (index for index, (_, cells) in enumerate(top) if sum(map(bool, cells)) > 1)
-    accepted = (index for index, (_, cells) in enumerate(top) if is_header(cells))
-    index = next(chain(accepted, wide), 0)
-    if index:
-        file.passed_over["rows above the header"] += index
-    line, header = top[index]
-    columns = _unique_names(header)
-    yield Table(sheet, columns, line, _named(file, columns, chain(top[index + 1 :], rows)))
+def repeats_of(column: str, columns: Iterable[str]) -> list[str]:
+    """The column, and those that had the same heading."""
+    return [name for name in columns if name == column or name.startswith(f"{column} (column ")]
 
 
 def _unique_names(header: list[str]) -> list[str]:

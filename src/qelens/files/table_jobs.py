@@ -6,12 +6,11 @@ from typing import Any
 
 from qelens.files.columns import TextColumns, find_column, names_text_columns, text_columns
 from qelens.files.headings import language_of
-from qelens.files.reading import InputFile
-from qelens.files.rows import Table, read_tables
+from qelens.files.reading import NO_TRANSLATION, InputFile
+from qelens.files.rows import Table, read_tables, repeats_of
 from qelens.records import Segment, State
 from qelens.text.languages import parse_tag
 
-NO_TRANSLATION = "with no translation yet"
 _STATES: dict[str, State] = {"fuzzy": "fuzzy", "approved": "approved", "final": "approved"}
 
 
@@ -53,6 +52,9 @@ def row_language(file: InputFile, value: object, line: int) -> str | None:
 
 
 def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: str) -> Iterator[Segment]:
+    for column in columns[:2]:
+        if len(repeats_of(column, table.columns)) > 1:
+            raise file.error(f"has two columns named {column!r}. Rename or remove one.", table.header_line)
     id_column = find_column(
         [name for name in table.columns if name not in columns[:2]], "id", "key", "segment id"
     )

@@ -1,28 +1,76 @@
 """Spreadsheets, as rows of text."""
 
-import io
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook
 
+from qelens.errors import InputError
 from qelens.files.delimited import Cells
+from qelens.files.output import replacing
 from qelens.files.reading import InputFile
+
+# A sheet is held as a full grid, at 32 bytes a cell.
+_MAX_GRID = 20_000_000
+_FILLED_CELL = re.compile(rb"""c r=["']([A-Z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
 
 
 def read_sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
     """The name and the rows of each sheet."""
-    content = io.BytesIO(file.read_whole())
+    file.refuse_if_too_big()
     try:
-        with zipfile.ZipFile(content) as archive:
-            file.refuse_past_limit(sum(member.file_size for member in archive.infolist()))
-        content.seek(0)
-        workbook = CalamineWorkbook.from_filelike(content)
+        with file.open() as stream:
+            _check_size(file, stream)
+            stream.seek(0)
+            workbook = CalamineWorkbook.from_filelike(stream)
         for name in workbook.sheet_names:
             rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             yield name, ((number, [_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError) as error:
         raise file.error(f"cannot be read as a workbook ({error}). Save it again as .xlsx.") from error
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text is stored as text, so no cell can run as a formula."""
+    import xlsxwriter
+
+    with replacing(path) as scratch, xlsxwriter.Workbook(scratch) as workbook:
+        sheet = workbook.add_worksheet("Terms")
+        sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, 1, 36)
+        number = 0
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                if (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell):
+                    raise InputError(
+                        f"{path}: row {number + 1:,} does not fit in a sheet. Write .csv or .jsonl."
+                    )
+        sheet.autofilter(0, 0, number, len(header) - 1)
+
+
+def _check_size(file: InputFile, stream: IO[bytes]) -> None:
+    with zipfile.ZipFile(stream) as archive:
+        file.refuse_if_too_big(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            rows = columns = 0
+            with archive.open(name) as member:
+                while chunk := member.read(1 << 22):
+                    cells = _FILLED_CELL.findall(chunk) or [(b"A", b"1")]
+                    rows = max(rows, *(int(row) for _, row in cells))
+                    columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+            if rows * columns > _MAX_GRID:
+                raise file.error(
+                    f"has a sheet of {rows:,} rows by {columns:,} columns, over the limit of {_MAX_GRID:,} "
+                    "cells. Delete any stray cell far from the table, or save it as CSV."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _text(cell: object) -> str:

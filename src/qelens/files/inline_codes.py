@@ -1,0 +1,97 @@
+"""The inline codes of TMX and XLIFF as text: `<g1>bold</g1>` and `<x2/>`, numbered alike on both sides."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+
+from qelens.files.reading import InputFile
+from qelens.files.xml_stream import Element, name_of, refuse_entities
+
+_WRAPPING = ("g", "pc")
+_OPENING = ("bpt", "bx", "sc")
+_CLOSING = ("ept", "ex", "ec")
+_STANDALONE = ("ph", "x", "it", "ut")
+
+# The numbers given so far, under each way of recognising a code; None lists them all.
+_Numbers = defaultdict[Hashable, list[int]]
+
+
+def texts_with_codes(file: InputFile, source: Element, target: Element) -> tuple[str, str]:
+    if not len(source) and not len(target):
+        return source.text or "", target.text or ""
+    refuse_entities(file, source)
+    refuse_entities(file, target)
+    numbers: _Numbers = defaultdict(list)
+    source_side, target_side = _Side(numbers, is_source=True), _Side(numbers, is_source=False)
+    return "".join(source_side.pieces(source)), "".join(target_side.pieces(target))
+
+
+def has_text(element: Element) -> bool:
+    """Whether there is anything to translate besides codes and space."""
+    return bool((element.text or "").strip()) or any(
+        (child.tail or "").strip() or (not is_code(child) and has_text(child)) for child in element
+    )
+
+
+def is_code(element: Element) -> bool:
+    return isinstance(element.tag, str) and name_of(element) in _OPENING + _CLOSING + _STANDALONE
+
+
+class _Side:
+    def __init__(self, numbers: _Numbers, *, is_source: bool) -> None:
+        self._numbers = numbers
+        self._is_source = is_source
+        self._open: dict[str | None, int] = {}
+        self._used: set[int] = set()
+        self._unnamed: Counter[str] = Counter()
+
+    def pieces(self, element: Element) -> Iterator[str]:
+        yield element.text or ""
+        for child in element:
+            yield from self._child_pieces(child, name_of(child))
+            yield child.tail or ""
+
+    def _child_pieces(self, child: Element, name: str) -> Iterator[str]:
+        if name in _WRAPPING:
+            number = self._number("opening", child.get("id"), "")
+            yield f"<g{number}>"
+            yield from self.pieces(child)
+            yield f"</g{number}>"
+        elif name in _OPENING:
+            number = self._open[_pairing(child)] = self._number_of("opening", child)
+            yield f"<g{number}>"
+        elif name in _CLOSING:
+            yield f"</g{self._open.pop(_pairing(child), None) or self._number_of('closing', child)}>"
+        elif name in _STANDALONE:
+            yield f"<x{self._number_of('standalone', child)}/>"
+        elif name == "cp":
+            # Stands for a character that XML cannot hold.
+            code = child.get("hex", "")
+            yield chr(int(code, 16)) if re.fullmatch("0*[0-9A-Fa-f]{1,3}", code) else "\ufffd"
+        elif not _is_tracked_deletion(child):
+            yield from self.pieces(child)
+
+    def _number_of(self, kind: str, code: Element) -> int:
+        return self._number(kind, code.get("id") or code.get("x") or code.get("startRef"), code.text or "")
+
+    def _number(self, kind: str, name: str | None, native: str) -> int:
+        """Tools renumber codes and translators localise their content, so either may make the match."""
+        self._unnamed[kind] += name is None
+        identity = name or self._unnamed[kind]
+        keys = [(kind, identity, native), (kind, None, native or identity), (kind, identity)]
+        candidates = (number for key in keys if not self._is_source for number in self._numbers[key])
+        number = next((number for number in candidates if number not in self._used), None)
+        if number is None:
+            number = len(self._numbers[None]) + 1
+            for key in None, *keys:
+                self._numbers[key].append(number)
+        self._used.add(number)
+        return number
+
+
+def _pairing(code: Element) -> str | None:
+    return code.get("i") or code.get("rid") or code.get("startRef") or code.get("id")
+
+
+def _is_tracked_deletion(mark: Element) -> bool:
+    return mark.get("mtype") == "x-sdl-deleted" or mark.get("{MQXliff}tctype") == "del"

@@ -1,0 +1,141 @@
+"""gettext catalogues."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from qelens.files.formats import ascii_start
+from qelens.files.headings import language_in_path, language_of
+from qelens.files.reading import NO_TRANSLATION, InputFile
+from qelens.records import Segment, State
+from qelens.text.languages import base_language, parse_tag
+from qelens.text.markup import find_markup
+
+_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"((?:[^"\\]++|\\.)*+)"')
+_ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{1,2})+)|\\(.)")
+_ESCAPED = dict(zip('ntrabfv"\\', '\n\t\r\a\b\f\v"\\', strict=True))
+_SCRIPT_MODIFIERS = {"latin": "-Latn", "cyrillic": "-Cyrl"}
+
+
+@dataclass(slots=True)
+class Entry:
+    # Where its comments start, and where its msgid is.
+    first_line: int
+    line: int = 0
+    fuzzy: bool = False
+    # The lines of the string after each keyword.
+    strings: dict[str, list[str]] = field(default_factory=dict)
+
+
+def read_po(file: InputFile) -> Iterator[Segment]:
+    file.refuse_if_too_big()
+    languages = _languages(file, "")
+    number = 0
+    for entry in read_entries(file):
+        strings = {keyword: "".join(pieces) for keyword, pieces in entry.strings.items()}
+        if not strings["msgid"] and "msgctxt" not in strings:
+            languages = _languages(file, strings.get("msgstr", ""))
+            continue
+        number += 1
+        state: State = "fuzzy" if entry.fuzzy else "translated"
+        for keyword, translation in strings.items():
+            if not keyword.startswith("msgstr"):
+                continue
+            if not translation:
+                file.passed_over[NO_TRANSLATION] += 1
+            elif form := keyword.removeprefix("msgstr"):
+                source = _source_of_form(strings, keyword)
+                yield Segment(
+                    source, translation, file.name, entry.line, f"{number}{form}", state, *languages
+                )
+            else:
+                yield Segment(strings["msgid"], translation, file.name, entry.line, number, state, *languages)
+
+
+def po_encoding(file: InputFile) -> str:
+    declared = re.search(
+        r'^(?:msgstr )?".*?Content-Type:.*?charset=([\w.:-]+)', ascii_start(file), re.MULTILINE
+    )
+    # An editor that saves with a byte order mark does not rewrite the header.
+    saved_again = file.head.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
+    if file.options.encoding or saved_again or not declared or declared[1] == "CHARSET":
+        return file.encoding()
+    return declared[1]
+
+
+def read_entries(file: InputFile) -> Iterator[Entry]:
+    encoding = po_encoding(file)
+    entry, keyword = None, ""
+    pieces: list[str] = []
+    for number, raw in enumerate(file.lines(encoding), 1):
+        if not (line := raw.strip()):
+            continue
+        match = _LINE.fullmatch(line)
+        if keyword.startswith("msgstr") and entry and (not match or match[1] in ("msgctxt", "msgid")):
+            yield _whole(file, entry)
+            entry, keyword = None, ""
+        entry = entry or Entry(number)
+        if match and (match[1] or keyword) and match[1] not in entry.strings:
+            if match[1]:
+                keyword = match[1]
+                pieces = entry.strings[keyword] = []
+                entry.line = number if keyword == "msgid" else entry.line
+            pieces.append(_unescape(match[2], encoding) if "\\" in line else match[2])
+        elif not line.startswith("#"):
+            raise file.error(f"is not valid PO: {_fault(match)}. Repair that line.", number)
+        elif line.startswith("#~") and not keyword:
+            if re.match(r"#~\s*msgid\s", line):
+                file.passed_over["obsolete"] += 1
+            entry = None
+        elif line.startswith("#,") and "fuzzy" in line:
+            entry.fuzzy = True
+    if entry and entry.strings:
+        yield _whole(file, entry)
+
+
+def _fault(match: re.Match[str] | None) -> str:
+    if not match:
+        return "expected a comment, or a keyword and a string in closed quotes"
+    return f"a second {match[1]} in one entry" if match[1] else "a string with no msgid or msgstr before it"
+
+
+def _whole(file: InputFile, entry: Entry) -> Entry:
+    if not entry.line or not ("msgstr" in entry.strings or "msgstr[0]" in entry.strings):
+        problem = "the entry lacks its msgid or its msgstr. The file may be cut short."
+        raise file.error(problem, entry.line or entry.first_line)
+    return entry
+
+
+def _unescape(text: str, encoding: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        if escape[2]:
+            return _ESCAPED.get(escape[2], escape[0])
+        codes = (int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in escape[1].split("\\")[1:])
+        return bytes(code & 0xFF for code in codes).decode(encoding, "replace")
+
+    return _ESCAPE.sub(character, text)
+
+
+def _source_of_form(strings: dict[str, str], keyword: str) -> str:
+    """The msgid that a plural form translates. Russian's first form also counts 21, and Chinese has one."""
+    singular, plural = strings["msgid"], strings.get("msgid_plural", strings["msgid"])
+    first = keyword == "msgstr[0]" and "msgstr[1]" in strings
+    usual, other = (singular, plural) if first else (plural, singular)
+    codes = [len(find_markup(text)) for text in (strings[keyword], usual, other)]
+    return other if codes[1] != codes[0] == codes[2] else usual
+
+
+def _languages(file: InputFile, header: str) -> tuple[str | None, str | None]:
+    fields = {
+        name.lower(): value.strip() for name, _, value in (line.partition(":") for line in header.split("\n"))
+    }
+    code, _, modifier = fields.get("language", "").partition("@")
+    asked_source, asked_target = file.options.languages
+    target = parse_tag(code.partition(".")[0] + _SCRIPT_MODIFIERS.get(modifier, ""))
+    if not target and not asked_target:
+        target = language_of(fields.get("language-team", "").partition("<")[0]) or language_in_path(file.path)
+    # A catalogue seldom names its source language: by gettext's convention it is English.
+    guesses = (
+        tag for tag in (asked_source, "en") if tag and base_language(tag) != base_language(target or "")
+    )
+    return parse_tag(fields.get("x-source-language", "")) or next(guesses, None), target

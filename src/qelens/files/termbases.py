@@ -1,0 +1,153 @@
+"""Concept-oriented termbases: TBX 2008, TBX v3 (DCA and DCT) and MultiTerm XML in, TBX out."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from lxml import etree
+from lxml.builder import E
+from msgspec.structs import asdict
+
+from qelens.files.columns import fold_name
+from qelens.files.directions import as_asked, choose_languages
+from qelens.files.glossary_tables import Entry, status_named
+from qelens.files.headings import language_of
+from qelens.files.output import replacing
+from qelens.files.reading import InputFile
+from qelens.files.xml_stream import NOT_XML, XML_LANG, Element, line_of, name_of, plain_text, stream_units
+from qelens.records import Languages, Status, Term
+from qelens.text.languages import parse_tag
+
+TERMBASE_ROOTS = ("martif", "tbx", "mtf")
+
+_STATUS_FIELDS = ("status", "usage", "normativeauthorization")
+_TBX_STATUSES: dict[Status, str] = {
+    "preferred": "preferredTerm-admn-sts",
+    "admitted": "admittedTerm-admn-sts",
+    "forbidden": "deprecatedTerm-admn-sts",
+    "do-not-translate": "preferredTerm-admn-sts",
+    "rejected": "notRecommendedTerm-admn-sts",
+}
+# What TBX has no field for goes in a note, which every dialect allows.
+_NOTE_PREFIX = "qelens: "
+_DAMAGED_NOTE = "a note that qelens wrote is damaged. Remove it."
+
+
+class _Name(NamedTuple):
+    """One term of one language."""
+
+    text: str
+    status: Status | None
+    details: dict[str, Any]
+    line: int | None
+
+
+def read_termbase(file: InputFile) -> Iterator[Entry]:
+    concepts, declared = [], None
+    for concept in stream_units(file, "termEntry", "conceptEntry", "conceptGrp"):
+        declared = parse_tag(concept.getroottree().getroot().get(XML_LANG, ""))
+        concepts.append(_names_by_language(file, concept))
+    if not concepts:
+        return
+    languages = choose_languages(file, [tag for names in concepts for tag in names], declared)
+    for names in concepts:
+        sources, targets = names.pop(languages[0], []), names.pop(languages[1], [])
+        if others := sum(map(len, names.values())):
+            file.passed_over["terms in other languages"] += others
+        terms = list(_terms(file, sources, targets))
+        if not terms:
+            file.passed_over[f"entries without both {languages[0]} and {languages[1]}"] += 1
+        yield from ((term, *as_asked(file, languages)) for term in terms)
+
+
+def _terms(file: InputFile, sources: list[_Name], targets: list[_Name]) -> Iterator[Term]:
+    # Of synonyms with no status, the first is preferred, unless another is marked so.
+    marked = [name for name in targets if name.status == "preferred"]
+    best = next(iter(marked or [name for name in targets if not name.status]), None)
+    for source in sources:
+        if source.status == "do-not-translate":
+            yield Term(source.text, status="do-not-translate")
+        elif source.details.get("status") != "rejected":
+            for target in targets:
+                status = target.status or ("preferred" if target is best else "admitted")
+                fields = {"source": source.text, "target": target.text, "status": status}
+                try:
+                    yield msgspec.convert(fields | target.details, Term)
+                except msgspec.ValidationError as error:
+                    raise file.error(_DAMAGED_NOTE, target.line) from error
+
+
+def _names_by_language(file: InputFile, concept: Element) -> dict[str, list[_Name]]:
+    names: dict[str, list[_Name]] = {}
+    for section in concept.iter("{*}langSet", "{*}langSec", "{*}languageGrp"):
+        label = next(section.iter("{*}language"), section)
+        code = label.get(XML_LANG) or label.get("lang") or label.get("locale", "")
+        tag = parse_tag(code) or language_of(label.get("type") or code)
+        for term in section.iter("{*}term"):
+            group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec"), term.getparent())
+            text = plain_text(file, term).strip()
+            if tag and text and group is not None:
+                names.setdefault(tag, []).append(
+                    _Name(text, _status(group), _details(file, group), line_of(term))
+                )
+            else:
+                file.passed_over["terms with no text or no language"] += 1
+    return names
+
+
+def _status(group: Element) -> Status | None:
+    """DCA and MultiTerm name a field in `type`. DCT names it in the tag."""
+    for field in group.iter(etree.Element):
+        name = fold_name(field.get("type") or name_of(field))
+        if name.endswith(_STATUS_FIELDS) and (status := status_named(field.text or "")):
+            # In a termbase, a rejected term is one that must not be used.
+            return "forbidden" if status == "rejected" else status
+    return None
+
+
+def _details(file: InputFile, holder: Element) -> dict[str, Any]:
+    for note in holder.iterchildren("{*}note"):
+        if note.text and note.text.startswith(_NOTE_PREFIX + "{"):
+            try:
+                return msgspec.json.decode(note.text.removeprefix(_NOTE_PREFIX), type=dict[str, Any])
+            except msgspec.DecodeError as error:
+                raise file.error(_DAMAGED_NOTE, line_of(note)) from error
+    return {}
+
+
+def write_tbx(path: Path, terms: Iterable[Term], languages: Languages) -> None:
+    """As TBX 2008, the version that the most tools import."""
+    with replacing(path) as scratch, etree.xmlfile(str(scratch), encoding="utf-8") as xml:
+        xml.write_declaration()
+        xml.write_doctype('<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">')
+        with xml.element("martif", {"type": "TBX", "xml:lang": languages[0]}):
+            xml.write("\n", E.martifHeader(E.fileDesc(E.sourceDesc(E.p("qelens")))), pretty_print=True)
+            with xml.element("text"), xml.element("body"):
+                for source, group in groupby(terms, lambda term: term.source):
+                    xml.write("\n", _entry(source, group, languages), pretty_print=True)
+
+
+def _entry(source: str, terms: Iterable[Term], languages: Languages) -> Element:
+    entry: Element = E.termEntry(
+        E.langSet({XML_LANG: languages[0]}, E.tig(E.term(_writable(source)))),
+        E.langSet({XML_LANG: languages[1]}, *map(_term_group, terms)),
+    )
+    return entry
+
+
+def _term_group(term: Term) -> Element:
+    # To other tools, a term that stays untranslated is its own translation.
+    text, status = _writable(term.target or term.source), _TBX_STATUSES[term.status]
+    group: Element = E.tig(E.term(text), E.termNote(status, type="administrativeStatus"))
+    without_note = asdict(Term(_writable(term.source), text, status_named(status) or "preferred"))
+    if details := {name: value for name, value in asdict(term).items() if value != without_note[name]}:
+        note = json.dumps(details, ensure_ascii=False)
+        group.append(E.note(_NOTE_PREFIX + NOT_XML.sub(lambda odd: json.dumps(odd[0])[1:-1], note)))
+    return group
+
+
+def _writable(text: str) -> str:
+    return NOT_XML.sub("\ufffd", text).strip()
