@@ -84,6 +84,21 @@ def make_scorer(
     )
 
 
+def refuse_overwriting(written: Sequence[Path | None], read: Sequence[Path | None]) -> None:
+    taken = [path for path in read if path and path.exists()]
+    for path in filter(None, written):
+        for other in taken:
+            if (
+                path.samefile(other)
+                if path.exists() and other.exists()
+                else path.resolve() == other.resolve()
+            ):
+                raise UsageError(
+                    f"{path}: this run also uses it as an input or output. Give it another name."
+                )
+        taken.append(path)
+
+
 def _settings_from(config: Path | None, checks: Sequence[str], pass_threshold: float | None) -> Settings:
     """The settings file, with the options laid over it."""
     settings = load_settings(config)

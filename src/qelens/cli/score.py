@@ -1,0 +1,177 @@
+"""`qelens score`: check a job, and report on it."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from qelens.cli import options as reading
+from qelens.cli import scorer_options as scoring
+from qelens.cli.console import note, showing_progress
+from qelens.errors import UsageError
+from qelens.records import Verdict
+
+if TYPE_CHECKING:
+    from qelens.reports.gate import Gate
+    from qelens.reports.overview import Overview
+    from qelens.reports.summary import Scored
+
+_WORST_BY_DEFAULT = 10
+
+
+def _output(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Output", show_default=False, **details)
+
+
+def _gate(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Gate for CI", show_default=False, **details)
+
+
+OutputPaths = Annotated[
+    list[Path] | None,
+    _output(
+        "-o", "--output", help="A .jsonl, .csv, .tsv, .xlsx or .html file; - for standard output. Repeatable."
+    ),
+]
+Annotate = Annotated[
+    Path | None,
+    _output(metavar="DIR", help="Write copies of XLIFF and PO jobs, with the alarms as comments."),
+]
+OnlyOption = Annotated[
+    Verdict | None, _output(case_sensitive=False, help="List only segments with this verdict.")
+]
+Worst = Annotated[int | None, _output(min=0, help="How many segments the terminal shows. Default: 10.")]
+RecordUnknown = Annotated[
+    bool, _output("--record-unknown", help="Add unknown terms to the graph's pending queue.")
+]
+FailUnder = Annotated[float | None, _gate(metavar="MEAN", min=0, help="Exit 1 if the mean quality is lower.")]
+FailOnOption = Annotated[
+    Literal["minor", "major", "critical"] | None,
+    _gate(case_sensitive=False, help="Exit 1 on an alarm this grave or worse."),
+]
+BaselineOption = Annotated[Path | None, _gate(metavar="FILE", help="Alarms to dismiss.")]
+UpdateBaseline = Annotated[
+    bool, _gate("--update-baseline", help="Dismiss this run's alarms: rewrite the baseline.")
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Worker processes. Default: one a core for a big --fast job.")
+]
+
+
+def score(
+    files: reading.Files = None,
+    sources: reading.Sources = None,
+    translations: reading.Translations = None,
+    source_lang: reading.SourceLang = None,
+    target_lang: reading.TargetLang = None,
+    source_column: reading.SourceColumn = None,
+    translation_column: reading.TranslationColumn = None,
+    encoding: reading.Encoding = None,
+    skip_approved: reading.SkipApproved = False,
+    graph: scoring.GraphOption = None,
+    glossary: scoring.GlossaryOption = None,
+    model: scoring.ModelOption = None,
+    ner: scoring.NerOption = None,
+    fast: scoring.FastOption = False,
+    config: scoring.ConfigOption = None,
+    checks: scoring.CheckOption = None,
+    pass_threshold: scoring.ThresholdOption = None,
+    outputs: OutputPaths = None,
+    annotate: Annotate = None,
+    only: OnlyOption = None,
+    worst: Worst = None,
+    record_unknown: RecordUnknown = False,
+    fail_under: FailUnder = None,
+    fail_on: FailOnOption = None,
+    baseline: BaselineOption = None,
+    update_baseline: UpdateBaseline = False,
+    jobs: Jobs = None,
+) -> None:
+    """Score each segment of a job, and show what is wrong with it."""
+    from qelens.files.annotate import Annotator
+    from qelens.files.jobs import ReadOptions
+    from qelens.reports.gate import Baseline, Gate
+    from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
+    from qelens.reports.run import score_job
+    from qelens.scoring.unknown_terms import UnknownTerms
+
+    if update_baseline and not baseline:
+        raise UsageError("--update-baseline needs --baseline FILE, the file to write.")
+    if record_unknown and not graph:
+        raise UsageError("--record-unknown needs --graph, whose queue takes the terms.")
+    if worst is None and not outputs:
+        worst = _WORST_BY_DEFAULT
+    outputs = outputs or []
+    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
+    scorer = scoring.make_scorer(
+        **given,
+        graph=graph,
+        glossary=glossary,
+        model=model,
+        ner=ner,
+        fast=fast,
+        config=config,
+        checks=checks,
+        pass_threshold=pass_threshold,
+    )
+    options = ReadOptions(
+        **given,
+        source_column=source_column,
+        translation_column=translation_column,
+        skip_approved=skip_approved,
+        fallback_languages=scorer.languages,
+    )
+    job = reading.open_input(files, sources, translations, options)
+    scoring.refuse_overwriting([*outputs, baseline], [*job.paths, graph, glossary, config])
+    dismissals = Baseline(baseline, scorer, updating=update_baseline)
+    annotator = Annotator(job, annotate) if annotate else None
+    unknown = UnknownTerms()
+
+    with Gate(fail_under, fail_on) as gate:
+        with ExitStack() as writing, showing_progress() as progress:
+            results = Outputs(writing, outputs, scorer.evidence, only, worst)
+            # The encoder spreads over the cores by itself.
+            for scored in map(
+                dismissals.apply, score_job(scorer, job, jobs or (None if fast else 1), progress)
+            ):
+                results.add(scored)
+                gate.add(scored.estimate)
+                if annotator:
+                    annotator.add(scored.estimate)
+                if record_unknown:
+                    unknown.add(*scored)
+            overview = results.finish(job.passed_over, scorer.signature)
+            copies = annotator.write() if annotator else []
+        if scorer.graph:
+            unknown.record(scorer.graph)
+        piped = STANDARD_OUTPUT in outputs
+        _show(overview, None if worst is None else results.worst(), piped=piped)
+        reading.report_reading(job)
+        if remark := dismissals.finish():
+            note(remark)
+        for path in [*outputs, *copies]:
+            if path != STANDARD_OUTPUT:
+                note(f"Wrote {path}")
+        _enforce(gate, overview, piped=piped)
+
+
+def _show(overview: "Overview", worst: "list[Scored] | None", *, piped: bool) -> None:
+    """The whole report if there are worst segments to show, and else the summary as a note."""
+    from rich.console import Console
+
+    from qelens.reports.terminal import print_report, summary_lines
+
+    if worst is None:
+        note("\n".join([*summary_lines(overview.summary), overview.signature]))
+    else:
+        print_report(Console(stderr=piped), [estimate for estimate, _ in worst], overview)
+
+
+def _enforce(gate: "Gate", overview: "Overview", *, piped: bool) -> None:
+    (sys.stderr if piped else sys.stdout).writelines(gate.failing_alarms())
+    sys.stdout.flush()
+    if failures := gate.failures(overview.summary):
+        note(f"Failed {'; '.join(failures)}.")
+        raise typer.Exit(1)

@@ -1,0 +1,112 @@
+"""The files that `-o` names: rows stream out as they come, and reports are written at the end."""
+
+import heapq
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from qelens.errors import UsageError
+from qelens.files.delimited import writing_table
+from qelens.files.output import replacing
+from qelens.records import Verdict
+from qelens.reports.html import write_html
+from qelens.reports.marks import describe, gravest_first
+from qelens.reports.overview import Overview
+from qelens.reports.patterns import Evidence, PatternFinder, Patterns
+from qelens.reports.summary import Scored, Summary, worst_first
+from qelens.reports.workbook import write_workbook
+
+STANDARD_OUTPUT = Path("-")
+
+_Write = Callable[[Scored], object]
+_REPORT_FORMATS = (".xlsx", ".html")
+# The texts come first, so that the table is a corpus too.
+_COLUMNS = (
+    *("source", "translation", "source_lang", "target_lang", "file", "line", "id"),
+    *("verdict", "quality", "term_score", "effort", "findings"),
+)
+
+
+class Outputs:
+    """`add` each segment, then `finish`. The files take their places when `stack` closes with no error."""
+
+    def __init__(
+        self,
+        stack: ExitStack,
+        paths: Sequence[Path],
+        evidence: Evidence,
+        only: Verdict | None,
+        worst: int | None,
+    ) -> None:
+        """`worst` is the number of segments for the terminal's report, or None if there is no such report."""
+        # Opened before the work starts, so that a path that cannot be written costs no time.
+        reports = [path for path in paths if path.suffix.lower() in _REPORT_FORMATS]
+        self._reports = [stack.enter_context(replacing(path)) for path in reports]
+        self._writers = [stack.enter_context(_row_writer(path)) for path in paths if path not in reports]
+        self._evidence = evidence
+        self._only = only
+        self._worst = worst or 0
+        self._summary = Summary()
+        self._patterns = PatternFinder(evidence) if reports or worst is not None else None
+        self._kept: list[Scored] = []
+
+    def add(self, scored: Scored) -> None:
+        self._summary.add(scored.estimate)
+        if self._patterns:
+            self._patterns.add(scored)
+        if self._only not in (None, scored.estimate.verdict):
+            return
+        for write in self._writers:
+            write(scored)
+        self._kept.append(scored)
+        if not self._reports and len(self._kept) > 2 * self._worst + 100:
+            self._kept = self.worst()
+
+    def worst(self) -> list[Scored]:
+        return heapq.nsmallest(self._worst, self._kept, key=worst_first)
+
+    def finish(self, passed_over: Mapping[str, int], signature: str) -> Overview:
+        patterns = self._patterns.finish() if self._patterns else Patterns()
+        overview = Overview(self._summary, patterns, passed_over, signature)
+        for path in self._reports:
+            if path.suffix.lower() == ".html":
+                write_html(path, self._kept, overview, self._evidence)
+            else:
+                write_workbook(path, self._kept, overview)
+        return overview
+
+
+def _row_writer(path: Path) -> AbstractContextManager[_Write]:
+    if path == STANDARD_OUTPUT or path.suffix.lower() == ".jsonl":
+        return _json_lines(path)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        return _table(path)
+    raise UsageError(f"-o {path}: the name must end in .jsonl, .csv, .tsv, .xlsx or .html.")
+
+
+@contextmanager
+def _json_lines(path: Path) -> Iterator[_Write]:
+    with ExitStack() as stack:
+        if path == STANDARD_OUTPUT:
+            file = sys.stdout.buffer
+        else:
+            file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
+        yield lambda scored: file.write(msgspec.json.encode(scored.estimate) + b"\n")
+
+
+@contextmanager
+def _table(path: Path) -> Iterator[_Write]:
+    with writing_table(path, _COLUMNS) as write_row:
+        yield lambda scored: write_row(_cells(scored))
+
+
+def _cells(scored: Scored) -> Sequence[object]:
+    estimate, languages = scored
+    return (
+        *(estimate.source, estimate.translation, *languages, estimate.file, estimate.line, estimate.id),
+        *(estimate.verdict, estimate.quality, estimate.term_score, estimate.effort),
+        " | ".join(map(describe, gravest_first(estimate.alarms))),
+    )

@@ -1,0 +1,1 @@
+new JobView().open(JSON.parse(byId("data").textContent));

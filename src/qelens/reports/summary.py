@@ -1,0 +1,91 @@
+"""The totals of a scored job, kept in memory that does not grow with its segments."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from qelens.records import Estimate, Kind, Languages, Severity
+from qelens.text.markup import find_markup, mask_markup
+
+HISTOGRAM_BINS = 20
+
+# As CAT tools count: each Han character or kana is a word.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_WORD = re.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
+
+
+class Scored(NamedTuple):
+    """An estimate, and the languages that it was made for."""
+
+    estimate: Estimate
+    languages: Languages
+
+
+class Workload(Struct):
+    """Segments and their source words: all of them, and those to review."""
+
+    segments: int = 0
+    words: int = 0
+    review_segments: int = 0
+    review_words: int = 0
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.files: defaultdict[str, Workload] = defaultdict(Workload)
+        self.alarms: Counter[tuple[Kind, Severity]] = Counter()
+        self.histogram = {"pass": [0] * HISTOGRAM_BINS, "review": [0] * HISTOGRAM_BINS}
+        self._quality_sum = 0.0
+        self._term_score_sum = 0.0
+        self._term_scores = 0
+
+    def add(self, estimate: Estimate) -> None:
+        words = count_words(estimate.source)
+        workload = self.files[estimate.file or ""]
+        workload.segments += 1
+        workload.words += words
+        if estimate.verdict == "review":
+            workload.review_segments += 1
+            workload.review_words += words
+        for alarm in estimate.alarms:
+            self.alarms[alarm.kind, alarm.severity] += 1
+        band = min(int(estimate.quality * HISTOGRAM_BINS / 100), HISTOGRAM_BINS - 1)
+        self.histogram[estimate.verdict][band] += 1
+        self._quality_sum += estimate.quality
+        if estimate.term_score is not None:
+            self._term_score_sum += estimate.term_score
+            self._term_scores += 1
+
+    @property
+    def total(self) -> Workload:
+        files = self.files.values()
+        return Workload(*(sum(getattr(file, name) for file in files) for name in Workload.__struct_fields__))
+
+    @property
+    def mean_quality(self) -> float:
+        # Rounded, so that the error of a long sum cannot fail a gate that the mean just meets.
+        return round(self._quality_sum / max(self.total.segments, 1), 6)
+
+    @property
+    def mean_term_score(self) -> float | None:
+        return self._term_score_sum / self._term_scores if self._term_scores else None
+
+    @property
+    def alarms_by_kind(self) -> list[tuple[Kind, int]]:
+        kinds: Counter[Kind] = Counter()
+        for (kind, _), count in self.alarms.items():
+            kinds[kind] += count
+        return kinds.most_common()
+
+
+def count_words(text: str) -> int:
+    if "<" in text:
+        text = mask_markup(text, find_markup(text))
+    return len(_WORD.findall(text))
+
+
+def worst_first(scored: Scored) -> tuple[bool, float]:
+    """The sort key of every report."""
+    return scored.estimate.verdict == "pass", scored.estimate.quality

@@ -1,0 +1,153 @@
+"""The xlsx review sheet: the segments worst first with their spans coloured, and the word counts."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+from qelens.errors import UsageError
+from qelens.records import Finding
+from qelens.reports.marks import Side, describe, gravest_first, is_right_to_left, marked_runs
+from qelens.reports.overview import Overview
+from qelens.reports.summary import Scored, Workload, count_words, worst_first
+
+# Excel's own limits; it counts a cell in UTF-16 units.
+_MOST_ROWS = 1_048_575
+_LONGEST_CELL = 32_767
+
+_SEGMENT_COLUMNS = {
+    "id": 8,
+    "source": 55,
+    "translation": 55,
+    "findings": 55,
+    "verdict": 10,
+    "quality": 10,
+    "term_score": 13,
+    "effort": 9,
+    "words": 9,
+    "file": 24,
+    "line": 8,
+}
+_COUNT_COLUMNS = {
+    "file": 40,
+    "segments": 12,
+    "pass segments": 16,
+    "review segments": 18,
+    "words": 12,
+    "pass words": 14,
+    "review words": 16,
+}
+_FAILING_COLUMNS = {"term": 30, "expected": 50, "failures": 12, "occurrences": 14}
+_VARIED_COLUMNS = {"what": 10, "text": 55, "translated as": 55, "times": 9}
+
+
+def write_workbook(path: Path, job: Sequence[Scored], overview: Overview) -> None:
+    if len(job) > _MOST_ROWS:
+        raise UsageError(f"A sheet holds {_MOST_ROWS:,} rows at most. Add --only review, or write CSV.")
+    counts = [*overview.summary.files.items(), ("total", overview.summary.total)]
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as workbook:
+        book = _Book(workbook)
+        book.add_segments(sorted(job, key=worst_first))
+        book.add_table("Word counts", _COUNT_COLUMNS, [_count_row(*entry) for entry in counts])
+        failing = [
+            (term.source, " | ".join(term.expected), term.failures, term.occurrences)
+            for term in overview.patterns.failing_terms
+        ]
+        book.add_table("Failing terms", _FAILING_COLUMNS, failing)
+        varied = [
+            (entry.what, entry.source, *translation)
+            for entry in overview.patterns.inconsistencies
+            for translation in entry.translations
+        ]
+        book.add_table("Inconsistencies", _VARIED_COLUMNS, varied)
+        book.add_table("About", {"name": 40, "value": 100}, _about(overview))
+
+
+class _Book:
+    def __init__(self, workbook: Any) -> None:
+        self._workbook = workbook
+        style = workbook.add_format
+        self._header = style({"bold": True, "font_color": "#FFFFFF", "bg_color": "#2B3A55"})
+        self._cell = style({"text_wrap": True, "valign": "top"})
+        self._right_to_left = style({"text_wrap": True, "valign": "top", "reading_order": 2})
+        self._aligned = style({"font_color": "#17713F"})
+        self._misaligned = style({"font_color": "#C45500", "bold": True, "underline": 1})
+        self._alarm = style({"font_color": "#C0182F", "bold": True, "underline": 1})
+
+    def add_table(self, name: str, columns: dict[str, int], rows: Sequence[Sequence[object]]) -> None:
+        sheet = self._add_sheet(name, columns, len(rows))
+        for row, values in enumerate(rows, 1):
+            self._write(sheet, row, enumerate(values))
+
+    def add_segments(self, job: Sequence[Scored]) -> None:
+        sheet = self._add_sheet("Segments", _SEGMENT_COLUMNS, len(job))
+        for row, (estimate, languages) in enumerate(job, 1):
+            findings = [finding for finding in gravest_first(estimate.findings) if finding.severity != "info"]
+            alarms = "\n".join(describe(finding) for finding in findings if finding.is_alarm)
+            scores = estimate.verdict, estimate.quality, estimate.term_score, estimate.effort
+            rest = alarms, *scores, count_words(estimate.source), estimate.file, estimate.line
+            self._write(sheet, row, [(0, estimate.id), *enumerate(rest, 3)])
+            for column, side in enumerate(("source", "translation"), 1):
+                cell = self._right_to_left if is_right_to_left(languages[column - 1]) else self._cell
+                text = getattr(estimate, side)
+                self._write_marked(sheet, (row, column), self._runs(text, findings, side), cell)
+
+    def _add_sheet(self, name: str, columns: dict[str, int], rows: int) -> Any:
+        sheet = self._workbook.add_worksheet(name)
+        for column, (title, width) in enumerate(columns.items()):
+            sheet.set_column(column, column, width)
+            sheet.write_string(0, column, title, self._header)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, rows, len(columns) - 1)
+        return sheet
+
+    def _write(self, sheet: Any, row: int, cells: Iterable[tuple[int, object]]) -> None:
+        # Never `sheet.write`, which would turn some texts into formulas and links.
+        for column, value in cells:
+            if isinstance(value, str):
+                sheet.write_string(row, column, _fitted(value), self._cell)
+            elif value is not None:
+                sheet.write_number(row, column, value, self._cell)
+
+    def _runs(self, text: str, findings: list[Finding], side: Side) -> list[tuple[str, Any]]:
+        if _fitted(text) != text:
+            return [(_fitted(text), None)]
+        styles = {"aligned": self._aligned, "misaligned": self._misaligned}
+        return [
+            (run, None if owner is None else styles.get(findings[owner].kind, self._alarm))
+            for run, owner in marked_runs(text, findings, side)
+        ]
+
+    def _write_marked(self, sheet: Any, at: tuple[int, int], runs: list[tuple[str, Any]], cell: Any) -> None:
+        if len(runs) == 1 and runs[0][1] and len(runs[0][0]) > 1:
+            # A rich string needs two runs.
+            text, style = runs[0]
+            runs = [(text[:1], style), (text[1:], style)]
+        if len(runs) > 1:
+            sheet.write_rich_string(
+                *at, *(part for text, style in runs for part in (style, text) if part), cell
+            )
+        elif runs:
+            sheet.write_string(*at, runs[0][0], cell)
+
+
+def _fitted(text: str) -> str:
+    if len(text.encode("utf-16-le")) <= 2 * _LONGEST_CELL:
+        return text
+    return f"{text[: _LONGEST_CELL // 2 - 100]}… [cut: too long for a cell]"
+
+
+def _count_row(file: str, load: Workload) -> Sequence[object]:
+    segments = load.segments, load.segments - load.review_segments, load.review_segments
+    return file, *segments, load.words, load.words - load.review_words, load.review_words
+
+
+def _about(overview: Overview) -> list[tuple[str, object]]:
+    summary = overview.summary
+    return [
+        ("signature", overview.signature),
+        ("mean quality", round(summary.mean_quality, 1)),
+        *((f"{kind} alarms", count) for kind, count in summary.alarms_by_kind),
+        *((f"passed over: {reason}", count) for reason, count in overview.passed_over.items()),
+    ]
