@@ -15,6 +15,8 @@ _Weight = Annotated[float, msgspec.Meta(ge=0, le=1000)]
 _Quality = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 SETTINGS_FILE = Path("qelens.toml")
+# The share of sound segments on which a mined graph may raise an alarm.
+DEFAULT_FALSE_ALARM_RATE = 0.03
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +29,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     out_of_kg_penalty: _Weight = 0.0
     # The lowest quality that passes. None leaves it to the model.
     pass_threshold: _Quality | None = None
+    # Thresholds from `qelens calibrate`, by the name of the model that each was measured with.
+    calibrated: dict[str, _Quality] = {}
 
     def updated(self, values: Mapping[str, Any], where: str = "settings") -> "Settings":
         """These settings with `values` laid over them; tables are merged key by key."""

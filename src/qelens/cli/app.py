@@ -1,12 +1,14 @@
 """The `qelens` command: its subcommands, and how errors become exit statuses."""
 
 import importlib
+import io
 import sys
 
 import typer
 
+from qelens.cli.graph import graph
+from qelens.cli.graph_build import graph_build
 from qelens.errors import QelensError
-from qelens.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
@@ -22,6 +24,8 @@ for _name in (
             print(f"[{_name} does not import: {_error!r}]", file=sys.stderr)
         continue
     (train if _name.startswith("train_") else app).command(_name.removeprefix("train_"))(_command)
+graph.command("build")(graph_build)
+app.add_typer(graph, name="graph")
 app.add_typer(train, name="train")
 
 
@@ -31,6 +35,10 @@ def _qelens() -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected output on Windows would otherwise be in a code page that lacks most scripts.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except (QelensError, OSError) as error:

@@ -4,13 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from os.path import commonprefix
 
 from qelens.graph.rows import Edge
 from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.compounds import COMPOUNDING_LANGUAGES
 from qelens.text.languages import base_language
-from qelens.text.morphology import plain
+from qelens.text.morphology import plain, shared_length
 
 Place = tuple[int, int]
 
@@ -36,7 +35,7 @@ def same_letter_case(words: Sequence[Word], term_words: Sequence[Word]) -> bool:
     """Whether the letters that two phrases share, word by word, are in the same case."""
     for word, term_word in zip(words, term_words, strict=False):
         found, wanted = plain(word.text), plain(term_word.text)
-        shared = len(commonprefix([found.lower(), wanted.lower()]))
+        shared = shared_length(found.lower(), wanted.lower())
         if found[:shared] != wanted[:shared]:
             return False
     return True
@@ -197,7 +196,7 @@ class RenderingFinder:
         if morphology.stem(word.folded) == stem:
             return True
         # With no dictionary to ask, an ending is whatever follows most of the word.
-        shared = len(commonprefix([word.folded, term_word.folded]))
+        shared = shared_length(word.folded, term_word.folded)
         return (
             (word.lemma is None or term_word.lemma is None)
             and self._base != "en"

@@ -1,10 +1,12 @@
 """Dividing closed compounds, such as Aufgabenprotokoll, into words that the dictionary knows."""
 
 from functools import lru_cache
-from os.path import commonprefix
 
 from qelens.text.function_words import function_words
-from qelens.text.morphology import Morphology
+from qelens.text.morphology import Morphology, shared_length
+
+# Each part's length, and the word to look it up as.
+Parts = tuple[tuple[int, str], ...]
 
 # What each language may put between two parts.
 _LINKS = {
@@ -36,35 +38,39 @@ class CompoundSplitter:
         self._lemma = lru_cache(200_000)(morphology.lemma)
         self.parts = lru_cache(100_000)(self._parts)
 
-    def _parts(self, word: str) -> tuple[tuple[int, str], ...]:
-        """Each part's length, and the word to look it up as. A simple word is its own only part."""
+    def _parts(self, word: str) -> Parts:
+        """A simple word is its own only part."""
         whole = ((len(word), word),)
         if not 7 <= len(word) <= _LONGEST_COMPOUND or not word.isalpha():
             return whole
         lemma = self._lemma(word)
-        if lemma and lemma.lower() != word.lower():
-            # Cut where the lemma is cut, so that every inflection of a word has the same parts.
-            heads = self.parts(lemma)[:-1]
-            cut = sum(length for length, _ in heads)
-            if not heads or cut > min(len(commonprefix([word.lower(), lemma.lower()])), len(word) - 3):
-                return whole
-            return (*heads, (len(word) - cut, self._tail(word, cut)))
-        if lemma and self._is_derived(word):
+        if not lemma or lemma.lower() == word.lower() or len(lemma) > len(word) + 2:
+            return self._divide(word, is_listed=bool(lemma))
+        # Cut where the lemma is cut, so that every inflection of a word has the same parts.
+        heads = self._divide(lemma, is_listed=True)[:-1]
+        cut = sum(length for length, _ in heads)
+        if not heads or cut > min(shared_length(word.lower(), lemma.lower()), len(word) - 3):
+            return whole
+        return (*heads, (len(word) - cut, self._tail(word, cut)))
+
+    def _divide(self, word: str, *, is_listed: bool) -> Parts:
+        whole = ((len(word), word),)
+        if is_listed and self._is_derived(word):
             return whole
         # The most even cut is the likeliest. A listed word needs a longer head: not Dia-gramm.
-        cuts = sorted(range(4 if lemma else 3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word)))
+        cuts = sorted(range(4 if is_listed else 3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word)))
         heads_and_tails = [
             (cut, head, self._tail(word, cut)) for cut in cuts if (head := self._head(word[:cut]))
         ]
         for cut, head, tail in heads_and_tails:
             if self._can_end(tail):
                 return self._joined(cut, head, tail)
-        for cut, head, tail in [] if lemma else heads_and_tails:
+        for cut, head, tail in [] if is_listed else heads_and_tails:
             if len(self.parts(tail)) > 1:
                 return self._joined(cut, head, tail)
         return whole
 
-    def _joined(self, cut: int, head: str, tail: str) -> tuple[tuple[int, str], ...]:
+    def _joined(self, cut: int, head: str, tail: str) -> Parts:
         *first, (length, last) = self.parts(head)
         return (*first, (length + cut - len(head), last), *self.parts(tail))
 

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from importlib.metadata import version
+from itertools import takewhile
+from operator import eq
 
 import Stemmer
 
@@ -88,6 +90,11 @@ class Morphology:
             return folded
         with self._stemmer_lock:
             return self._stemmer.stemWord(folded) or folded
+
+
+def shared_length(first: str, second: str) -> int:
+    """How many characters two words start with in common."""
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def is_korean_particle(word: str) -> bool:

@@ -1,0 +1,117 @@
+"""`qelens graph build`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qelens.cli.console import note, showing_progress
+from qelens.cli.graph import only_pair
+from qelens.cli.options import (
+    Encoding,
+    SourceColumn,
+    SourceLang,
+    TargetLang,
+    TranslationColumn,
+    report_reading,
+)
+from qelens.errors import InputError, UsageError, place
+from qelens.parallel import available_cores, start_workers
+from qelens.records import Languages, Segment
+from qelens.settings import DEFAULT_FALSE_ALARM_RATE
+
+
+def graph_build(
+    memories: Annotated[
+        list[Path],
+        typer.Argument(metavar="MEMORY...", help="Translation memories, or finished jobs, in any format."),
+    ],
+    output: Annotated[Path, typer.Option("-o", "--output", help="The graph. Decisions in it are kept.")],
+    glossary: Annotated[
+        Path | None, typer.Option(help="Terms to import, and to look for however rare.")
+    ] = None,
+    false_alarm_rate: Annotated[
+        float,
+        typer.Option(
+            min=0,
+            max=1,
+            help="The share of sound segments that may raise an alarm. 1 alarms on every missing term.",
+        ),
+    ] = DEFAULT_FALSE_ALARM_RATE,
+    fast: Annotated[bool, typer.Option("--fast", help="Counts only: no encoder, no download.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Worker processes.", show_default="all cores")
+    ] = None,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    source_column: SourceColumn = None,
+    translation_column: TranslationColumn = None,
+    encoding: Encoding = None,
+) -> None:
+    """Mine terms and their translations from a translation memory."""
+    from qelens.files.glossaries import read_glossary
+    from qelens.files.jobs import ReadOptions, describe_passed_over, open_job
+    from qelens.mining.build import build_graph
+    from qelens.reports.graph_tables import describe_build
+
+    fallback = only_pair(output)
+    options = ReadOptions(
+        source_lang=source_lang,
+        target_lang=target_lang,
+        source_column=source_column,
+        translation_column=translation_column,
+        encoding=encoding,
+        fallback_languages=fallback,
+        skip_fuzzy=True,
+    )
+    memory = open_job(memories, options)
+    segments = iter(memory)
+    first = next(segments)
+    languages = _languages_of(first, fallback)
+    terms = []
+    if glossary:
+        read = read_glossary(
+            glossary, ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=encoding)
+        )
+        report_reading(read)
+        terms = read.terms
+    with start_workers(jobs or available_cores()) as workers, showing_progress() as progress:
+        build, skipped = build_graph(
+            _all_in(languages, chain([first], segments)),
+            output,
+            languages,
+            glossary=terms,
+            false_alarm_rate=false_alarm_rate,
+            workers=workers,
+            progress=progress,
+        )
+    report_reading(memory)
+    if skipped:
+        note(f"Not mined: {describe_passed_over(skipped)}.")
+    print(f"{output}: {' to '.join(languages)}\n{describe_build(build)}")
+
+
+def _languages_of(segment: Segment, fallback: Languages | None) -> Languages:
+    source_lang = segment.source_lang or (fallback and fallback[0])
+    target_lang = segment.target_lang or (fallback and fallback[1])
+    if not (source_lang and target_lang):
+        raise UsageError(
+            f"{segment.file}: the file does not name its languages. Give --source-lang and --target-lang."
+        )
+    return source_lang, target_lang
+
+
+def _all_in(languages: Languages, segments: Iterable[Segment]) -> Iterator[Segment]:
+    source_lang, target_lang = languages
+    for segment in segments:
+        if (segment.source_lang or source_lang) != source_lang or (
+            segment.target_lang or target_lang
+        ) != target_lang:
+            raise InputError(
+                f"{place(segment.file, segment.line)}: is {segment.source_lang} to {segment.target_lang}, but "
+                f"earlier segments are {source_lang} to {target_lang}. One build mines one pair: choose it with "
+                "--source-lang and --target-lang."
+            )
+        yield segment

@@ -1,0 +1,111 @@
+"""From rows of counts back to terms that people can read."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from qelens.graph.rows import Edge
+from qelens.mining.chunks import Side
+from qelens.mining.corpus import Corpus
+from qelens.mining.selection import FEWEST_USES
+from qelens.mining.tallies import Array, Tally, ranks_within, select
+from qelens.records import Term
+from qelens.text.morphology import plain
+
+_EXAMPLE_CONTEXT = 100
+
+
+def spell_out(edges: Tally, corpus: Corpus) -> Tally:
+    """Add each edge's texts, keys and example, taken from the pairs that the counts point to."""
+    names = (
+        "source_text",
+        "source_key",
+        "target_text",
+        "target_key",
+        "example_source",
+        "example_translation",
+    )
+    columns = {name: np.empty(len(edges["key"]), object) for name in names}
+    for chunk, texts in zip(corpus, corpus.texts, strict=True):
+        sources, targets = [pair[0] for pair in texts], [pair[1] for pair in texts]
+        rows = np.flatnonzero(edges["spelt_chunk"] == chunk.number)
+        first, length = edges["spelt_source_first"][rows], edges["spelt_source_length"][rows]
+        columns["source_text"][rows] = [
+            _as_term(*place) for place in _places(chunk.source, sources, first, length)
+        ]
+        columns["source_key"][rows] = _keys(chunk.source, first, length)
+        rows = np.flatnonzero(edges["chunk"] == chunk.number)
+        places = _places(chunk.source, sources, edges["source_first"][rows], edges["source_length"][rows])
+        columns["example_source"][rows] = [_excerpt(*place) for place in places]
+        first, length = edges["target_first"][rows], edges["target_length"][rows]
+        places = _places(chunk.target, targets, first, length)
+        columns["example_translation"][rows] = [_excerpt(*place) for place in places]
+        columns["target_text"][rows] = [_as_term(*place) for place in places]
+        columns["target_key"][rows] = _keys(chunk.target, first, length)
+    return edges | columns
+
+
+def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> Iterator[Edge]:
+    """Outcomes are hits and misses, with a column for each edge."""
+    segments, target_segments = source_outcomes.sum(axis=0), target_outcomes.sum(axis=0)
+    columns = (
+        *(edges[name] for name in ("source_text", "target_text", "source_key", "target_key", "count")),
+        ranks_within(edges["source"]) + 1,
+        segments,
+        (source_outcomes[0] / np.maximum(segments, 1)).round(5),
+        target_segments,
+        (target_outcomes[0] / np.maximum(target_segments, 1)).round(5),
+        edges["example_source"],
+        edges["example_translation"],
+    )
+    for source, target, source_key, target_key, count, rank, *evidence in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        uses, reliability, target_uses, target_reliability, example_source, example_translation = evidence
+        term = Term(
+            source,
+            target,
+            "preferred" if rank == 1 else "admitted",
+            origin="mined",
+            rank=rank,
+            count=count,
+            segments=uses,
+            reliability=reliability,
+            example_source=example_source,
+            example_translation=example_translation,
+        )
+        yield Edge(term, source_key, target_key, False, target_uses, target_reliability)
+
+
+def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> list[Edge]:
+    """The edges that the held-out pairs touch, as they would stand had those pairs never been seen."""
+    edges = edges | {"count": edges["count"] - edges["held_out"]}
+    touched = source_outcomes[2:].any(axis=0) | target_outcomes[2:].any(axis=0)
+    rows = np.flatnonzero(touched & (edges["count"] >= FEWEST_USES))
+    source_rest, target_rest = (
+        outcomes[:2, rows] - outcomes[2:, rows] for outcomes in (source_outcomes, target_outcomes)
+    )
+    return list(as_edges(select(edges, rows), source_rest, target_rest))
+
+
+def _places(side: Side, texts: list[str], first: Array, length: Array) -> list[tuple[str, int, int]]:
+    pairs = np.searchsorted(side.offsets, first, side="right") - 1
+    starts, ends = side.starts[first].tolist(), side.ends[first + length - 1].tolist()
+    return list(zip([texts[pair] for pair in pairs.tolist()], starts, ends, strict=True))
+
+
+def _keys(side: Side, first: Array, length: Array) -> list[str]:
+    keys, words = side.keys, side.words.tolist()
+    return [
+        " ".join([keys[word] for word in words[start : start + size]])
+        for start, size in zip(first.tolist(), length.tolist(), strict=True)
+    ]
+
+
+def _as_term(text: str, start: int, end: int) -> str:
+    return " ".join(map(plain, text[start:end].split()))
+
+
+def _excerpt(text: str, start: int, end: int) -> str:
+    start, end = max(start - _EXAMPLE_CONTEXT, 0), end + _EXAMPLE_CONTEXT
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")

@@ -1,0 +1,112 @@
+"""How the memory's translators use each candidate translation, whatever the aligner made of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from qelens.mining.chunks import Chunk, Phrases
+from qelens.mining.tallies import Array, positions_in
+
+
+class Candidates(NamedTuple):
+    """Edges between sorted `sources` and `targets`, by position; grouped by source, best translation first."""
+
+    sources: Array
+    targets: Array
+    source_of: Array
+    target_of: Array
+
+    @classmethod
+    def of(cls, source_hashes: Array, target_hashes: Array) -> "Candidates":
+        sources, source_of = np.unique(source_hashes, return_inverse=True)
+        targets, target_of = np.unique(target_hashes, return_inverse=True)
+        return cls(sources, targets, source_of, target_of)
+
+
+class _Uses(NamedTuple):
+    """The occurrences of known phrases on one side of a chunk."""
+
+    first: Array
+    stop: Array
+    pair: Array
+    phrase: Array
+    is_new: Array
+
+    @classmethod
+    def of(cls, phrases: Phrases, known: Array) -> "_Uses":
+        numbers = positions_in(known, phrases.hashes)[phrases.number]
+        kept = np.flatnonzero(numbers >= 0)
+        first = phrases.first[kept]
+        return cls(
+            first, first + phrases.length[kept], phrases.pair[kept], numbers[kept], phrases.is_new[kept]
+        )
+
+    @property
+    def labels(self) -> Array:
+        return np.asarray(self.pair.astype(np.int64) << 32 | self.phrase)
+
+
+class _Meetings(NamedTuple):
+    """Each source use, against each of its candidate translations that the pair has."""
+
+    source: _Uses
+    target: _Uses
+    use: Array
+    edge: Array
+
+
+def count_meetings(candidates: Candidates, chunk: Chunk) -> Array:
+    """For each edge: the pairs with both its ends, and those among them with no better translation."""
+    source, _, use, edge = _meetings(candidates, chunk)
+    is_best = np.diff(use, prepend=-1) != 0
+    counted = source.is_new[use]
+    return np.stack(
+        [
+            np.bincount(edge[rows], minlength=len(candidates.source_of))
+            for rows in (counted, counted & is_best)
+        ]
+    )
+
+
+def count_outcomes(candidates: Candidates, chunk: Chunk) -> tuple[Array, Array]:
+    """For each source and each target: the pairs where its counterpart is there, and where it is missing.
+
+    Rows are hits, misses, and the held-out pairs' share of each. A miss inside a longer phrase that has its own
+    counterpart is not counted, just as the term check does not report it.
+    """
+    source, target, use, edge = _meetings(candidates, chunk)
+    source_hits = np.zeros(len(source.first), bool)
+    source_hits[use] = True
+    called_for = np.sort(source.pair[use].astype(np.int64) << 32 | candidates.target_of[edge])
+    target_hits = positions_in(called_for, target.labels) >= 0
+    return (
+        _outcomes(source, source_hits, len(candidates.sources), chunk.held_out),
+        _outcomes(target, target_hits, len(candidates.targets), chunk.held_out),
+    )
+
+
+def _meetings(candidates: Candidates, chunk: Chunk) -> _Meetings:
+    source, target = (
+        _Uses.of(chunk.source.phrases, candidates.sources),
+        _Uses.of(chunk.target.phrases, candidates.targets),
+    )
+    first_edge = np.searchsorted(candidates.source_of, np.arange(len(candidates.sources) + 1))
+    fan = np.diff(first_edge)[source.phrase]
+    use = np.repeat(np.arange(len(fan)), fan)
+    edge = np.arange(len(use)) + np.repeat(first_edge[source.phrase] - (np.cumsum(fan) - fan), fan)
+    wanted = source.pair[use].astype(np.int64) << 32 | candidates.target_of[edge]
+    met = positions_in(np.sort(target.labels), wanted) >= 0
+    return _Meetings(source, target, use[met], edge[met])
+
+
+def _outcomes(uses: _Uses, hits: Array, size: int, held_out: Array) -> Array:
+    reach = np.maximum.accumulate(np.where(hits, uses.stop, 0))
+    last_with_same_start = np.searchsorted(uses.first, uses.first, side="right") - 1
+    misses = ~hits & (reach[last_with_same_start] < uses.stop)
+    held = held_out[uses.pair]
+    return np.stack(
+        [
+            np.bincount(uses.phrase[rows & uses.is_new], minlength=size)
+            for rows in (hits, misses, hits & held, misses & held)
+        ]
+    )

@@ -1,0 +1,77 @@
+"""A graph's content, for the terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from qelens.graph.rows import Build, Pending
+from qelens.records import Languages, Term
+
+
+def describe_build(build: Build) -> str:
+    lines = [
+        f"Mined {build.terms:,} terms with {build.translations:,} translations from {build.segments:,} pairs."
+    ]
+    if build.vetting is None:
+        lines.append("Terms are not vetted: every missing term is an alarm.")
+    if build.false_alarm_rate is not None:
+        lines.append(
+            f"Expect false alarms on {build.false_alarm_rate:.1%} of sound segments "
+            f"(measured on {build.held_out:,} held-out pairs)."
+        )
+    if build.caught:
+        shares = ", ".join(f"{share:.0%} of {error}" for error, share in build.caught.items())
+        lines.append(f"Of the errors planted in those pairs, it caught {shares} terms.")
+    lines.append("Built with: " + ", ".join(f"{part} {model}" for part, model in build.models.items()) + ".")
+    return "\n".join(lines)
+
+
+def describe_pair(languages: Languages, counts: Mapping[str, int], build: Build | None) -> str:
+    rows = ", ".join(f"{count:,} {origin}" for origin, count in counts.items() if origin != "terms")
+    summary = f"{' to '.join(languages)}: {counts['terms']:,} terms. Translations: {rows}."
+    return f"{summary}\n{describe_build(build)}\n" if build else f"{summary}\n"
+
+
+def show_terms(terms: Sequence[Term]) -> None:
+    _show(
+        ("Source", "Translation", "Status", "Origin", "Count", "Example"),
+        [
+            (
+                term.source,
+                term.target,
+                term.status,
+                term.origin,
+                f"{term.count:,} of {term.segments:,}" if term.segments else "",
+                f"{term.example_source}\n{term.example_translation}" if term.example_source else "",
+            )
+            for term in terms
+        ],
+    )
+
+
+def show_pending(queue: Sequence[Pending]) -> None:
+    _show(
+        ("Source", "Seen", "Machine's suggestion", "Example"),
+        [
+            (
+                term.source,
+                f"{term.count:,}",
+                term.suggestion or "",
+                f"{term.example_source}\n{term.example_translation}",
+            )
+            for term in queue
+        ],
+    )
+
+
+def _show(header: Sequence[str], rows: Sequence[Iterable[str]]) -> None:
+    table = Table(*header, box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*map(Text, row))
+    if rows:
+        Console().print(table)
