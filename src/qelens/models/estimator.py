@@ -20,10 +20,10 @@ SHIPPED = Path(__file__).with_name("shipped")
 
 class EstimatorConfig(msgspec.Struct, frozen=True):
     encoder: str
-    # The pair that it was adapted to; None if it serves any.
+    # The pair and the kind of label that it was adapted to; None if it serves any pair.
     languages: Languages | None = None
-    # It was adapted to HTER, so its quality is its effort turned round.
-    quality_from_effort: bool = False
+    label: str | None = None
+    reads_corpus_features: bool = False
 
 
 class EstimatorInput(NamedTuple):

@@ -15,6 +15,7 @@ from qelens.settings import Settings
 from qelens.text.analysis import analyser_for
 
 if TYPE_CHECKING:
+    from qelens.alignment.encoder_links import EncoderLinks
     from qelens.models.recogniser import Recogniser
 
 
@@ -39,10 +40,18 @@ class Inspector:
         self.terms = TermCheck(self.terminologies) if self.terminologies else None
 
     def inspect(self, source: str, translation: str) -> list[Finding]:
+        """The findings of the checks that need no encoder."""
+        read = self.read(source, translation)
+        return self.check(read) if isinstance(read, Pair) else read
+
+    def read(self, source: str, translation: str) -> Pair | list[Finding]:
+        """The pair to check, or the findings that say why it cannot be checked."""
         if unchecked := too_long(source, translation) or empty(source, translation):
             return self.settle(unchecked)
-        pair = Pair(self.analysers[0].analyse(source), self.analysers[1].analyse(translation))
-        findings = self._term_findings(pair)
+        return Pair(self.analysers[0].analyse(source), self.analysers[1].analyse(translation))
+
+    def check(self, pair: Pair, links: "EncoderLinks | None" = None) -> list[Finding]:
+        findings = self._term_findings(pair, links)
         if kept := [
             finding.source for finding in findings if finding.source and _stays_untranslated(finding)
         ]:
@@ -61,7 +70,7 @@ class Inspector:
             ]
         return sorted(findings, key=_reading_order)
 
-    def _term_findings(self, pair: Pair) -> list[Finding]:
+    def _term_findings(self, pair: Pair, links: "EncoderLinks | None") -> list[Finding]:
         findings: list[Finding] = []
         known: set[int] = set()
         if self.terms:

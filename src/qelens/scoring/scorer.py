@@ -5,26 +5,40 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from qelens.checks.pair import Pair
 from qelens.errors import InputError, ModelError, UsageError, place
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.parallel import IN_PROCESS, Workers, chunked
 from qelens.records import Estimate, Finding, Languages, Segment, Term
 from qelens.scoring.inspector import Inspector
-from qelens.scoring.scores import FAST_PASS_THRESHOLD, share_left, term_score, verdict
+from qelens.scoring.scores import (
+    FAST_PASS_THRESHOLD,
+    PASS_THRESHOLD,
+    lowered,
+    share_left,
+    term_score,
+    verdict,
+)
 from qelens.settings import Settings
 from qelens.text.languages import base_language, normalise_tag
 from qelens.version import __version__
+
+if TYPE_CHECKING:
+    from qelens.scoring.appraiser import Appraiser
 
 PathName = str | PathLike[str]
 SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
 
 _CHUNK_IN_PROCESS = 32
 _CHUNK_FOR_WORKER = 500
+# The encoder is fastest with many texts a call, and their states take about 1 KB a character.
+_SEGMENTS_TO_ENCODE = 512
+_CHARACTERS_TO_ENCODE = 100_000
 
 
 class Scorer:
@@ -55,6 +69,12 @@ class Scorer:
         self._glossary = _glossary_from(glossary)
         self._encoding = encoding
         self._model = Path(model) if model else None
+        self._appraiser = None
+        if self._model or not fast:
+            from qelens.scoring.appraiser import Appraiser
+
+            self._appraiser = Appraiser(self._model, fast=fast)
+        self._trained_on = self._appraiser.languages if self._appraiser else None
         self._ner = Path(ner) if ner else None
         self._recogniser = None
         if self._ner:
@@ -78,13 +98,20 @@ class Scorer:
 
     @property
     def pass_threshold(self) -> float:
-        chosen = self.settings.pass_threshold
-        return FAST_PASS_THRESHOLD if chosen is None else chosen
+        if self.settings.pass_threshold is not None:
+            return self.settings.pass_threshold
+        usual = PASS_THRESHOLD if self._appraiser else FAST_PASS_THRESHOLD
+        return self.settings.calibrated.get(self.model_name, usual)
+
+    @property
+    def model_name(self) -> str:
+        """Stands for the models that give the scores, with digests of their files."""
+        return self._appraiser.name if self._appraiser else "fast"
 
     @property
     def signature(self) -> str:
         """Everything that can move a score, for the languages scored so far."""
-        parts = {"qelens": __version__, "model": "fast"}
+        parts = {"qelens": __version__, "model": self.model_name}
         for languages, inspector in self._inspectors.items():
             parts |= {
                 tag: analyser.signature for tag, analyser in zip(languages, inspector.analysers, strict=True)
@@ -98,7 +125,7 @@ class Scorer:
         for name, value in msgspec.structs.asdict(self.settings).items():
             if isinstance(value, dict):
                 value = ",".join(f"{key}={item}" for key, item in sorted(value.items()))
-            if value:
+            if value and name != "calibrated":
                 parts[name] = str(value)
         parts["pass_threshold"] = f"{self.pass_threshold:g}"
         return "|".join(f"{name}:{value}" for name, value in parts.items())
@@ -110,7 +137,8 @@ class Scorer:
         """One estimate a segment, lazily and in order. Pairs and dicts serve as segments too."""
         prepared = (self._prepared(segment, number) for number, segment in enumerate(segments, 1))
         if workers.executor is None:
-            results = map(self._score_chunk, chunked(prepared, _CHUNK_IN_PROCESS))
+            chunks = chunked(prepared, _CHUNK_IN_PROCESS) if self.fast else _batches(prepared)
+            results = map(self._score_chunk, chunks)
         else:
             task = partial(_score_in_worker, self._identity, self._arguments())
             results = workers.map(task, chunked(prepared, _CHUNK_FOR_WORKER))
@@ -121,6 +149,11 @@ class Scorer:
         named = segment.source_lang or self._source_lang, segment.target_lang or self._target_lang
         if named not in self._resolved:
             source_lang, target_lang = (normalise_tag(tag) if tag else None for tag in named)
+            if self._trained_on:
+                source_lang, target_lang = (
+                    source_lang or self._trained_on[0],
+                    target_lang or self._trained_on[1],
+                )
             if not (source_lang and target_lang) and self.graph:
                 stored = self.graph.require_pair(source_lang, target_lang)
                 source_lang, target_lang = source_lang or stored[0], target_lang or stored[1]
@@ -154,7 +187,10 @@ class Scorer:
             for finding in estimate.findings
         ]
         segment = Segment(estimate.source, estimate.translation, estimate.file, estimate.line, estimate.id)
-        return self._estimate(segment, findings)
+        cost = lowered(1, [finding for finding in estimate.findings if finding in dismissed])
+        if not (self._appraiser and cost):
+            return self._estimate(segment, findings)
+        return self._estimate(segment, findings, min(estimate.quality / cost, 100), estimate.effort)
 
     def _prepared(self, given: SegmentLike, number: int) -> Segment:
         """A segment with its languages settled, and nothing that a worker does not need."""
@@ -177,16 +213,41 @@ class Scorer:
 
     def _score_chunk(self, segments: list[Segment]) -> list[Estimate]:
         self._follow_graph()
+        if self._appraiser:
+            return [e for batch in _batches(segments) for e in self._appraise(batch, self._appraiser)]
         return [
-            self._estimate(
-                segment,
-                self._inspector(self.languages_of(segment)).inspect(segment.source, segment.translation),
-            )
+            self._estimate(segment, self._inspector_of(segment).inspect(segment.source, segment.translation))
             for segment in segments
         ]
 
-    def _estimate(self, segment: Segment, findings: list[Finding]) -> Estimate:
-        quality = round(100 * share_left(findings), 2)
+    def _appraise(self, segments: list[Segment], appraiser: "Appraiser") -> Iterator[Estimate]:
+        reads = [
+            self._inspector_of(segment).read(segment.source, segment.translation) for segment in segments
+        ]
+        all_links = iter(appraiser.link([read for read in reads if isinstance(read, Pair)]))
+        for segment, read in zip(segments, reads, strict=True):
+            if not isinstance(read, Pair):
+                yield self._estimate(segment, read)
+                continue
+            inspector, links = self._inspector_of(segment), next(all_links)
+            checked = inspector.check(read, links)
+            findings, prediction = appraiser.appraise(read, links, checked)
+            findings = inspector.settle(findings)
+            if prediction is None:
+                yield self._estimate(segment, findings)
+                continue
+            # The estimator's own findings are in its score already.
+            others = [f for f in findings if f.kind not in ("omitted", "added") or f in checked]
+            yield self._estimate(segment, findings, lowered(prediction.quality, others), prediction.effort)
+
+    def _estimate(
+        self,
+        segment: Segment,
+        findings: list[Finding],
+        quality: float | None = None,
+        effort: float | None = None,
+    ) -> Estimate:
+        quality = round(100 * share_left(findings) if quality is None else quality, 2)
         return Estimate(
             source=segment.source,
             translation=segment.translation,
@@ -195,10 +256,13 @@ class Scorer:
             id=segment.id,
             term_score=term_score(findings, self.settings),
             quality=quality,
-            effort=None,
+            effort=None if effort is None else round(effort, 4),
             verdict=verdict(quality, findings, self.pass_threshold),
             findings=findings,
         )
+
+    def _inspector_of(self, segment: Segment) -> Inspector:
+        return self._inspector(self.languages_of(segment))
 
     def _follow_graph(self) -> None:
         if self.graph and (revision := self.graph.revision) != self._revision:
@@ -209,6 +273,12 @@ class Scorer:
 
     def _inspector(self, languages: Languages) -> Inspector:
         if languages not in self._inspectors:
+            trained = self._trained_on
+            if trained and list(map(base_language, trained)) != list(map(base_language, languages)):
+                raise ModelError(
+                    f"{self._model}: was trained on {'>'.join(trained)}, but the segments are "
+                    f"{'>'.join(languages)}. Leave out --model, or train one for this pair."
+                )
             recogniser = self._recogniser
             if recogniser and base_language(recogniser.language) != base_language(languages[0]):
                 raise ModelError(
@@ -251,6 +321,19 @@ def _score_in_worker(identity: str, arguments: dict[str, Any], segments: list[Se
         _worker_scorers.clear()
         _worker_scorers[identity] = Scorer(**arguments)
     return _worker_scorers[identity]._score_chunk(segments)
+
+
+def _batches(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
+    batch: list[Segment] = []
+    characters = 0
+    for segment in segments:
+        batch.append(segment)
+        characters += len(segment.source) + len(segment.translation)
+        if len(batch) == _SEGMENTS_TO_ENCODE or characters > _CHARACTERS_TO_ENCODE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _glossary_from(glossary: PathName | Iterable[Term] | None) -> Path | list[Term] | None:

@@ -1,5 +1,6 @@
 """From findings to numbers and a verdict."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from qelens.records import Finding, Verdict
@@ -8,6 +9,7 @@ from qelens.settings import Settings
 # What one alarm leaves of a segment's quality: MQM's weights of 1, 5 and 10, compounded.
 _KEPT_BY_SEVERITY = {"minor": 0.9, "major": 0.6, "critical": 0.3}
 FAST_PASS_THRESHOLD = 95.0
+PASS_THRESHOLD = 70.0
 
 
 def term_weights(findings: Iterable[Finding], settings: Settings) -> tuple[float, float]:
@@ -40,6 +42,11 @@ def share_left(findings: Iterable[Finding]) -> float:
             else _KEPT_BY_SEVERITY.get(finding.severity, 1.0)
         )
     return share
+
+
+def lowered(quality: float, findings: Iterable[Finding]) -> float:
+    """A model's quality after alarms. It has felt most errors already, so an alarm costs half as much."""
+    return quality * math.sqrt(share_left(findings))
 
 
 def verdict(quality: float, findings: Sequence[Finding], threshold: float) -> Verdict:

@@ -31,6 +31,7 @@ class EstimatorNetwork(nn.Module):
         self.agreement = nn.Linear(width, 32)
         self.traits = nn.Linear(FEATURE_COUNT, 96)
         self.mix = nn.Linear(2 * _HIDDEN + 32 + 96, _HIDDEN)
+        self.corpus: CorpusFeatures | None = None
         self.near, self.far = _Context([0, 1, 2]), _Context([0, 3, 4])
         self.norm = nn.LayerNorm(_HIDDEN)
         self.pieces = nn.Linear(_HIDDEN, _PIECE_OUTPUTS + _EVIDENCE)
@@ -47,11 +48,13 @@ class EstimatorNetwork(nn.Module):
         `texts` has a row for each source and each translation in turn, with a 1 for each of its pieces.
         """
         partner = related[:, 0]
+        features, of_corpus = features[:, :FEATURE_COUNT], features[:, FEATURE_COUNT:]
         states = (states - self.centre) / self.spread
         meaning = self.dropout(self.meaning(states))
         agreement = self.agreement(states * states.index_select(0, partner))
         seen = [meaning, meaning.index_select(0, partner), agreement, functional.gelu(self.traits(features))]
-        hidden = self.norm(self.far(self.near(self.mix(torch.cat(seen, 1)), related), related))
+        hidden = self.mix(torch.cat(seen, 1)) + (self.corpus(of_corpus) if self.corpus else 0)
+        hidden = self.norm(self.far(self.near(hidden, related), related))
         pieces = self.pieces(hidden)
         lengths = texts.sum(1, keepdim=True)
         means = texts @ torch.cat([hidden, features], 1) / lengths
@@ -60,6 +63,25 @@ class EstimatorNetwork(nn.Module):
             -1, self.summary.in_features
         )
         return self.scores(functional.gelu(self.summary(pairs))), pieces[:, :_PIECE_OUTPUTS]
+
+
+class CorpusFeatures(nn.Module):
+    """An inlet for features learnt from a user's own text. It is shut now and then in training, so that
+    the network works without it too, and development rows can tell whether it helps."""
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, sample: Tensor) -> None:
+        super().__init__()
+        self.register_buffer("centre", sample.mean(0))
+        self.register_buffer("spread", sample.std(0).clamp(min=0.01))
+        self.read = nn.Linear(sample.shape[1], _HIDDEN, bias=False)
+        nn.init.zeros_(self.read.weight)
+
+    def forward(self, features: Tensor) -> Tensor:
+        is_shut = self.training and bool(torch.rand(()) < _DROPOUT)
+        return self.read(((features - self.centre) / self.spread).clamp(-4, 4)) * (0 if is_shut else 1)  # type: ignore[no-any-return]
 
 
 class _Context(nn.Module):
@@ -90,9 +112,10 @@ class _OnePair(nn.Module):
 
 
 def save_network(network: EstimatorNetwork, folder: Path) -> None:
+    features = FEATURE_COUNT + (len(network.corpus.centre) if network.corpus else 0)
     example = (
         torch.zeros(2, len(network.centre)),
-        torch.eye(2, FEATURE_COUNT),
+        torch.eye(2, features),
         torch.zeros(2, 5, dtype=torch.int64),
     )
     with warnings.catch_warnings():

@@ -24,15 +24,3 @@ class Row(Struct, frozen=True, kw_only=True):
     added: list[Offsets] | None = None
     # Copies of this row with an error planted in each. They must score lower than it.
     spoiled: "list[Row]" = []
-
-
-def locate_tokens(text: str, tokens: list[str]) -> list[Offsets]:
-    """Where each token is in the text it was cut from; an empty range if the tokeniser rewrote it."""
-    offsets = []
-    position = 0
-    for token in tokens:
-        start = text.find(token, position, position + len(token) + 8)
-        if start >= 0:
-            position = start + len(token)
-        offsets.append((position if start < 0 else start, position))
-    return offsets

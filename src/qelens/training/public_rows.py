@@ -14,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from qelens.evaluation.word_labels import locate_tokens
 from qelens.records import Languages
-from qelens.training.estimator_rows import Offsets, Row, locate_tokens
+from qelens.training.estimator_rows import Offsets, Row
 
 _MLQE_ROWS = {
     "en-zh": 7000,

@@ -1,0 +1,125 @@
+"""Content that one side has and the other lacks, and words that the estimator doubts."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from qelens.alignment.encoder_links import EncodedText, EncoderLinks
+from qelens.alignment.piece_matches import Floats
+from qelens.models.estimator import Judgement
+from qelens.records import Finding, Severity, Span
+
+# The estimator's probabilities at which a word is mentioned, and at which it is an alarm.
+_MENTION = 0.5
+_OMISSION_ALARM = 0.9
+_ADDITION_ALARM = 0.9
+_MISSING_TERM_ALARM = 0.8
+_DOUBT = 0.45
+_MAJOR_WORDS = 3
+# A translation is about something else when this share of the content is unmatched on both sides.
+_UNRELATED_SHARE = 0.75
+_UNRELATED_WORDS = 4
+
+
+class _Run(NamedTuple):
+    """Suspect content words, with nothing but grammar and punctuation between them."""
+
+    span: Span
+    words: int
+    probability: float
+
+
+def check_meaning(links: EncoderLinks, judgement: Judgement, findings: Sequence[Finding]) -> list[Finding]:
+    """The other checks' `findings`, and new ones for the words that those have not spoken for."""
+    source, translation = links.source, links.translation
+    cut = len(source.encoding.ids)
+    omitted = source.word_means(judgement.unmatched[:cut])
+    added = translation.word_means(judgement.unmatched[cut:])
+    findings = [_seconded(finding, source, omitted) for finding in findings]
+    if _is_mostly_unmatched(source, omitted) and _is_mostly_unmatched(translation, added):
+        return [*findings, _unrelated(source.analysis.text, translation.analysis.text)]
+    settled = [f for f in findings if f.is_alarm or f.kind in ("aligned", "misaligned")]
+    in_source = [f.source for f in settled]
+    in_translation = [f.translation for f in settled if f.is_alarm or f.kind == "aligned"]
+    omissions = [_omission(run) for run in _runs(source, omitted, _MENTION, in_source)]
+    additions = [_addition(run) for run in _runs(translation, added, _MENTION, in_translation)]
+    in_translation += [finding.translation for finding in additions]
+    doubts = map(
+        _doubt, _runs(translation, translation.word_means(judgement.wrong[cut:]), _DOUBT, in_translation)
+    )
+    return [*findings, *omissions, *additions, *doubts]
+
+
+def _seconded(finding: Finding, source: EncodedText, omitted: Floats) -> Finding:
+    """A missing term that the memory alone could not vouch for is an alarm if its meaning is gone too."""
+    if finding.kind != "misaligned" or finding.is_alarm or not finding.source:
+        return finding
+    is_gone = omitted[source.analysis.words_in(finding.source)].max(initial=0) >= _MISSING_TERM_ALARM
+    return replace(finding, severity="major") if is_gone else finding
+
+
+def _runs(
+    text: EncodedText, probabilities: Floats, least: float, settled: list[Span | None]
+) -> Iterator[_Run]:
+    if probabilities.max(initial=0) < least:
+        return
+    analysis = text.analysis
+    taken = {word for span in filter(None, settled) for word in analysis.words_in(span)}
+    runs: list[list[int]] = [[]]
+    for place, word in enumerate(analysis.words):
+        if word.role == "content" and probabilities[place] >= least and place not in taken:
+            runs[-1].append(place)
+        elif runs[-1] and (word.role in ("content", "markup") or place in taken):
+            runs.append([])
+    for run in filter(None, runs):
+        words = 1 + sum(not analysis.words[place].glued for place in run[1:])
+        yield _Run(analysis.span(run[0], run[-1] + 1), words, float(probabilities[run].max()))
+
+
+def _is_mostly_unmatched(text: EncodedText, probabilities: Floats) -> bool:
+    words = text.analysis.words
+    content = probabilities[
+        [place for place, word in enumerate(words) if word.role == "content" and not word.glued]
+    ]
+    return len(content) >= _UNRELATED_WORDS and bool(np.mean(content >= _MENTION) >= _UNRELATED_SHARE)
+
+
+def _severity(run: _Run, alarm: float) -> Severity:
+    if run.probability < alarm:
+        return "info"
+    return "major" if run.words >= _MAJOR_WORDS else "minor"
+
+
+def _omission(run: _Run) -> Finding:
+    severity = _severity(run, _OMISSION_ALARM)
+    verb = "may be" if severity == "info" else "is"
+    message = f"The meaning of {_quoted(run.span)} {verb} missing from the translation."
+    return Finding(kind="omitted", severity=severity, source=run.span, message=message)
+
+
+def _addition(run: _Run) -> Finding:
+    severity = _severity(run, _ADDITION_ALARM)
+    verb = "seems to stand" if severity == "info" else "stands"
+    message = f"{_quoted(run.span)} {verb} for nothing in the source."
+    return Finding(kind="added", severity=severity, translation=run.span, message=message)
+
+
+def _doubt(run: _Run) -> Finding:
+    message = f"{_quoted(run.span)} may be mistranslated."
+    return Finding(kind="added", severity="info", translation=run.span, message=message)
+
+
+def _unrelated(source: str, translation: str) -> Finding:
+    return Finding(
+        kind="added",
+        severity="critical",
+        source=Span.of(source, 0, len(source)),
+        translation=Span.of(translation, 0, len(translation)),
+        message="The translation is about something else. It may belong to another segment.",
+    )
+
+
+def _quoted(span: Span) -> str:
+    return f"“{span.text}”" if len(span.text) <= 60 else f"“{span.text[:40]}…{span.text[-15:]}”"
