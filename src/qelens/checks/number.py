@@ -1,20 +1,30 @@
 """Quantities that the translation changes, loses or adds."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis
-from qelens.text.number_readings import other_readings, parts_of
-from qelens.text.number_words import number_words, plain
-from qelens.text.numbers import DIGITS, Number, has_number_words, read_numbers
+from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.number_readings import metric_values, other_readings
+from qelens.text.number_words import number_words, unaccented
+from qelens.text.numbers import Number, read_numbers
 
-_NAME_BEFORE = re.compile(r"[A-Za-z][-_]?$")
+_DIGITS = re.compile(r"\d+")
+_CJK_NUMERAL = re.compile("[二两兩三四五六七八九十百千万萬亿億兆]|\\d ?[만억조천]")
+_NAME_BEFORE = re.compile(r"[A-Za-z]_?$|[A-Z]-$")
 _NAME_AFTER = re.compile(r"[A-Z]\b|[A-Za-z]+\d")
+# Not a dash in a range or a list, and not "-5%", which may become "5% less".
+_NEGATIVE = re.compile(r"[-−](?<![^\s(（:：=\u4e00-\u9fff].)(?<![\d%] .)(?<!^.)(\d+)(?![\d.,]* ?[%％])")
+_HALF = Decimal("0.5")
+_ROUNDING = 0.08
+# Looking for a number among the words costs a pass over the text, so only so many are looked for.
+_MOST_SOUGHT = 100
 
 
 class _Side:
@@ -22,146 +32,232 @@ class _Side:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
+        self.text = analysis.masked
         self.words = number_words(analysis.language)
-        self.numbers = read_numbers(analysis.masked, self.words)
-        self.keys = {key for number in self.numbers for key in _keys(number)}
-
-    def readings_of(self, number: Number) -> set[Decimal]:
-        return other_readings(number, self.analysis.masked, self.words)
+        self.numbers = read_numbers(self.text, self.words)
+        self.values = Counter(number.value for number in self.numbers if number.value is not None)
+        self.mentions = cache(self._mentions)
+        self.written = {(number.groups, number.scale) for number in self.numbers if number.groups}
+        self.scaled = {groups for groups, scale in self.written if scale > 1}
 
     @cached_property
     def readings(self) -> set[Decimal]:
-        return {reading for number in self.numbers for reading in self.readings_of(number)}
+        return {
+            reading for number in self.numbers for reading in other_readings(number, self.text, self.words)
+        }
 
     @cached_property
     def parts(self) -> set[Decimal]:
-        """The groups of digits in dates, lists and markup."""
+        """The groups of digits inside dates, times, lists and markup."""
         text = self.analysis.text
-        in_markup = re.findall(
-            r"\d+",
-            " ".join(
-                text[start:end]
-                for start, end, kind in self.analysis.markup
-                if kind != "variable" or text[start + 1].isdigit()
-            ),
-        )
-        return {*map(Decimal, in_markup), *(part for number in self.numbers for part in parts_of(number))}
+        # The Turkish for 5% looks like a variable.
+        pieces = [
+            text[start:end]
+            for start, end, kind in self.analysis.markup
+            if kind in ("code", "url") or (text[start + 1 : end].isdigit() and self.words.percent_first)
+        ]
+        parts = {Decimal(group) for piece in pieces for group in _DIGITS.findall(piece)}
+        return parts.union(*map(_parts, self.numbers))
+
+    @cached_property
+    def metric(self) -> list[float]:
+        return sorted(value for number in self.numbers for value in metric_values(number, self.text))
+
+    @cached_property
+    def ordered(self) -> list[float]:
+        return sorted(map(float, self.values))
 
     @cached_property
     def prose(self) -> str:
         """The text between its numbers, so that "sixty" is no mention of 6."""
-        text = self.analysis.masked
         ends = [0, *(number.end for number in self.numbers)]
-        starts = [*(number.start for number in self.numbers), len(text)]
-        return plain(" ".join(text[end:start] for end, start in zip(ends, starts, strict=True)))
+        starts = [*(number.start for number in self.numbers), len(self.text)]
+        return unaccented(" ".join(self.text[end:start] for end, start in zip(ends, starts, strict=True)))
+
+    def _mentions(self, value: Decimal) -> bool:
+        return self.words.mentions(self.prose, value)
 
     def states(self, value: Decimal) -> bool:
-        return value in self.keys or value in self.readings or self.words.mentions(self.prose, value)
+        return value in self.values or value in self.readings or self.mentions(value)
 
     def span(self, number: Number) -> Span:
         return Span.of(self.analysis.text, number.start, number.end)
 
+    def is_in_name(self, number: Number) -> bool:
+        """As in MP3, COVID-19 and 3D."""
+        before = _NAME_BEFORE.search(self.text, max(number.start - 2, 0), number.start)
+        return bool(before or _NAME_AFTER.match(self.text, number.end))
+
 
 def check_numbers(pair: Pair) -> list[Finding]:
-    if _plainly_agree(pair.source, pair.translation):
-        return []
-    source, translation = _Side(pair.source), _Side(pair.translation)
-    lost, spare_source = _unaccounted(source, translation)
-    added, spare_translation = _unaccounted(translation, source)
-    findings = []
-    for old, new in _changes(lost, added, spare_source, spare_translation):
-        before, after = source.span(old), translation.span(new)
-        findings.append(
-            Finding(
-                kind="number",
-                severity="critical" if old.digits and new.digits else "major",
-                source=before,
-                translation=after,
-                expected=[before.text],
-                message=f"The source has “{before.text}” where the translation has “{after.text}”.",
-            )
-        )
-    for number in lost:
-        if number.digits:
-            span = source.span(number)
-            message = f"The number “{span.text}” is missing from the translation."
-            severity = _severity_alone(number, source, translation, "major")
-            findings.append(
-                Finding(kind="number", severity=severity, source=span, expected=[span.text], message=message)
-            )
-    for number in added:
-        if number.digits:
-            span = translation.span(number)
-            message = f"The number “{span.text}” is not in the source."
-            severity = _severity_alone(number, translation, source, "minor")
-            findings.append(Finding(kind="number", severity=severity, translation=span, message=message))
+    digits, translated_digits = _DIGITS.findall(pair.source.masked), _DIGITS.findall(pair.translation.masked)
+    findings = list(_lost_signs(pair.source, pair.translation)) if digits and translated_digits else []
+    if digits == translated_digits:
+        # Words still matter if they multiply the digits, or if one number word may have become another.
+        needed = any if digits else all
+        if not needed(map(_has_number_words, (pair.source, pair.translation))):
+            return findings
+    return findings + _differences(_Side(pair.source), _Side(pair.translation))
+
+
+def _differences(source: _Side, translation: _Side) -> list[Finding]:
+    lost, spare_in_source = _unaccounted(source, translation)
+    added, spare_in_translation = _unaccounted(translation, source)
+    findings = [
+        _changed(source.span(old), translation.span(new), in_digits=bool(old.groups and new.groups))
+        for olds, news in ((lost, added), (lost, spare_in_translation), (spare_in_source, added))
+        for old, new in _take_changes(olds, news, source, translation)
+    ]
+    findings += (_lost(number, source, translation) for number in lost if number.groups)
+    findings += (_added(number, source, translation) for number in added if number.groups)
     return findings
 
 
-def _plainly_agree(source: Analysis, translation: Analysis) -> bool:
-    digits = DIGITS.findall(source.masked)
-    if digits != DIGITS.findall(translation.masked):
-        return False
-    # Without digits, only a number word on each side can make a finding.
-    if has_number_words(source.masked, number_words(source.language)):
-        return not digits and not has_number_words(translation.masked, number_words(translation.language))
-    return not digits or not has_number_words(translation.masked, number_words(translation.language))
+def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
+    """Negative numbers that the translation has with no dash, brackets or word for the sign."""
+    negatives = {match[1]: match for match in _NEGATIVE.finditer(source.masked)}
+    for negative in islice(negatives.values(), _MOST_SOUGHT):
+        text, digits = translation.masked, negative[1]
+        bare = re.search(rf"(?<![\d.,]){digits}(?!\d)", text)
+        if not bare or re.search(rf"[-−－‐‑–—▲△]\W{{0,2}}{digits}|{digits}[\d.,]*(?:-(?!\w)|\))", text):
+            continue
+        if not number_words(translation.language).mentions(unaccented(text), Decimal(-1)):
+            yield _changed(
+                Span.of(source.text, *negative.span()),
+                Span.of(translation.text, *bare.span()),
+                in_digits=True,
+            )
 
 
-def _keys(number: Number) -> list[object]:
-    """Two numbers are the same if they share a key."""
-    if number.digits is None or number.digits.isdecimal():
-        return [number.value]
-    written = (re.sub(r"\D", ".", number.digits), number.scale)
-    return (
-        [written]
-        if parts_of(number) and number.digits.count(".") > 1 and number.value < 10**6
-        else [number.value, written]
-    )
+def _has_number_words(analysis: Analysis) -> bool:
+    telling = _telling_words(analysis.language)
+    if telling is None:
+        return bool(_CJK_NUMERAL.search(analysis.masked))
+    return not telling.isdisjoint([word.folded for word in analysis.words])
+
+
+@cache
+def _telling_words(tag: str) -> frozenset[str] | None:
+    """Multipliers and the words for numbers above 1. None where numerals are characters within words."""
+    words = number_words(tag)
+    if words.cjk:
+        return None
+    telling = [*words.scales, *(word for word in words.first_words if words.values.get(word, 0) > 1)]
+    return frozenset(map(analyser_for(tag).morphology.fold, telling))
+
+
+def _parts(number: Number) -> list[Decimal]:
+    return [Decimal(group) for group in number.groups] if number.groups and len(number.groups) > 1 else []
 
 
 def _unaccounted(side: _Side, other: _Side) -> tuple[list[Number], list[Number]]:
     """The numbers of `side` that `other` has in no form, and those that it has less often."""
-    missing, spare = [], []
-    unused = Counter(number.value for number in other.numbers)
+    unmatched, spare = [], []
+    unused = other.values.copy()
     for number in side.numbers:
         if not number.firm:
             continue
-        if number.value in unused and number.value in _keys(number):
+        if number.value is not None and number.value in unused:
             unused[number.value] -= 1
             if unused[number.value] < 0:
                 spare.append(number)
-        elif not _is_restated(number, side, other):
-            missing.append(number)
-    return missing, spare
+        elif (number.groups, number.scale) not in other.written:
+            unmatched.append(number)
+    missing = (number for number in unmatched if not _is_restated(number, side, other))
+    return list(islice(missing, _MOST_SOUGHT)), spare
 
 
 def _is_restated(number: Number, side: _Side, other: _Side) -> bool:
-    if not other.keys.isdisjoint([*_keys(number), *side.readings_of(number)]):
+    if number.value is not None and _is_value_restated(number, number.value, side, other):
         return True
-    if number.value in _keys(number) and (number.value in other.parts or other.states(number.value)):
-        return True
-    parts = parts_of(number)
-    is_date = len(parts) == 3 and max(parts) > 1000
-    return bool(parts) and all(
-        not part or other.states(part) or (is_date and part in other.parts) for part in parts
+    parts = _parts(number)
+    if len(parts) == 3 and max(parts) > 1000:
+        return all(part in other.parts or other.states(part) for part in parts)
+    return any(parts) and all(other.states(part) for part in parts if part)
+
+
+def _is_value_restated(number: Number, value: Decimal, side: _Side, other: _Side) -> bool:
+    readings = other_readings(number, side.text, side.words)
+    return (
+        value in other.parts
+        # Two small readings can meet by chance: both 3 p.m. and 2015 may be 15.
+        or any(each in other.values or (each > 1000 and each in other.readings) for each in readings)
+        or any(_is_near(each, other.ordered) for each in metric_values(number, side.text))
+        or _is_near(float(value), other.metric)
+        or _has_unread_scale(number, side, other)
+        or other.states(value)
+        or (value < 100 and _is_and_a_half(value, side, other))
     )
 
 
-def _changes(
-    lost: list[Number], added: list[Number], spare_source: list[Number], spare_translation: list[Number]
+def _has_unread_scale(number: Number, side: _Side, other: _Side) -> bool:
+    """The same digits stand bare in a language whose ways of saying "million" are only partly known."""
+    if number.scale > 1:
+        return not other.words.scales_known and (number.groups, 1) in other.written
+    return not side.words.scales_known and number.groups in other.scaled
+
+
+def _is_and_a_half(value: Decimal, side: _Side, other: _Side) -> bool:
+    if value % 1 == _HALF:
+        return other.mentions(_HALF) and other.states(value - _HALF)
+    return value + _HALF in other.values and side.mentions(_HALF)
+
+
+def _is_near(value: float, ordered: list[float]) -> bool:
+    slack = max(value * _ROUNDING, 0.5 if value > 1 else 0)
+    index = bisect_left(ordered, value - slack)
+    return index < len(ordered) and ordered[index] <= value + slack
+
+
+def _take_changes(
+    olds: list[Number], news: list[Number], source: _Side, translation: _Side
 ) -> Iterator[tuple[Number, Number]]:
-    """Take from the lists the pairs that look like one number turned into another."""
-    for olds, news in ((lost, added), (lost, spare_translation), (spare_source, added)):
-        count = min(len(olds), len(news))
-        yield from zip(olds, news, strict=False)
-        del olds[:count], news[:count]
+    """Take from the lists, in order, the pairs that look like one number turned into another."""
+    for old in olds[:_MOST_SOUGHT]:
+        for new in news[:_MOST_SOUGHT]:
+            if source.is_in_name(old) == translation.is_in_name(new) and (
+                (old.groups and new.groups) or _is_year(old) == _is_year(new)
+            ):
+                olds.remove(old)
+                news.remove(new)
+                yield old, new
+                break
 
 
-def _severity_alone(number: Number, side: _Side, other: _Side, usual: Severity) -> Severity:
-    """A number with no counterpart at all may just be put in words that qelens does not know."""
-    text = side.analysis.masked
-    in_name = _NAME_BEFORE.search(text, max(number.start - 2, 0), number.start) or _NAME_AFTER.match(
-        text, number.end
+def _is_year(number: Number) -> bool:
+    return number.value is not None and 1900 <= number.value < 2100 and number.end - number.start == 4
+
+
+def _changed(old: Span, new: Span, *, in_digits: bool) -> Finding:
+    return Finding(
+        kind="number",
+        severity="critical" if in_digits else "major",
+        source=old,
+        translation=new,
+        expected=[old.text],
+        message=f"The source has “{old.text}” where the translation has “{new.text}”.",
     )
-    return "info" if in_name or number.value <= 1 or not other.words.known else usual
+
+
+def _lost(number: Number, source: _Side, translation: _Side) -> Finding:
+    span = source.span(number)
+    severity: Severity = "info" if _may_be_implied(number, source, translation) else "major"
+    message = f"The number “{span.text}” is missing from the translation."
+    return Finding(kind="number", severity=severity, source=span, expected=[span.text], message=message)
+
+
+def _added(number: Number, source: _Side, translation: _Side) -> Finding:
+    span = translation.span(number)
+    severity: Severity = "info" if _may_be_implied(number, translation, source) else "minor"
+    message = f"The number “{span.text}” is not in the source."
+    return Finding(kind="number", severity=severity, translation=span, message=message)
+
+
+def _may_be_implied(number: Number, side: _Side, other: _Side) -> bool:
+    """A number with no counterpart at all may be there in words: "this year", "off" for 0."""
+    if _is_year(number):
+        return other.words.mentions_year(other.prose)
+    small = (
+        number.value is not None and number.value <= (1 if other.words.known else 12) and not _parts(number)
+    )
+    return small or side.is_in_name(number)

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import count
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
@@ -10,6 +12,7 @@ from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
 from qelens.text.markup import MarkupKind, opens_icu_message
+from qelens.text.number_words import number_words, unaccented
 
 _NAMES: dict[MarkupKind, str] = {"variable": "placeholder", "tag": "tag", "url": "address", "code": "code"}
 _LOST: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "major", "url": "major", "code": "minor"}
@@ -17,13 +20,18 @@ _ADDED: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "minor", "u
 
 _PRINTF = re.compile(r"%(?:(\d+)\$)?q?[^A-Za-z@({]*((?:hh?|ll?|[zjtw])?[A-Za-z@])")
 _BRACED_NAME = re.compile(r"\{ ?([^\s,:!{}%]*) ?[,:!}]")
+_BRACED_PHRASE = re.compile(r"\{\w+(?: \w+)+\}")
 _TRANSLATED_ATTRIBUTE = re.compile(
-    r"""\s(?:alt|title|placeholder|label|value|aria-[a-z]+|(?:xml:)?lang|dir)\s?=\s?(?:"[^"]*"|'[^']*')"""
+    r"""(?i)\s(?:alt|title|placeholder|label|value|content|aria-[a-z]+|(?:xml:)?lang|dir)\s?=\s?(?:"[^"]*"|'[^']*')"""
 )
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
 _PROSE_IN_CODE = re.compile(r":(?:guilabel|menuselection|dfn|abbr|kbd|samp|term):|.*`_+$")
-_DATE_FIELD = re.compile(r"%[-0]?[YyHIMBbAaklej]")
-_PERCENT_SIGN_FIRST = ("tr", "eu", "ku")
+# A cross-reference may name its target with or without the module.
+_SHORT_NAME = re.compile(r"^[!~]?(?:[\w.]*\.(?=[A-Za-z_]\w*(?:\(\))?$))?|\(\)$")
+_COUNTS = ("%d", "%u", "%ld", "%lu", "%n")
+_ONE = re.compile(r"(?<!\d)1(?!\d)")
+_STRFTIME = re.compile(r"%[-0EO]?[A-Za-rt-z]")
+_DATE_FIELD = re.compile(r"%[-0EO]?[YyHIMBbAaklej]")
 
 
 class _Item(NamedTuple):
@@ -44,8 +52,10 @@ def check_placeholders(pair: Pair) -> list[Finding]:
         return []
     # A language has its own number of plural branches, and each repeats the markup.
     counted = not any(opens_icu_message(piece) for piece in _pieces(source) + _pieces(translation))
-    lost = _surplus(wanted, found, counted, source, translation)
-    added = _surplus(found, wanted, counted, translation, source)
+    lost = _surplus(wanted, found, counted, translation)
+    added = _surplus(found, wanted, counted, source)
+    if _is_singular_form(lost, added, pair):
+        return []
     if lost or added:
         return list(_differences(lost, added))
     return [*_misplaced_tag(wanted, found), *_swapped_arguments(wanted, found)]
@@ -57,31 +67,41 @@ def _pieces(analysis: Analysis) -> list[str]:
 
 def _items(analysis: Analysis, other: Analysis) -> list[_Item]:
     items = []
-    unnamed = 0
-    numbered_on_both_sides = "$" in other.text and any(_position(piece) for piece in _pieces(other))
+    unnamed = count()
+    numbered = set()
+    keep_positions = any(map(_position, _pieces(other)))
     for start, end, kind in analysis.markup:
-        key = text = analysis.text[start:end]
-        if kind == "syntax" or text == "#" or _is_percentage(text, analysis, other):
+        text = analysis.text[start:end]
+        if kind == "syntax" or text == "#" or text in numbered or _is_percentage(text, analysis, other):
             continue
-        if kind == "tag":
-            key = re.sub(r"""[\s"'\\]|/(?=>)""", "", _TRANSLATED_ATTRIBUTE.sub("", text)).lower()
-        elif kind == "url":
-            key = _neutral_address(text, analysis.language, other.language)
+        if kind == "variable":
+            key = _variable_key(text, unnamed, keep_positions)
         elif kind == "code":
             key = _code_target(text)
-        elif printf := _PRINTF.fullmatch(text):
-            position = f"{printf[1]}$" if printf[1] and numbered_on_both_sides else ""
-            key = f"%{position}{printf[2].replace('i', 'd')}"
-            if printf[1] and any(item.span.text == text for item in items):
-                continue
-        elif braced := _BRACED_NAME.match(text):
-            key = f"{{{braced[1] or unnamed}}}"
-            unnamed += not braced[1]
         else:
-            key = text.replace(" ", "")
+            key = _without_language(_tag_key(text) if kind == "tag" else _address_key(text), analysis, other)
+        if _position(text):
+            numbered.add(text)
         if key:
             items.append(_Item(kind, key, Span(start, end, text)))
     return items
+
+
+def _variable_key(text: str, unnamed: Iterator[int], keep_position: bool) -> str:
+    if printf := _PRINTF.fullmatch(text):
+        position = f"{printf[1]}$" if printf[1] and keep_position else ""
+        return f"%{position}{printf[2].replace('i', 'd')}"
+    if braced := _BRACED_NAME.match(text):
+        return f"{{{braced[1] or next(unnamed)}}}"
+    return text.replace(" ", "")
+
+
+def _tag_key(tag: str) -> str:
+    return re.sub(r"""[\s"'\\]|/(?=>)|(?<=%)\d+\$""", "", _TRANSLATED_ATTRIBUTE.sub("", tag)).lower()
+
+
+def _address_key(url: str) -> str:
+    return re.sub(r"^(?:\w+://)?(?:www\.)?", "", url.lower())
 
 
 def _position(text: str) -> str | None:
@@ -90,42 +110,30 @@ def _position(text: str) -> str | None:
 
 
 def _is_percentage(text: str, analysis: Analysis, other: Analysis) -> bool:
-    return (
-        text[1:].isdigit()
-        and base_language(analysis.language) in _PERCENT_SIGN_FIRST
-        and text not in other.text
-    )
+    return text[1:].isdigit() and number_words(analysis.language).percent_first and text not in other.text
 
 
-def _neutral_address(url: str, *languages: str) -> str:
+def _without_language(link: str, *texts: Analysis) -> str:
     """A link may rightly lead to the same page in the reader's language."""
-    codes = "|".join(map(base_language, languages))
-    address = re.sub(r"^\w+://(?:www\.)?|^www\.", "", url.lower())
-    return re.sub(rf"(?:^|[/.=])(?:{codes})(?:[-_][a-z]{{2,4}})?(?![^/.&#?])", "", address).strip("./")
+    codes = "|".join(base_language(text.language) for text in texts)
+    return re.sub(rf"(?:^|(?<!<)[/.=])(?:{codes})(?:[-_][a-z]{{2,4}})?(?![^/.&#?>])", "", link).strip("./")
 
 
 def _code_target(code: str) -> str:
     """What must survive of code or a cross-reference; nothing, if it is all for translating."""
-    if target := re.search(r"\s<([^<>]+)>`_*$", code):
-        return "" if code.startswith(":term:") or "//" in code else target[1]
-    return "" if _PROSE_IN_CODE.match(code) else code[code.index("`") :].strip("`").lstrip("!~.")
+    if target := re.search(r"(?<=[^`])<([^<>]+)>`_*$", code):
+        return "" if code.startswith(":term:") or "//" in code else _SHORT_NAME.sub("", target[1])
+    return "" if _PROSE_IN_CODE.match(code) else _SHORT_NAME.sub("", code[code.index("`") :].strip("`"))
 
 
 def _is_date_format(items: list[_Item]) -> bool:
     """Locales choose their own strftime fields: "%I:%M %p" becomes "%H:%M"."""
     fields = [item.span.text for item in items]
-    telling = sum(bool(_DATE_FIELD.fullmatch(field)) for field in fields)
-    return (
-        telling >= 1
-        and len(fields) >= 2
-        and all(len(field) <= 3 and field != "%s" and "q" not in field for field in fields)
-    )
+    return any(map(_DATE_FIELD.fullmatch, fields)) and all(map(_STRFTIME.fullmatch, fields))
 
 
-def _surplus(
-    items: list[_Item], others: list[_Item], counted: bool, side: Analysis, other: Analysis
-) -> list[_Item]:
-    """The items that the other text lacks. Names may recur any number of times; tags and printf arguments may not."""
+def _surplus(items: list[_Item], others: list[_Item], counted: bool, other: Analysis) -> list[_Item]:
+    """What the other text lacks. A name may recur any number of times; tags and printf arguments may not."""
     available = Counter(item.key for item in others)
     surplus = []
     for item in items:
@@ -134,16 +142,36 @@ def _surplus(
         if available[item.key] > 0:
             available[item.key] -= bool(once_each)
         elif item.kind == "code":
-            if item.key not in other.text:
+            # Code with spaces in it is often a pattern to translate: `key: value`.
+            if " " not in item.key and not _has_word(other.text, item.key):
                 surplus.append(item)
         elif not _stands_as_prose(item, other):
             surplus.append(item)
     return surplus
 
 
+def _has_word(text: str, word: str) -> bool:
+    return word in text and bool(re.search(rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])", text))
+
+
+def _is_singular_form(lost: list[_Item], added: list[_Item], pair: Pair) -> bool:
+    """In the singular of a plural message, "%d file" and "one file" may stand for each other."""
+    if len(lost + added) != 1 or (lost + added)[0].key not in _COUNTS:
+        return False
+    if lost:
+        following = pair.source.words_in(lost[0].span).stop
+        noun = [word for word in pair.source.words[following : following + 2] if word.role != "punctuation"]
+        if not noun or noun[0].role != "content" or any(word.lemma != word.folded for word in noun):
+            return False
+    other = pair.translation if lost else pair.source
+    text = unaccented(other.masked)
+    return bool(_ONE.search(text)) or number_words(other.language).mentions(text, Decimal(1))
+
+
 def _stands_as_prose(item: _Item, other: Analysis) -> bool:
-    """The same characters are there, in a context where they were not taken for markup."""
-    return item.span.text in other.masked
+    """The other text has the same characters, or a phrase in braces, not taken for markup there."""
+    text = item.span.text
+    return text in other.masked or (text[0] == "{" and bool(_BRACED_PHRASE.search(other.masked)))
 
 
 def _differences(lost: list[_Item], added: list[_Item]) -> Iterator[Finding]:
@@ -194,7 +222,7 @@ def _first_bad_closer(items: list[_Item]) -> Span | None:
 
 
 def _swapped_arguments(wanted: list[_Item], found: list[_Item]) -> Iterator[Finding]:
-    """printf fills unnumbered arguments in order. Other formats look the same and do not, so it is no alarm."""
+    """No alarm: printf fills unnumbered arguments in order, but other formats that look alike do not."""
     olds, news = ([item for item in items if _PRINTF.fullmatch(item.span.text)] for items in (wanted, found))
     if any(_position(item.span.text) for item in olds + news):
         return

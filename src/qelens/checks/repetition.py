@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from operator import eq
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
@@ -11,11 +13,12 @@ from qelens.text.languages import base_language
 
 _LONGEST_PHRASE = 60
 # Languages that say a word twice for emphasis or a plural, or whose "words" here are single characters.
-_REDUPLICATING = frozenset(
-    "zh ja ko th lo km my bo vi id ms fil sw tr az fa hi bn ur ne mr gu pa si ta te kn ml".split()
+_REDUPLICATING = re.compile(
+    "az|bn|bo|fa|fil|gu|hi|id|ja|km|kn|ko|lo|ml|mr|ms|my|ne|pa|si|sw|ta|te|th|tr|ur|vi|zh"
 )
 _STUTTER = re.compile(r"([^\W\d_]{1,8}?)\1{7,}")
 _LONG_WORD = 24
+_SENTENCE_ENDS = frozenset(".!?。！？।")
 
 
 class _Loop(NamedTuple):
@@ -27,17 +30,22 @@ class _Loop(NamedTuple):
 def check_repetition(pair: Pair) -> list[Finding]:
     translation = pair.translation
     keys = [word.folded for word in translation.words]
-    loops = list(_loops(keys)) if len(set(keys)) < len(keys) else []
-    findings = []
-    for loop in loops:
-        if severity := _severity(loop, translation):
-            findings.append((loop, severity))
-    if findings:
+    loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []
+    if any(severity for _, severity in loops):
         in_source = _most_repeats(pair.source)
         return [
-            _finding(loop, severity, translation) for loop, severity in findings if _exceeds(loop, in_source)
+            _finding(loop, severity, translation)
+            for loop, severity in loops
+            if severity and (in_source == 1 or loop.times > in_source + 1)
         ]
     return _stutter(pair) if keys and max(map(len, keys)) > _LONG_WORD else []
+
+
+def _may_loop(keys: list[str]) -> bool:
+    """A quick test: every loop has a word twice in a row, or the same two words twice."""
+    if len(set(keys)) == len(keys):
+        return False
+    return any(map(eq, keys, keys[1:])) or len(set(pairwise(keys))) < len(keys) - 1
 
 
 def _loops(keys: list[str]) -> Iterator[_Loop]:
@@ -69,19 +77,26 @@ def _severity(loop: _Loop, text: Analysis) -> Severity | None:
         return "major"
     if "markup" in roles or not _is_plain_repeat(loop, text):
         return None
-    if base_language(text.language) in _REDUPLICATING:
-        return "minor" if sum(len(word.text) for word in words) >= 4 and prose > 1 else None
-    if loop.times == 3 or (prose >= 3 and "content" in roles):
-        return "minor"
-    return "minor" if "content" in roles and prose == loop.period else None
+    if prose < loop.period:
+        # Lists repeat their punctuation by nature, but a whole sentence twice is a fault.
+        return "minor" if prose >= 3 and words[-1].text in _SENTENCE_ENDS else None
+    if _REDUPLICATING.fullmatch(base_language(text.language)):
+        # Thai is cut into letters, which repeat by chance; one Chinese character says as much as three.
+        shortest = 4 if "\u4e00" <= words[0].text[0] <= "\u9fff" else 12
+        long_enough = prose > 1 and sum(len(word.text) for word in words) >= shortest
+        return "minor" if long_enough and roles[0] == roles[-1] == "content" else None
+    # Not "die die", nor "from time to time to".
+    is_clear = loop.times == 3 or roles.count("content") >= min(loop.period, 2)
+    return "minor" if is_clear else None
 
 
 def _is_plain_repeat(loop: _Loop, text: Analysis) -> bool:
     """The very same characters, as whole words, with no more than a space between."""
     second = loop.first + loop.period
     stop = second + loop.period
+    start, end = text.starts[loop.first], text.ends[stop - 1]
     gap = text.text[text.ends[second - 1] : text.starts[second]]
-    before, after = text.text[: text.starts[loop.first]][-1:], text.text[text.ends[stop - 1] :][:1]
+    before, after = text.text[max(start - 1, 0) : start], text.text[end : end + 1]
     same = text.span(loop.first, second).text == text.span(second, stop).text
     return (
         same
@@ -97,10 +112,6 @@ def _most_repeats(source: Analysis) -> int:
     content = [word.key for word in source.words if word.role in ("content", "number")]
     prose = [word.key for word in source.words if word.role != "punctuation" and word.role != "markup"]
     return max((loop.times for keys in (content, prose) for loop in _loops(keys)), default=1)
-
-
-def _exceeds(loop: _Loop, in_source: int) -> bool:
-    return in_source == 1 or loop.times > in_source + 2
 
 
 def _finding(loop: _Loop, severity: Severity, text: Analysis) -> Finding:

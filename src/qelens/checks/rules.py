@@ -12,7 +12,7 @@ from qelens.records import Finding, Kind
 
 __all__ = ["RULES", "empty", "too_long"]
 
-# `too_long` and `empty` are not among these: they take plain strings, and where one fires nothing else is run.
+# `too_long` and `empty` stand apart: they take plain strings, and where one fires nothing else is run.
 RULES: dict[Kind, Callable[[Pair], Iterable[Finding]]] = {
     "number": check_numbers,
     "placeholder": check_placeholders,

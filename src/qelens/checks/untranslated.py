@@ -13,13 +13,17 @@ from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_of
 from qelens.text.markup import MASK
 
-_SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang", "Hani"]}
+_SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang"]}
 _QUOTED = re.compile(
     r"""["“„«»‘‚「『《(（\[【][^"“”„«»「」『』《》()（）\[\]【】]{0,300}["”“»«’‘」』》)）\]】]|(?<!\w)'[^']{1,300}'(?!\w)"""
 )
 _CHUNK = re.compile(r"[^\s\u3000-\u9fff\uff00-\uffef]+")
 _PLAIN_WORD = re.compile(r"[(¿¡]?([^\W\d_]+(?:[-'’][^\W\d_]+)*)[.,:;!?…)]*")
+# Adding hyphens is how German takes over a term.
+_SPELLING = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]+")
+# Chinese and Japanese share words and names, but no sentences.
+_HAN_SENTENCE = re.compile("[\u4e00-\u9fff]{5}[。！？]")
 _SHORTEST_PASSAGE = 5
 
 
@@ -45,7 +49,7 @@ def _is_copy(source: Analysis, translation: Analysis) -> bool:
     first, second = _LETTERS.search(source.masked), _LETTERS.search(translation.masked)
     if not first or not second or first[0].lower() != second[0].lower():
         return False
-    return _LETTERS.findall(source.masked.lower()) == _LETTERS.findall(translation.masked.lower())
+    return _SPELLING.findall(source.masked.lower()) == _SPELLING.findall(translation.masked.lower())
 
 
 def _copy(pair: Pair, foreign_script: regex.Pattern[str] | None) -> list[Finding]:
@@ -54,6 +58,8 @@ def _copy(pair: Pair, foreign_script: regex.Pattern[str] | None) -> list[Finding
     severity: Severity | None
     if foreign_script:
         severity = "critical" if sum(map(len, foreign_script.findall(prose))) > 1 else None
+    elif _HAN_SENTENCE.search(prose):
+        severity = "critical"
     else:
         severity = _severity_of_copy(prose, source.language, translation.language)
     if severity is None:
@@ -76,12 +82,20 @@ def _severity_of_copy(prose: str, source_lang: str, target_lang: str) -> Severit
     ordinary = [word for word in words if _is_ordinary(word, source_lang, target_lang)]
     if not ordinary or len(words) <= 2 * (len(chunks) - len(words)):
         return None
-    lower_case = sum(word.islower() for word in ordinary)
-    has_grammar = not _foreign_grammar(source_lang, target_lang).isdisjoint(map(str.lower, words))
-    is_sentence = words[0][0].isupper() and prose.rstrip().endswith((".", "!", "?"))
-    if lower_case and len(words) > 1 and (is_sentence or (has_grammar and len(words) > 2)):
+    grammar = _foreign_grammar(source_lang, target_lang)
+    lower_case = {word for word in ordinary if word.islower()}
+    is_sentence = len(words) > 1 and words[0][0].isupper() and prose.rstrip().endswith((".", "!", "?"))
+    if is_sentence and lower_case:
         return "critical"
-    return "minor" if lower_case and len(ordinary) > 1 and words[0].istitle() else "info"
+    # Names are mostly in capitals, but for their small words: "Bank of America".
+    content = [word for word in words[1:] if word.lower() not in grammar]
+    if sum(map(str.islower, content)) * 2 <= len(content):
+        return "info"
+    if len(words) > 2 and not grammar.isdisjoint(map(str.lower, words)):
+        return "critical"
+    # A few words in lower case may be a command: "docker compose build".
+    is_phrase = len(words) > 3 or (words[0].istitle() and (len(words) > 2 or len(ordinary) > 1))
+    return "minor" if lower_case and is_phrase else "info"
 
 
 @lru_cache(maxsize=50_000)
@@ -151,6 +165,8 @@ def _part(pair: Pair, source_start: int, source_end: int, start: int, end: int) 
 
 
 def _without(text: str, spans: Sequence[Span]) -> str:
+    if not spans:
+        return text
     characters = list(text)
     for span in spans:
         characters[span.start : span.end] = MASK * (span.end - span.start)

@@ -16,7 +16,7 @@ class Markup(NamedTuple):
     kind: MarkupKind
 
 
-_ADDRESS = r"[\w.~:/?#\[\]@!$&()*+,;=%{}-]*[\w/=#})]"
+_ADDRESS = r"[\w.~:/?#\[\]@!$&()*+,;=%{}-]{0,4000}[\w/=#})]"
 _NAME = r"[A-Za-z_][\w:.-]{0,60}+"
 _ATTRIBUTE = rf"""[ ]++{_NAME}[ ]?=[ ]?(?:\\?"[^"\n]{{0,2000}}+"|'[^'\n]{{0,2000}}+'|[^\s"'<>]++)"""
 _BACKTICKS = r"`(?![\s`])[^`\n]{1,300}+(?<!\s)`"
@@ -26,14 +26,15 @@ _CONVERSION = (
 
 # The first that fits wins. Each starts with a literal, which lets `re` skip through prose at C speed.
 _PATTERNS: list[tuple[MarkupKind, str]] = [
-    ("syntax", r"%[%<>]"),
+    ("syntax", r"%(?:[%<>]|'(?![\d.]*l*[diuf]))"),
     ("variable", r"%(?<!\d%)(?:[A-Z][A-Z0-9_]+|[a-z][A-Za-z0-9_]{3,40}|\d)%(?![a-zA-Z](?![a-zA-Z])|\d)"),
     ("variable", r"%(?<!\d%)[A-Z][A-Z_]{2,}\d*"),
     ("variable", rf"%(?:\([\w.]+\)|\d\d?\$)q?{_CONVERSION}[A-Za-z@]"),
-    # Not "50%off", and not the Turkish "%50".
-    ("variable", rf"%(?<!\d%)q?{_CONVERSION}[A-Za-z@]"),
+    ("variable", r"%[EO][dHIMSmyY](?![A-Za-z])"),
+    # Not "50%off" or "%-encoding", and not the Turkish "%50".
+    ("variable", rf"%(?<!\d%)(?!-[a-z]{{4}})q?{_CONVERSION}(?:[a-z@]|[A-Z](?![a-zß-ÿ]{{2}}))"),
     ("variable", r"%[sd](?![A-Za-z])"),
-    ("variable", r"%[1-9](?!\d|[.,]\d)"),
+    ("variable", r"%(?:(?<!\d%)|(?<=%\d%))[1-9](?!\d|[.,]\d)"),
     ("variable", r"%\{[\w.]{1,60}\}"),
     ("variable", r"#\{[\w.]{1,60}\}"),
     ("variable", r"\$\{[^{}\n]{1,100}\}"),
@@ -42,13 +43,13 @@ _PATTERNS: list[tuple[MarkupKind, str]] = [
     ("variable", r"\{%[^{}\n]{1,200}%\}"),
     ("variable", r"\{ ?\w{1,60} ?, ?(?:plural|select|selectordinal) ?,"),
     ("variable", r"\{ ?\w{1,60} ?, ?(?:number|date|time|spellout|ordinal|duration) ?(?:,[^{}\n]{1,60})?\}"),
-    ("variable", r"\{(?:\$?(?u:\w)[\w.\[\]-]{0,60}+(?:,-?\d+)?)?(?:![rsa])?(?::[^{}\s]{1,30})?\}"),
+    ("variable", r"\{(?:\$?(?u:\w[\w.\[\]-]{0,60}+)(?:,-?\d+)?)?(?:![rsa])?(?::[^{}\s]{1,30})?\}"),
     ("variable", r"\{ [$-][\w.-]{1,60} \}"),
     ("tag", r"\{\d{1,3}>"),
     ("tag", r"<\d{1,3}\}"),
     ("variable", r"<%[=-][^<>\n]{1,100}%>"),
     ("syntax", r"<!(?:--[^<>\n]{0,500}--|DOCTYPE[^<>\n]{0,200})>"),
-    ("tag", rf"<(?:/(?:{_NAME}|\d{{1,3}}) ?|(?:{_NAME}|\d{{1,3}}) ?/|[a-z]{{0,3}}\d{{1,3}})>"),
+    ("tag", rf"<(?:/(?:{_NAME}|\d{{1,3}}) ?|(?:{_NAME}|\d{{1,3}}) ?/|[a-z]{{0,2}}\d{{1,3}})>"),
     ("tag", rf"<{_NAME}{_ATTRIBUTE}(?:{_ATTRIBUTE}|[ ]++{_NAME}){{0,40}}+[ ]?/?>"),
     ("tag", r"<(?i:[abipsu]|br|hr|[uod]l|li|em|t[dhrt]|su[bp]|div|span|strong|small|big)>"),
     # Any other bare name may be prose, as in "git add <file>", unless it is closed.
@@ -61,7 +62,7 @@ _PATTERNS: list[tuple[MarkupKind, str]] = [
     ("syntax", r"\\(?:u[0-9a-fA-F]{4}|[nrt](?<![\w:]\\[rt]))"),
     ("code", r"``(?![\s`])[^\n]{1,300}?``"),
     ("code", rf":[a-z]{{1,12}}(?::[a-z]{{1,12}})?:{_BACKTICKS}"),
-    ("code", rf"{_BACKTICKS}(?:__?|(?![A-Za-z]))"),
+    ("code", rf"{_BACKTICKS}(?:__?|(?![A-Za-z%]))"),
     *(("url", start + _ADDRESS) for start in ("https?://", "ftps?://", "file://", r"www\.(?=[\w-]+\.\w)")),
     ("url", r"@(?<=\w@)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}"),
 ]

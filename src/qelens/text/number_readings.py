@@ -1,70 +1,106 @@
 """What else a number may rightly become in a translation: 3 p.m. is 15:00, and 八折 is 20% off."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from qelens.text.number_words import NumberWords
-from qelens.text.numbers import Number, digit_groups, read_numbers
+from qelens.text.number_words import WORD, NumberWords
+from qelens.text.numbers import Number, read_numbers
 
-_Readings = Callable[[Decimal], Iterable[Decimal | int]]
 _NEARBY = 40
+_LARGEST = 10**24
 
+_CLOCK = re.compile(
+    r"[:：∶]\d\d|\s?(?i:[ap]\.?\s?m\b|h(?:\b|\d)|uhr|uur|o.clock|heure|hora|час|[点點时時시]|बजे)"
+)
+# What follows a number, and the values that the two then stand for.
+_BY_SUFFIX: dict[str, Callable[[Decimal], list[Decimal]]] = {
+    r"[kK]\b": lambda value: [value * 1000],
+    r"(?:m|M|MM)\b": lambda value: [value * 10**6],
+    r"[bB]\b": lambda value: [value * 10**9],
+    "[%％]": lambda value: [value / 100],
+    "[成割]|decade|Jahrzehnt|décennie|década": lambda value: [value * 10],
+    "dozen|Dutzend|打": lambda value: [value * 12],
+    "week|Woche|semaine|semana|[周週]": lambda value: [value * 7],
+    # "More than one" is "two or more".
+    "つ以上|개 이상": lambda value: [value - 1],
+    "折": lambda value: [value * 10, 100 - value * 10, 100 - value],
+    r"['’]?s\b|er|年代": lambda value: [value // 100 + 1] if 1000 <= value < 3000 else [],
+}
+# Units that translators convert, and their size in the units that they convert them to.
+_UNITS = {
+    r"miles?\b|mi\b|mph": (1.609,),
+    r"f[eo][eo]t|ft\b|['′]": (0.3048, 30.48),
+    r"inch|in\.|[\"″]": (2.54, 25.4),
+    r"yards?\b": (0.9144,),
+    r"pounds?\b|lbs?\b": (0.4536, 453.6),
+    r"ounce|oz\b": (28.35,),
+    r"gallon": (3.785, 4.546),
+    r"stone\b": (6.35,),
+    r"acre": (0.4047,),
+    r"square f|sq\.? ?ft": (0.0929,),
+    r"square mile": (2.59,),
+    "斤": (0.5, 0.0005),
+    "[亩畝]": (1 / 15, 0.1647),
+}
+_FAHRENHEIT = re.compile(r"\s?(?:[°º]\s?F|℉|(?:degrees )?F(?:ahrenheit)?\b)")
+_SUFFIXES = [(re.compile(rf"[\s-]?(?:{suffix})"), readings) for suffix, readings in _BY_SUFFIX.items()]
+_UNIT_SIZES = [(re.compile(rf"[\s-]?(?:{unit})"), sizes) for unit, sizes in _UNITS.items()]
 
-def _other_clock(hour: Decimal) -> list[Decimal]:
-    return [(hour + 12) % 24, abs(hour - 12), hour % 24] if hour <= 24 else []
-
-
-# What follows a number, and the values that it then stands for.
-_BY_SUFFIX: list[tuple[re.Pattern[str], _Readings]] = [
-    (re.compile(suffix), readings)
-    for suffix, readings in {
-        r":\d\d|\s?(?i:[ap]\.?\s?m\b|h(?:\b|\d)|uhr|uur|o.clock|heure|hora|час|[点點时時시]|बजे)": _other_clock,
-        r"\s?[kK]\b": lambda value: [value * 1000],
-        r"\s?(?:m|M|MM)\b": lambda value: [value * 10**6],
-        r"\s?[bB]\b": lambda value: [value * 10**9],
-        r"\s?[%％]": lambda value: [value / 100],
-        r"\s?[成割]": lambda value: [value * 10],
-        r"\s?折": lambda value: [value * 10, 100 - value * 10, 100 - value],
-        r"['’]?s\b|er|\s?年代": lambda value: [value // 100 + 1] if 1000 <= value < 3000 else [],
-    }.items()
-]
-# Calendars that count years from another start.
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
+# The year before each calendar's first.
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911, "民国": 1911}
 _BUDDHIST_ERA = 543
-_RANGE = re.compile(r"\s?%?\s?(?:[-–—~～〜/]|[^\W\d]{1,5})\s?\D{0,4}(?=\d)|[至到]")
+_RANGE = re.compile(r"\s?%?\s?(?:[-–—~～〜/至到]|[^\W\d]{1,5}\s)\s?")
 # 千克 is a kilogram, 兆 may be mega, and 제3조 is Article 3.
 _DOUBTFUL_SCALES = ("千", "兆", "조", "만", "mil")
 
 
 def other_readings(number: Number, text: str, words: NumberWords) -> set[Decimal]:
     value = number.value
-    if value > 10**24:
+    if value is None or value > _LARGEST:
         return set()
-    readings: list[Decimal | int] = []
-    groups = digit_groups(number.digits or "")
-    for suffix, readings_of in _BY_SUFFIX:
+    readings = {*_as_time(number, value, text, words), *_as_scaled(number, value, text, words)}
+    for suffix, readings_of in _SUFFIXES:
         if suffix.match(text, number.end):
-            readings += readings_of(groups[0] if readings_of is _other_clock and groups else value)
-    if 1900 <= value < 2100 and number.digits:
-        readings.append(value % 100)
+            readings.update(readings_of(value))
+    return readings
+
+
+def metric_values(number: Number, text: str) -> list[float]:
+    """About what a measure in miles, pounds and the like comes to."""
+    if number.value is None:
+        return []
+    value = float(number.value)
+    if _FAHRENHEIT.match(text, number.end):
+        return [abs(value - 32) / 1.8, (value + 32) / 1.8]
+    return [value * size for unit, sizes in _UNIT_SIZES if unit.match(text, number.end) for size in sizes]
+
+
+def _as_time(number: Number, value: Decimal, text: str, words: NumberWords) -> Iterator[Decimal]:
+    if value < 25 and _CLOCK.match(text, number.end):
+        yield from ((value + 12) % 24, abs(value - 12), value % 24)
+        # "3.30 p.m." is 15:30.
+        yield from ((value // 1 + 12) % 24, abs(value // 1 - 12))
+    if 1900 <= value < 2100:
+        yield value % 100
     if words.language == "th":
-        readings.append(value - _BUDDHIST_ERA)
-    if era := _ERAS.get(text[: number.start].rstrip()[-2:]):
-        readings.append(value + era)
+        yield value - _BUDDHIST_ERA
+    if era := _ERAS.get(text[max(number.start - 3, 0) : number.start].rstrip()[-2:]):
+        yield value + era
+
+
+def _as_scaled(number: Number, value: Decimal, text: str, words: NumberWords) -> Iterator[Decimal]:
     if text.endswith(_DOUBTFUL_SCALES, number.start, number.end):
-        readings.append(value / number.scale)
+        yield value / number.scale
     if number.scale == 1 and (link := _RANGE.match(text, number.end)):
         # In "5 to 6 million", the multiplier serves both.
         following = read_numbers(text[link.end() : link.end() + _NEARBY], words)
-        readings += [value * upper.scale for upper in following[:1]]
-    if len(groups) == 2 and len(number.digits or "") > 4 and (number.digits or "")[-4] == words.decimal_mark:
-        # Writers often group thousands the way another language does.
-        readings.append(value * 1000)
-    return set(map(Decimal, readings))
-
-
-def parts_of(number: Number) -> list[Decimal]:
-    """The separate numbers that digits with marks may be: a date, a time, or a list with no spaces."""
-    groups = digit_groups(number.digits or "")
-    return groups if len(groups) > 1 else []
+        yield from (value * upper.scale for upper in following[:1] if upper.start <= 4 and upper.scale > 1)
+    if word := WORD.match(text, number.end + 1, number.end + _NEARBY):
+        yield from (value * size for size in words.inflected_scales(word[0]))
+    groups = number.groups or ()
+    if len(groups) == 2 and len(groups[1]) == 3 and groups[0] != "0" and value < 1000:
+        # Thousands grouped as another language does it, which is common.
+        yield value * 1000
+    if len(groups) == 1 and number.start and text[number.start - 1] == ".":
+        yield value / 10 ** len(groups[0][:_NEARBY])

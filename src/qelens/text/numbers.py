@@ -4,135 +4,124 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from qelens.text.number_words import LETTER, WORD, NumberWords
+from qelens.text.number_words import LETTER, NumberWords
 
 _HAN_DIGITS = "〇零一二两兩三四五六七八九"
-_TO_ASCII = str.maketrans(_HAN_DIGITS + "点點．٫٬", "0012223456789....'")
+_TO_ASCII = str.maketrans(_HAN_DIGITS + "点點．٫", "0012223456789....")
 _CJK_SCALES = {
-    **dict.fromkeys("十십", 10),
-    **dict.fromkeys("百백", 100),
-    **dict.fromkeys("千천", 1000),
-    **dict.fromkeys("万萬만", 10**4),
-    **dict.fromkeys("亿億억", 10**8),
-    **dict.fromkeys("兆조", 10**12),
+    character: 10**power
+    for characters, power in {"十십": 1, "百백": 2, "千천": 3, "万萬만": 4, "亿億억": 8, "兆조": 12}.items()
+    for character in characters
 }
-_GROUP_MARKS = "'’٬ \xa0\u2009\u202f"
+_ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+_ROMAN = {"X" * (value // 10) + _ROMAN_UNITS[value % 10]: value for value in range(1, 40)}
 
-DIGITS = re.compile(rf"\d+(?:[.,．٫]\d+|[{_GROUP_MARKS}，](?<!\d{{4}}.)\d{{3}}(?!\d))*")
-CJK_NUMERAL = re.compile("[二两兩三四五六七八九十百千万萬亿億兆만억조천]")
+_GROUP = r"(?:['’٬， \xa0\u2009\u202f]|, (?=000|\d{3} ?[多万亿]))\d{3}(?!\d)"
 _TOKEN = re.compile(
-    rf"(?P<digits>{DIGITS.pattern})"
+    rf"(?P<digits>(?:\d{{1,3}}(?:{_GROUP})+|\d+)(?:[.,．٫]\d+)*)"
     r"|(?P<idiom>[百千]分[之比点點]?|十分(?![钟鐘之])|(?:星期|[周週]|[礼禮]拜)[一二三四五六](?![个個次天])|[万萬]一)"
-    rf"|(?P<han>[{_HAN_DIGITS}]+(?:[点點][{_HAN_DIGITS}]+(?![十刻]))?)"
+    # Two digits in a row are two numbers: 三四天 is three or four days.
+    rf"|(?P<han>[{_HAN_DIGITS}]{{3,}}|[〇零]?[{_HAN_DIGITS}](?:[点點][{_HAN_DIGITS}]+(?![十刻]))?)"
     r"|(?P<scale>[十百千万萬亿億兆]|(?:(?<=[\d십백천만])|(?<=\d ))[십백천만억조])"
-    r"|(?P<symbol>[¼-¾⅐-⅞①-⒛Ⅰ-Ⅻ])"
+    r"|(?P<symbol>[²³¹⁴-⁹₀-₉¼-¾⅐-⅞①-⒛Ⅰ-Ⅻ])"
+    rf"|(?P<roman>[IVX]{{1,7}})(?:e|ème|th)?(?!{LETTER})"
     rf"|(?P<word>{LETTER}+)"
 )
 _LONGEST_PHRASE = 4
-_SPACING = re.compile(r"[\s\-‐‑]{0,2}|[多余餘]")
-_CONJUNCTIONS = frozenset(("and", "y", "e", "et", "und", "de"))
+_LONGEST_NUMBER = 24
+_SPACING = re.compile(r"\s?[\s\-‐‑多余餘]?\s?")
+_CONJUNCTIONS = ("and", "y", "e", "et", "und")
 
 
 class Number(NamedTuple):
     start: int
     end: int
-    value: Decimal
-    # The digits as written, which another text may have copied whatever they mean: "1.10", "10.0.2".
-    digits: str | None
-    # What the digits were multiplied by: 10,000 in "3.5万".
+    # None for digits that are no quantity: a version, a date with dots, a list without spaces.
+    value: Decimal | None
+    # The groups of digits as written: ("1", "250", "5") for 1,250.5. None for words.
+    groups: tuple[str, ...] | None
+    # What the digits are multiplied by: 10,000 in 3.5万.
     scale: int = 1
-    # False for words that are often no quantity: "one", "second", "thousands".
+    # False for what is often no quantity: "one", "second", "thousands", "X".
     firm: bool = True
 
 
 class _Token(NamedTuple):
     start: int
     end: int
-    kind: str
+    kind: Literal["digits", "word", "scale", "symbol"]
     value: Decimal
-    text: str
+    # Digits in ASCII, or a word in lower case.
+    text: str = ""
 
 
 def read_numbers(text: str, words: NumberWords) -> list[Number]:
     """In order. `text` should have its markup masked."""
-    tokens = list(_number_tokens(text, words))
+    tokens = list(_tokens(text, words))
     numbers = []
     first = 0
     for index in range(1, len(tokens) + 1):
-        if index == len(tokens) or not _continues(text, tokens, index):
-            numbers.append(_number(tokens[first:index], words))
+        if index == len(tokens) or index - first == _LONGEST_NUMBER or not _continues(text, tokens, index):
+            numbers.append(_number(text, tokens[first:index], words))
             first = index
     return numbers
 
 
-def has_number_words(text: str, words: NumberWords) -> bool:
-    """A quick test for anything beyond digits and the words for 0 and 1."""
-    if words.language in ("zh", "ja", "ko", "yue"):
-        return bool(CJK_NUMERAL.search(text))
-    return not words.telling.isdisjoint(WORD.findall(text.lower()))
-
-
-def digit_groups(digits: str) -> list[Decimal]:
-    return [Decimal(group) for group in re.findall(r"\d+", digits)]
-
-
-def _value(digits: str, decimal_mark: str) -> Decimal:
-    """The value of digits with marks in them; for a version or a date, that of its first group."""
-    if digits.isdecimal():
-        return Decimal(digits)
-    groups, marks = re.findall(r"\d+", digits), re.findall(r"\D", digits)
-    fraction = "0"
-    last = marks[-1]
-    may_group = len(groups[-1]) == 3 and len(groups[0]) <= 3 and Decimal(groups[0]) != 0
-    if last in ".," and marks.count(last) == 1 and (len(marks) > 1 or last == decimal_mark or not may_group):
-        fraction = groups.pop()
-    # Indian grouping has pairs before the last three digits.
-    if len(groups) > 1 and (len(groups[-1]) != 3 or any(len(group) not in (2, 3) for group in groups[1:])):
-        return Decimal(groups[0])
-    return Decimal(f"{''.join(groups)}.{fraction}")
-
-
-def _number_tokens(text: str, words: NumberWords) -> Iterator[_Token]:
+def _tokens(text: str, words: NumberWords) -> Iterator[_Token]:
     matches = list(_TOKEN.finditer(text))
     resume = 0
     for index, match in enumerate(matches):
-        kind, token = match.lastgroup, match[0].lower()
-        if index < resume:
+        kind, (start, end), token = match.lastgroup, match.span(), match[0].lower()
+        if start < resume:
             continue
-        if kind == "word":
-            if token in words.scales:
-                yield _Token(*match.span(), "scale", Decimal(words.scales[token]), token)
-            elif token in words.first_words and (
-                phrase := _phrase(matches[index : index + _LONGEST_PHRASE], words)
-            ):
-                resume = index + phrase[0]
-                yield phrase[1]
-        elif kind in ("digits", "han"):
-            digits = token.translate(_TO_ASCII)
-            if not digits.isascii():
-                digits = "".join(str(unicodedata.decimal(char, char)) for char in digits)  # type: ignore[arg-type]
-            yield _Token(*match.span(), kind, _value(digits, words.decimal_mark), digits)
-        elif kind == "scale":
-            yield _Token(*match.span(), kind, Decimal(_CJK_SCALES[token]), token)
+        if token in words.scales or kind == "scale":
+            yield _Token(start, end, "scale", Decimal(words.scales.get(token) or _CJK_SCALES[token]))
+        elif kind == "roman" and match[kind] in _ROMAN:
+            yield _Token(start, end, "symbol", Decimal(_ROMAN[match[kind]]))
         elif kind == "symbol":
-            yield _Token(*match.span(), kind, Decimal(unicodedata.numeric(token)), token)
+            yield _Token(start, end, "symbol", Decimal(unicodedata.numeric(match[0])))
+        elif kind in ("digits", "han"):
+            digits = re.sub(r"\d", lambda digit: str(int(digit[0])), token.translate(_TO_ASCII))
+            value = _value(digits, words.decimal_mark)
+            yield _Token(start, end, "digits" if kind == "digits" else "word", value, digits)
+        elif token in words.first_words and (
+            phrase := _phrase(matches[index : index + _LONGEST_PHRASE], words)
+        ):
+            resume = phrase.end
+            yield phrase
 
 
-def _phrase(matches: list[re.Match[str]], words: NumberWords) -> tuple[int, _Token] | None:
-    """The longest number that these words start with, such as "vingt et un", and how many it takes."""
+def _value(digits: str, decimal_mark: str) -> Decimal:
+    """NaN where the marks make no one number. Only "1,250" and its like depend on the language."""
+    if digits.isdecimal():
+        return Decimal(digits)
+    groups, marks = re.findall(r"\d+", digits), re.findall(r"\D+", digits)
+    last = marks[-1]
+    may_group = len(groups[-1]) == 3 and len(groups[0]) <= 3 and not groups[0].startswith("0")
+    is_decimal = (
+        last in ".," and marks.count(last) == 1 and (len(marks) > 1 or last == decimal_mark or not may_group)
+    )
+    fraction = groups.pop() if is_decimal else "0"
+    # Indian grouping has pairs before the last three digits.
+    if len(groups) > 1 and not re.fullmatch(r"\d{1,3}(?:(?:,\d\d)+,\d{3}|(?:,\d{3})+)", ",".join(groups)):
+        return Decimal("NaN")
+    return Decimal(f"{''.join(groups)}.{fraction}")
+
+
+def _phrase(matches: list[re.Match[str]], words: NumberWords) -> _Token | None:
+    """The longest number that these words start with, such as "vingt et un"."""
     longest = None
     joined = ""
-    for count, match in enumerate(matches, 1):
-        if count > 1 and not _SPACING.fullmatch(match.string, matches[count - 2].end(), match.start()):
+    start = end = matches[0].start()
+    for match in matches:
+        if not _SPACING.fullmatch(match.string, end, match.start()):
             break
-        joined += match[0].lower()
-        if joined in words.values and match[0].lower() not in words.scales:
-            longest = (
-                count,
-                _Token(matches[0].start(), match.end(), "word", Decimal(words.values[joined]), joined),
-            )
+        word, end = match[0].lower(), match.end()
+        joined += word
+        if joined in words.values and word not in words.scales:
+            longest = _Token(start, end, "word", Decimal(words.values[joined]), joined)
     return longest
 
 
@@ -140,44 +129,63 @@ def _continues(text: str, tokens: list[_Token], index: int) -> bool:
     """Whether a token belongs to the same number as the one before it."""
     before, token = tokens[index - 1], tokens[index]
     gap = text[before.end : token.start]
-    if not _SPACING.fullmatch(gap):
-        joins = before.kind == "scale" and before.value <= 1000 and token.kind == "word"
-        joins |= token.kind == "scale" and gap.strip() == "de"
-        if not joins or gap.strip() not in _CONJUNCTIONS:
-            return False
+    if (
+        before.value.is_nan()
+        or token.value.is_nan()
+        or not (_SPACING.fullmatch(gap) or _links(before, gap, token))
+    ):
+        return False
     if token.kind == "scale":
         return before.kind != "scale" or before.value < token.value
     if token.kind == "symbol":
-        return before.kind == "digits" and token.value < 1
-    if token.value >= before.value or not (
-        before.kind == "scale" or (before.kind == "word" and before.value >= 100)
-    ):
+        return before.kind == "digits" and 0 < token.value < 1
+    leaves_room = before.kind == "scale" or (before.kind == "word" and before.value >= 100)
+    if not leaves_room or token.value >= before.value:
         return False
-    # "3万5千" and "2 Millionen 300 Tausend" are one number each; "5 million 20 years ago" holds two.
-    following = tokens[index + 1] if index + 1 < len(tokens) else None
-    scaled = following is not None and following.kind == "scale" and following.start - token.end <= 1
-    return token.kind != "digits" or not gap or scaled
+    # "3万5000" and "2 Millionen 300 Tausend" are one number each; "5 million 20 years ago" holds two.
+    scaled = any(
+        after.kind == "scale" and after.start - token.end <= 1 for after in tokens[index + 1 : index + 2]
+    )
+    return token.kind == "word" or not gap or scaled
 
 
-def _number(tokens: list[_Token], words: NumberWords) -> Number:
-    first, last = tokens[0], tokens[-1]
-    terms: list[Decimal] = []
-    scale = 1
+def _links(before: _Token, gap: str, token: _Token) -> bool:
+    """As in "two hundred and five", and the Romanian "20 de milioane"."""
+    if token.kind == "scale":
+        return gap == " de "
+    return (
+        before.kind == "scale"
+        and before.value <= 1000
+        and token.kind == "word"
+        and gap.strip() in _CONJUNCTIONS
+    )
+
+
+def _number(text: str, tokens: list[_Token], words: NumberWords) -> Number:
+    first, start, end = tokens[0], tokens[0].start, tokens[-1].end
+    value = _total(tokens)
+    if first.kind == "digits" and all(token.kind == "scale" for token in tokens[1:]):
+        on_the_hour = first.text == "00" and start > 0 and text[start - 1] in ":：∶h "
+        groups = tuple(re.findall(r"\d+", first.text))
+        scale = int(_total(tokens[1:])) if tokens[1:] else 1
+        return Number(start, end, None if value.is_nan() else value, groups, scale, not on_the_hour)
+    if any(token.kind == "digits" for token in tokens):
+        return Number(start, end, value, (f"{value:f}",))
+    vague = first.kind == "symbol" or (first.kind == "scale" and first.value > 10)
+    firm = value > 1 and not vague and first.text not in words.second
+    return Number(start, end, value, None, int(tokens[-1].value) if tokens[-1].kind == "scale" else 1, firm)
+
+
+def _total(tokens: list[_Token]) -> Decimal:
+    """A multiplier applies to what stands before it, back to a larger one: 3亿5千万 is 3e8 + 5e3 * 1e4."""
+    terms: list[tuple[Decimal, Decimal]] = []
     for token in tokens:
         if token.kind != "scale":
-            terms.append(token.value)
+            terms.append((token.value, Decimal(0)))
             continue
         multiplied = []
-        while terms and (terms[-1] < token.value or len(terms) == 1 and not multiplied and scale == 1):
-            multiplied.append(terms.pop())
-        terms.append((sum(multiplied) if multiplied else 1) * token.value)
-        scale = min(scale * int(token.value), 10**20)
-    value = terms[0] if len(terms) == 1 else sum(terms, Decimal())
-    if any(token.kind == "digits" for token in tokens):
-        simple = first.kind == "digits" and all(token.kind == "scale" for token in tokens[1:])
-        return Number(
-            first.start, last.end, value, first.text if simple else str(value), scale if simple else 1
-        )
-    vague = first.kind == "scale" and first.value > 10
-    second = value == 2 and first.kind == "word" and words.is_ordinal(first.text)
-    return Number(first.start, last.end, value, None, scale, value > 1 and not vague and not second)
+        while terms and terms[-1][1] < token.value:
+            multiplied.append(terms.pop()[0])
+        terms.append(((sum(multiplied) if multiplied else 1) * token.value, token.value))
+    # Adding would round a long serial number to 28 digits.
+    return terms[0][0] if len(terms) == 1 else sum((value for value, _ in terms), Decimal(0))

@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qelens.checks.rules import RULES, empty, too_long
+from qelens.records import MAX_SEGMENT_LENGTH
+from tests.checks.rule_helpers import findings
+
+PIECES = [
+    *"0159.,:-% 万十三点〇½²Ⅻ٣🙂\n{}`İ",
+    *(" million", " two ", " drei ", " the ", " file ", " pm", " miles", "%s", "%1$d", "<b>", "</b>", "{a}"),
+    *("{n, plural, one {", "https://a.org/1", "基站", "万亿"),
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+pairs = st.sampled_from(["en de", "zh en", "en zh"])
+
+
+@pytest.mark.parametrize("kind", RULES)
+@given(languages=pairs, source=texts, translation=texts)
+def test_every_finding_has_a_span_that_fits_its_text(kind, languages, source, translation):
+    for finding in findings(kind, languages, source, translation):
+        assert finding.kind == kind
+        assert finding.source or finding.translation
+        for span, text in ((finding.source, source), (finding.translation, translation)):
+            assert span is None or text[span.start : span.end] == span.text != ""
+
+
+@pytest.mark.parametrize("kind", ["number", "placeholder", "repetition"])
+@given(text=texts)
+def test_a_text_agrees_with_itself(kind, text):
+    assert findings(kind, "en en-GB", text, text) == []
+
+
+@pytest.mark.parametrize("blank", ["", " \n", "\u200b\u3000"])
+def test_a_blank_translation_is_empty(blank):
+    assert [finding.source.text for finding in empty("Start.", blank)] == ["Start."]
+    assert empty(" ", blank) == []
+
+
+def test_punctuation_is_not_blank():
+    assert empty("Start.", ".") == []
+
+
+def test_too_long_points_at_what_is_past_the_limit():
+    full = "a" * MAX_SEGMENT_LENGTH
+    assert too_long(full, full) == []
+    [finding] = too_long(full, full + "bc")
+    assert (finding.source, finding.translation.text) == (None, "bc")
+    assert "translation has 50,002 characters" in finding.message
