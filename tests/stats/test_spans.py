@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from msgspec.structs import astuple
 from scipy import stats
 
 from qelens.stats.spans import ErrorSpan, mcc, span_f1
@@ -22,4 +23,4 @@ def test_mcc_is_the_correlation_of_the_tags():
 )
 def test_span_f1(predicted, gold, expected):
     spans = [[[ErrorSpan(*span) for span in side]] for side in (predicted, gold)]
-    assert span_f1(*spans) == pytest.approx(expected)
+    assert astuple(span_f1(*spans)) == pytest.approx(expected)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from qelens.errors import InputError, UsageError, place
+from qelens.files.columns import find_column
 from qelens.records import Segment
 from qelens.stats.agreement import Numbers
 from qelens.stats.bootstrap import Rows, number_groups
@@ -89,23 +90,16 @@ def kind_from_name(column: str) -> LabelKind | None:
     return next((kind for word, kind in _KIND_BY_WORD.items() if word in words), None)
 
 
-def find_column(segments: Sequence[Segment], column: str) -> str | None:
-    """The file's own spelling of `column`, whatever its letter case, spaces, hyphens and underscores."""
-    names = _column_names(segments)
-    if column in names:
-        return column
-    return next((name for name in names if plain_name(name) == plain_name(column)), None)
-
-
-def plain_name(column: str) -> str:
-    return re.sub(r"[\s_-]", "", column).casefold()
+def column_named(segments: Sequence[Segment], *names: str) -> str | None:
+    """The file's own spelling of the first of `names` that it has."""
+    return find_column(_column_names(segments), *names)
 
 
 def read_cells(segments: Sequence[Segment], column: str) -> list[Any]:
     """One column of every row; None where a row lacks it."""
     if not segments:
         raise InputError("There are no rows with a source and a translation. Check the file's columns.")
-    name = find_column(segments, column)
+    name = column_named(segments, column)
     if name is None:
         names = ", ".join(_column_names(segments))
         advice = f"Choose from: {names}." if names else "Labels need a table or a JSON Lines file."

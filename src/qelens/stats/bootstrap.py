@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 Rows = NDArray[np.intp]
@@ -12,7 +12,7 @@ Rows = NDArray[np.intp]
 RESAMPLES = 1000
 
 
-class Interval(NamedTuple):
+class Interval(Struct, frozen=True):
     """A figure with its 95% interval."""
 
     value: float

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 
@@ -16,7 +17,7 @@ class ErrorSpan(NamedTuple):
     major: bool
 
 
-class SpanScore(NamedTuple):
+class SpanScore(Struct, frozen=True):
     precision: float
     recall: float
     f1: float

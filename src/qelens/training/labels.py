@@ -1,20 +1,22 @@
 """Labels to learn from: HTER from post-edits, and the split into training and development rows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qelens.errors import InputError, UsageError, needs_extra, place
-from qelens.evaluation.labels import LabelKind, Labels, find_column, plain_name, read_cells, read_labels
+from qelens.evaluation.labels import LabelKind, Labels, column_named, read_cells, read_labels
+from qelens.files.columns import find_column
 from qelens.progress import Progress, no_progress
 from qelens.records import MAX_SEGMENT_LENGTH, Segment
 from qelens.stats.agreement import Numbers
 from qelens.stats.bootstrap import Rows, number_groups
 from qelens.text.analysis import analyser_for
 
-POSTEDIT = "postedit"
+_POSTEDIT_NAMES = ("postedit", "post edit", "postedits", "post edited", "postedited", "pe")
 MIN_ROWS = 100
 _DEV_SHARE = 0.1
 _MIN_DEV_ROWS = 25
@@ -56,15 +58,17 @@ def read_labels_or_postedits(
     segments: Sequence[Segment],
     column: str,
     kind: LabelKind | None,
-    target_lang: str,
+    target_lang: str | None,
     progress: Progress = no_progress,
 ) -> Labels:
     """A column named `postedit` holds text, from which HTER is computed."""
-    if plain_name(column) != POSTEDIT:
+    if not find_column([column], *_POSTEDIT_NAMES):
         return read_labels(segments, column, kind)
     if kind not in (None, "hter"):
         raise UsageError(f"Post-edits give HTER, not {kind}. Leave out --label-kind.")
-    postedits = read_cells(segments, column)
+    if target_lang is None:
+        raise UsageError("Give --target-lang: HTER counts words, and the language says where they end.")
+    postedits = read_cells(segments, column_named(segments, column, *_POSTEDIT_NAMES) or column)
     for segment, postedit in zip(segments, postedits, strict=True):
         if postedit is None or not 0 < len(str(postedit).strip()) <= MAX_SEGMENT_LENGTH:
             raise InputError(
@@ -78,9 +82,10 @@ def read_labels_or_postedits(
 
 def known_postedits(segments: Sequence[Segment]) -> list[str | None]:
     """Each row's post-edit, where it has one."""
-    if find_column(segments, POSTEDIT) is None:
+    column = column_named(segments, *_POSTEDIT_NAMES)
+    if column is None:
         return [None] * len(segments)
-    return [str(cell) if cell else None for cell in read_cells(segments, POSTEDIT)]
+    return [str(cell) if cell else None for cell in read_cells(segments, column)]
 
 
 def hter(
@@ -109,7 +114,7 @@ def assign_folds(segments: Sequence[Segment], count: int) -> Rows:
 def _held_out(labels: Labels) -> NDArray[np.bool_]:
     """Whole documents where the rows name enough of them, else whole sources."""
     groups = labels.groups
-    if find_column(labels.segments, "doc"):
+    if column_named(labels.segments, "doc"):
         documents = number_groups(map(str, read_cells(labels.segments, "doc")))
         if np.bincount(documents).max() <= _DEV_SHARE * len(labels):
             groups = documents
@@ -120,8 +125,11 @@ def _held_out(labels: Labels) -> NDArray[np.bool_]:
 
 
 def _spaced(text: str, language: str) -> str:
-    words = analyser_for(language).analyse(text).words
-    return "".join(word.text if word.glued else f" {word.text}" for word in words)
+    """`text` with a space wherever two words touch, as in Chinese or before a comma."""
+    analysis = analyser_for(language).analyse(text)
+    neighbours = zip(analysis.ends, analysis.starts[1:], analysis.words[1:], strict=False)
+    cuts = [start for end, start, word in neighbours if end == start and not word.glued]
+    return " ".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
 
 
 def _refuse_long_segments(segments: Sequence[Segment]) -> None:

@@ -1,0 +1,107 @@
+"""`qelens calibrate`: choose the pass threshold."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from qelens.cli import label_options as labelled
+from qelens.cli import options as reading
+from qelens.cli import scorer_options as scoring
+from qelens.cli.console import note, showing_progress
+from qelens.cli.results import check_results, deliver
+from qelens.errors import UsageError
+from qelens.settings import SETTINGS_FILE
+
+MaxBad = Annotated[str, typer.Option(metavar="SHARE", help="The share of passed segments that may be bad.")]
+Confidence = Annotated[str, typer.Option(metavar="SHARE", help="How sure the promise must be.")]
+BadFrom = Annotated[
+    float | None,
+    typer.Option(
+        metavar="LABEL",
+        help="This label or a worse one is bad.",
+        show_default="HTER 0.3, DA 70, MQM 5 points",
+    ),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the threshold, but do not save it.")]
+JsonPaths = Annotated[
+    list[Path] | None, typer.Option("-o", "--output", help="A .json file; - for standard output.")
+]
+
+
+def calibrate(
+    files: labelled.LabelledFiles,
+    label: labelled.LabelOption,
+    label_kind: labelled.LabelKindOption = None,
+    max_bad: MaxBad = "5%",
+    bad_from: BadFrom = None,
+    confidence: Confidence = "95%",
+    dry_run: DryRun = False,
+    outputs: JsonPaths = None,
+    source_lang: reading.SourceLang = None,
+    target_lang: reading.TargetLang = None,
+    source_column: reading.SourceColumn = None,
+    translation_column: reading.TranslationColumn = None,
+    encoding: reading.Encoding = None,
+    graph: scoring.GraphOption = None,
+    glossary: scoring.GlossaryOption = None,
+    model: scoring.ModelOption = None,
+    ner: scoring.NerOption = None,
+    fast: scoring.FastOption = False,
+    config: scoring.ConfigOption = None,
+    checks: scoring.CheckOption = None,
+) -> None:
+    """Choose the pass threshold from labelled rows, and save it in qelens.toml for `score` to use."""
+    from qelens.evaluation import calibration
+    from qelens.files.jobs import ReadOptions
+    from qelens.reports.calibration import calibration_lines
+    from qelens.training.labels import read_labels_or_postedits
+
+    shares = _share("--max-bad", max_bad), _share("--confidence", confidence)
+    outputs, settings_file = outputs or [], config or SETTINGS_FILE
+    check_results(outputs, [*files, graph, glossary, config], [".json"])
+    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
+    evidence: dict[str, Any] = {
+        "graph": graph,
+        "glossary": glossary,
+        "model": model,
+        "ner": ner,
+        "fast": fast,
+    }
+    existing = settings_file if settings_file.exists() else None
+    scorer = scoring.make_scorer(**given, **evidence, config=existing, checks=checks)
+    options = ReadOptions(
+        **given,
+        source_column=source_column,
+        translation_column=translation_column,
+        fallback_languages=scorer.languages,
+    )
+    segments = labelled.read_segments(files, options)
+    with showing_progress() as progress:
+        labels = read_labels_or_postedits(
+            segments, label, label_kind, scorer.languages_of(segments[0])[1], progress
+        )
+        result = calibration.calibrate(labels, scorer, bad_from, *shares, progress)
+    deliver(result, calibration_lines(result), outputs)
+    if result.threshold is None or dry_run:
+        note(f"Nothing was saved; the threshold stays {scorer.pass_threshold:g}.")
+        return
+    calibration.save_threshold(settings_file, scorer.model_name, result.threshold, result.confidence)
+    note(f"Saved in {settings_file}, where `qelens score` finds it when it runs with this model.")
+    if scorer.settings.pass_threshold is not None:
+        note(
+            f"But pass_threshold in {settings_file} outranks it. Remove that line to use the calibrated one."
+        )
+
+
+def _share(option: str, text: str) -> float:
+    """5%, 5 and 0.05 all mean the same."""
+    try:
+        number = float(text.replace(",", ".").strip().removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    share = number / 100 if "%" in text or number >= 1 else number
+    if not 0 < share < 1:
+        raise UsageError(f"{option} {text}: give a share between 0 and 100%, such as 5% or 0.05.")
+    return share

@@ -1,0 +1,83 @@
+"""`qelens compare`: rank MT systems on the same sources."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from qelens.cli import options as reading
+from qelens.cli import scorer_options as scoring
+from qelens.cli.console import note, showing_progress
+from qelens.cli.results import ResultPaths, check_results, deliver
+from qelens.errors import UsageError
+
+Systems = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="SYSTEM...",
+        help="A file of translations for each system. Without -s, each is a job that holds the sources too.",
+    ),
+]
+
+
+def compare(
+    systems: Systems,
+    sources: reading.Sources = None,
+    outputs: ResultPaths = None,
+    source_lang: reading.SourceLang = None,
+    target_lang: reading.TargetLang = None,
+    source_column: reading.SourceColumn = None,
+    translation_column: reading.TranslationColumn = None,
+    encoding: reading.Encoding = None,
+    graph: scoring.GraphOption = None,
+    glossary: scoring.GlossaryOption = None,
+    model: scoring.ModelOption = None,
+    ner: scoring.NerOption = None,
+    fast: scoring.FastOption = False,
+    config: scoring.ConfigOption = None,
+    checks: scoring.CheckOption = None,
+) -> None:
+    """Rank MT systems with no reference, and show where they differ."""
+    from qelens.evaluation import comparison
+    from qelens.files.jobs import ReadOptions, open_job, open_parallel
+    from qelens.reports.comparison import comparison_lines, write_comparison_page
+
+    outputs = outputs or []
+    names = _system_names(systems)
+    check_results(outputs, [*systems, sources, graph, glossary, config])
+    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
+    evidence: dict[str, Any] = {
+        "graph": graph,
+        "glossary": glossary,
+        "model": model,
+        "ner": ner,
+        "fast": fast,
+    }
+    scorer = scoring.make_scorer(**given, **evidence, config=config, checks=checks)
+    options = ReadOptions(
+        **given,
+        source_column=source_column,
+        translation_column=translation_column,
+        fallback_languages=scorer.languages,
+    )
+    translations = {}
+    for name, path in zip(names, systems, strict=True):
+        job = open_parallel(sources, path, options) if sources else open_job(path, options)
+        translations[name] = list(job)
+        reading.report_reading(job)
+    with showing_progress() as progress:
+        result = comparison.compare(scorer, translations, progress)
+    for system in result.systems:
+        if system.missing:
+            note(f"{system.name} has no translation for {system.missing:,} segments. They count as empty.")
+    deliver(result, comparison_lines(result), outputs, lambda path: write_comparison_page(path, result))
+
+
+def _system_names(paths: Sequence[Path]) -> list[str]:
+    """The shortest form of the paths that tells them apart."""
+    for form in (lambda path: path.stem), (lambda path: path.name), str:
+        names = [form(path) for path in paths]
+        if len(set(names)) == len(paths) > 1:
+            return names
+    raise UsageError("Give two or more different files to compare, one for each system.")

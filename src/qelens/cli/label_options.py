@@ -1,0 +1,89 @@
+"""What the commands that read labelled rows share: evaluate, calibrate and the two trainers of quality."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from qelens.cli.console import note
+from qelens.cli.options import report_reading
+from qelens.errors import UsageError
+from qelens.progress import Progress
+from qelens.records import Languages, Segment
+
+if TYPE_CHECKING:
+    from qelens.evaluation.labels import LabelKind
+    from qelens.files.jobs import ReadOptions
+    from qelens.training.labels import Split
+    from qelens.training.outcome import Outcome
+
+LabelledFiles = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="Tables or JSON Lines with a source, a translation and a label."),
+]
+LabelOption = Annotated[
+    str,
+    typer.Option(
+        "--label", metavar="COLUMN", help="The column of human labels, or `postedit` to compute HTER."
+    ),
+]
+LabelKindOption = Annotated[
+    Literal["hter", "da", "mqm"] | None,
+    typer.Option(
+        "--label-kind",
+        case_sensitive=False,
+        help="An edit rate, a rating or MQM points. Default: from the column's name.",
+        show_default=False,
+    ),
+]
+DevOption = Annotated[
+    Path | None,
+    typer.Option("--dev", metavar="FILE", help="Rows to judge the model on. Default: a tenth is held out."),
+]
+ModelOutput = Annotated[
+    Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")
+]
+
+
+def read_segments(files: Sequence[Path], options: "ReadOptions") -> list[Segment]:
+    from qelens.files.jobs import open_job
+
+    job = open_job(files, options)
+    segments = list(job)
+    report_reading(job)
+    return segments
+
+
+def read_split(
+    files: Sequence[Path],
+    dev: Path | None,
+    label: str,
+    kind: "LabelKind | None",
+    options: "ReadOptions",
+    progress: Progress,
+) -> "tuple[Split, Languages]":
+    """The rows to train on and to judge by, and their one language pair."""
+    from qelens.training.labels import training_split
+
+    segments = read_segments(files, options)
+    dev_segments = read_segments([dev], options) if dev else []
+    languages = _only_pair([*segments, *dev_segments])
+    return training_split(segments, label, kind, languages[1], dev_segments, progress), languages
+
+
+def print_outcome(outcome: "Outcome", directory: Path) -> None:
+    from qelens.reports.agreement import measure_lines
+
+    print("\n".join([*measure_lines(outcome.evaluation), "", outcome.verdict]))
+    note(f"Wrote {directory}. Use it with: qelens score FILE --model {directory}")
+
+
+def _only_pair(segments: Sequence[Segment]) -> Languages:
+    pairs = {(segment.source_lang, segment.target_lang) for segment in segments}
+    source_lang, target_lang = next(iter(pairs))
+    if len(pairs) > 1 or not (source_lang and target_lang):
+        raise UsageError(
+            f"{segments[0].file}: does not name one language pair. Give --source-lang and --target-lang."
+        )
+    return source_lang, target_lang
