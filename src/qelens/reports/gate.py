@@ -77,7 +77,7 @@ class Gate:
             count for (_, severity), count in summary.alarms.items() if severity in self._failing
         ):
             reasons.append(f"--fail-on {self._fail_on}: {alarms:,} of the alarms at or above it")
-        if self._fail_under is not None and not summary.mean_quality >= self._fail_under:
+        if self._fail_under is not None and summary.mean_quality < self._fail_under:
             reasons.append(
                 f"--fail-under {self._fail_under:g}: the mean quality is {summary.mean_quality:.2f}"
             )

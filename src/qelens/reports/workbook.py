@@ -1,5 +1,6 @@
 """The xlsx review sheet: the segments worst first with their spans coloured, and the word counts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from qelens.reports.summary import Scored, Workload, count_words, worst_first
 # Excel's own limits; it counts a cell in UTF-16 units.
 _MOST_ROWS = 1_048_575
 _LONGEST_CELL = 32_767
+# XlsxWriter escapes these twice in a rich string, so a text that has one goes without colours.
+_ESCAPED_IN_XLSX = re.compile(r"[\x00-\x08\x0b-\x1f]|_x[0-9a-fA-F]{4}_")
 
 _SEGMENT_COLUMNS = {
     "id": 8,
@@ -111,7 +114,7 @@ class _Book:
                 sheet.write_number(row, column, value, self._cell)
 
     def _runs(self, text: str, findings: list[Finding], side: Side) -> list[tuple[str, Any]]:
-        if _fitted(text) != text:
+        if _fitted(text) != text or _ESCAPED_IN_XLSX.search(text):
             return [(_fitted(text), None)]
         styles = {"aligned": self._aligned, "misaligned": self._misaligned}
         return [

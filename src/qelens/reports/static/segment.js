@@ -35,7 +35,7 @@ function markedText(runs, findings, language) {
     const [text, index] = run;
     return linked(element(`mark.${markClass(findings[index])}`, { title: findings[index].message }, text), index);
   });
-  return element("p.text", language, nodes);
+  return element(plainText(runs).trim() ? "p.text" : "p.text.blank", language, nodes);
 }
 
 function termStanding({ status, origin, target }) {
@@ -101,7 +101,8 @@ function termLine(entries, segment, actions) {
     const words = [phrase(finding.source, segment.sourceLanguage)];
     if (finding.translation) words.push(" → ", phrase(finding.translation, segment.targetLanguage));
     const content = () => [
-      finding.evidence.length ? evidenceTable(finding.evidence, segment) : element("p", {}, isolatingQuotes(finding.message)),
+      finding.kind !== "aligned" && element("p", {}, isolatingQuotes(finding.message)),
+      finding.evidence.length > 0 && evidenceTable(finding.evidence, segment),
       actions(finding, segment),
     ];
     return linked(discloser(`button.chip.${markClass(finding)}`, words, line, content), index);
@@ -124,7 +125,7 @@ function placeLine({ file, line, id }) {
 /** `actions` gives the controls, if any, that the page offers on a finding. */
 function segmentCard(segment, actions = () => null) {
   const entries = [...segment.findings.entries()];
-  const isQuiet = ([, finding]) => ["aligned", "unknown"].includes(markClass(finding));
+  const isQuiet = ([, finding]) => !isAlarm(finding) && ["aligned", "misaligned", "out_of_kg"].includes(finding.kind);
   const terms = entries.filter(isQuiet);
   const card = element("article.segment", { tabIndex: -1 },
     scoreColumn(segment),
