@@ -1,0 +1,85 @@
+"""`qelens serve`: the HTTP service and its review page."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from qelens.cli import options as reading
+from qelens.cli import scorer_options as scoring
+from qelens.cli.console import note
+from qelens.errors import UsageError, needs_extra
+
+_SHORTEST_TOKEN = 16
+
+
+def serve(
+    graph: scoring.GraphOption = None,
+    model: scoring.ModelOption = None,
+    ner: scoring.NerOption = None,
+    fast: scoring.FastOption = False,
+    config: scoring.ConfigOption = None,
+    checks: scoring.CheckOption = None,
+    pass_threshold: scoring.ThresholdOption = None,
+    source_lang: reading.SourceLang = None,
+    target_lang: reading.TargetLang = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but loopback needs a token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name that clients reach the service by. Repeatable."),
+    ] = None,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="QELENS_TOKEN", help="What clients must send. Safer in the environment."),
+    ] = None,
+) -> None:
+    """Serve scores over HTTP, with a page for reviewing jobs and deciding on terms."""
+    with needs_extra("serve"):
+        import uvicorn
+
+        from qelens.server.app import create_app
+        from qelens.server.guard import is_loopback
+
+    hosts = [host, *(allow_host or [])]
+    if not token and not all(map(is_loopback, hosts)):
+        raise UsageError(
+            "Other machines could reach this service, so it needs a token in QELENS_TOKEN. "
+            'To make one: python -c "import secrets; print(secrets.token_urlsafe())"'
+        )
+    if token and not (len(token) >= _SHORTEST_TOKEN and all("!" <= character <= "~" for character in token)):
+        raise UsageError(f"The token must be {_SHORTEST_TOKEN} or more ASCII characters, with no spaces.")
+    scorer = scoring.make_scorer(
+        source_lang=source_lang,
+        target_lang=target_lang,
+        graph=graph,
+        model=model,
+        ner=ner,
+        fast=fast,
+        config=config,
+        checks=checks,
+        pass_threshold=pass_threshold,
+    )
+    app = create_app(scorer, hosts=hosts, token=token)
+    # No access log: a look-up has the user's words in its address.
+    server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none"))
+    with _listen(host, port) as listener:
+        address = f"[{host}]" if ":" in host else host
+        note(f"Serving on http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        server.run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise UsageError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
+        ) from error
+    # Otherwise each answer waits 40 ms for the client to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,113 @@
+"""The routes for programs: scoring, terms, the pending queue and health."""
+
+from asyncio import to_thread
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
+
+from qelens.graph.terminology import LONGEST_TERM, Terminology
+from qelens.records import Segment, Term
+from qelens.server import messages
+from qelens.server.messages import answer, described, read_body
+from qelens.server.service import TheService
+from qelens.version import __version__
+
+router = APIRouter(prefix="/api")
+
+Tag = Annotated[str | None, Query(max_length=35)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Words = Annotated[str, Query(max_length=LONGEST_TERM)]
+
+
+def _terminology(service: TheService, source_lang: Tag = None, target_lang: Tag = None) -> Terminology:
+    return service.require_editor().terminology(*service.named_or_default(source_lang, target_lang))
+
+
+TheTerms = Annotated[Terminology, Depends(_terminology)]
+
+
+@router.get("/health", **described(messages.Health))
+async def health() -> Response:
+    return answer(messages.Health("ok", __version__))
+
+
+@router.get("/about", **described(messages.About))
+async def about(service: TheService) -> Response:
+    """The language pairs on offer, and the signature of the scores."""
+    pairs, signature = await service.engine.run(lambda: (service.pairs, service.scorer.signature))
+    return answer(messages.About(pairs, service.editor is not None, signature))
+
+
+@router.post("/score", **described(messages.Estimates, messages.ScoreRequest))
+async def score(request: Request, service: TheService) -> Response:
+    """The rows of `qelens score -o OUT.jsonl`. Unknown terms join the pending queue."""
+    job = await service.engine.score(await segments_to_score(request, service))
+    if service.editor:
+        service.editor.notice(job)
+    return answer(messages.Estimates([estimate for estimate, _ in job]))
+
+
+async def segments_to_score(request: Request, service: TheService) -> list[Segment]:
+    service.engine.admit()
+    body = await read_body(request, messages.ScoreRequest)
+    if len(body.segments) > messages.MAX_SEGMENTS:
+        raise HTTPException(
+            413, f"A request holds {messages.MAX_SEGMENTS:,} segments at most. Send it in parts."
+        )
+    return [
+        Segment(
+            segment.source,
+            segment.translation,
+            id=segment.id,
+            source_lang=segment.source_lang or body.source_lang,
+            target_lang=segment.target_lang or body.target_lang,
+        )
+        for segment in body.segments
+    ]
+
+
+@router.get("/terms", **described(messages.Terms))
+def look_up(terms: TheTerms, source: Words) -> Response:
+    """The translations of a source term in any inflection, best first."""
+    return answer(messages.Terms(terms.lookup(source)))
+
+
+@router.get("/terms/search", **described(messages.Entries))
+def search(terms: TheTerms, text: Words = "", limit: Limit = 50) -> Response:
+    """The terms that have `text` in the source or in a translation."""
+    return answer(messages.Entries(terms.search(text, limit)))
+
+
+@router.post("/terms", **described(messages.Decision, messages.NewTerm))
+async def add(request: Request, service: TheService) -> Response:
+    """Prescribe a translation (`preferred`), accept one beside the others (`admitted`), or forbid one."""
+    body = await read_body(request, messages.NewTerm)
+    return await _decide(
+        service, body, Term(body.source, body.target, body.status, body.case_sensitive, body.type)
+    )
+
+
+@router.post("/terms/reject", **described(messages.Decision, messages.Rejection))
+async def reject(request: Request, service: TheService) -> Response:
+    """Withdraw a translation or, with no `target`, stop checking the term."""
+    body = await read_body(request, messages.Rejection)
+    return await _decide(service, body, Term(body.source, body.target, "rejected"))
+
+
+async def _decide(service: TheService, body: messages.InLanguages, term: Term) -> Response:
+    languages = service.named_or_default(body.source_lang, body.target_lang)
+    return answer(messages.Decision(await to_thread(service.require_editor().decide, *languages, term)))
+
+
+@router.delete("/decisions/{decision}", **described(messages.Decision))
+def undo(service: TheService, decision: Annotated[int, Path(ge=0, le=2**53)]) -> Response:
+    if not service.require_editor().undo(decision):
+        raise HTTPException(404, f"There is no decision {decision}. It may be undone already.")
+    return answer(messages.Decision(decision))
+
+
+@router.get("/pending", **described(messages.Queue))
+async def pending(service: TheService, terms: TheTerms, limit: Limit = 100) -> Response:
+    """Unknown terms, commonest first. A suggestion counts for nothing until a person adds it."""
+    await service.require_editor().record_noticed()
+    return answer(messages.Queue(await to_thread(terms.pending, limit)))

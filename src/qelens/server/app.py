@@ -1,0 +1,45 @@
+"""The web application: its routes, and how errors become statuses."""
+
+import sqlite3
+from collections.abc import Collection
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.types import ASGIApp
+
+from qelens.errors import QelensError
+from qelens.scoring.scorer import Scorer
+from qelens.server import api, review
+from qelens.server.guard import Guard, overloaded
+from qelens.server.messages import Problem, answer, schemas
+from qelens.server.service import Service
+from qelens.version import __version__
+
+
+def create_app(scorer: Scorer, *, hosts: Collection[str] = (), token: str | None = None) -> ASGIApp:
+    service = Service(scorer)
+    service.warm_up()
+    # FastAPI's own documentation pages load scripts from another host.
+    app = FastAPI(
+        title="qelens", version=__version__, docs_url=None, redoc_url=None, lifespan=service.lifespan
+    )
+    app.state.service = service
+    app.include_router(api.router)
+    app.include_router(review.router)
+    app.exception_handler(QelensError)(_explain)
+    app.exception_handler(RequestValidationError)(_explain_parameters)
+    app.openapi().setdefault("components", {}).setdefault("schemas", {}).update(schemas())
+    return Guard(app, hosts, token)
+
+
+async def _explain(request: Request, error: QelensError) -> Response:
+    graph = request.app.state.service.scorer.graph
+    message = str(error).replace(f"{graph.path}:", "The graph:") if graph else str(error)
+    if isinstance(error.__cause__, sqlite3.Error):
+        raise overloaded(message)
+    return answer(Problem(message), 422)
+
+
+async def _explain_parameters(request: Request, error: RequestValidationError) -> Response:
+    causes = (f"{'.'.join(map(str, cause['loc']))}: {cause['msg']}" for cause in error.errors())
+    return answer(Problem("; ".join(causes)), 422)

@@ -1,0 +1,72 @@
+"""What the routes share, and its life from start to shutdown."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import Depends, FastAPI, HTTPException, Request
+
+from qelens.graph.store import Graph
+from qelens.records import Languages
+from qelens.scoring.scorer import Scorer
+from qelens.server.editor import Editor
+from qelens.server.engine import Engine
+from qelens.server.jobs import ReviewJob
+
+
+class Service:
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+        self.engine = Engine(scorer)
+        # With a connection of its own, so that a search or an edit holds up no scoring.
+        graph = scorer.graph
+        self.editor = Editor(Graph(graph.path) if graph.path else graph) if graph else None
+        self.default_pair = scorer.languages
+        self.jobs: dict[str, ReviewJob] = {}
+
+    @property
+    def pairs(self) -> list[Languages]:
+        """The default pair first."""
+        stored = self.editor.graph.pairs if self.editor else []
+        return list(dict.fromkeys(filter(None, [self.scorer.languages, *stored])))
+
+    def named_or_default(
+        self, source_lang: str | None, target_lang: str | None
+    ) -> tuple[str | None, str | None]:
+        return (source_lang, target_lang) if source_lang or target_lang else self.default_pair or (None, None)
+
+    def warm_up(self) -> None:
+        """Load every model now, so that no request pays for it."""
+        for source_lang, target_lang in self.pairs:
+            sample = {
+                "source": "ready",
+                "translation": "ready?",
+                "source_lang": source_lang,
+                "target_lang": target_lang,
+            }
+            list(self.scorer.score_all([sample]))
+
+    def require_editor(self) -> Editor:
+        if not self.editor:
+            raise HTTPException(409, "The service has no graph. Start it with --graph.")
+        return self.editor
+
+    @asynccontextmanager
+    async def lifespan(self, app: FastAPI) -> AsyncIterator[None]:
+        recorder = asyncio.create_task(self.editor.keep_recording()) if self.editor else None
+        yield
+        for job in self.jobs.values():
+            job.close()
+        self.engine.close()
+        if self.editor and recorder:
+            await self.editor.record_noticed()
+            recorder.cancel()
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service)]
