@@ -52,6 +52,9 @@ def test_markup_that_works_the_same_is_no_alarm(source, translation):
         ("https://a.org/help", "https://a.org/hilfe", ("https://a.org/help", "https://a.org/hilfe")),
         ("Write to a@b.org", "Schreiben Sie uns", ("a@b.org", None)),
         ("Run `install`", "`installieren` ausführen", ("`install`", "`installieren`")),
+        (PLURAL, PLURAL.replace("other", "andere"), (None, "{n, plural,")),
+        (PLURAL, PLURAL[:-1], (None, "{n, plural,")),
+        ("{n, plural, other {# files}}", "{n, plural, other {Dateien}}", ("#", None)),
         (PLURAL, PLURAL.replace("{n,", "{anzahl,"), ("{n, plural,", "{anzahl, plural,")),
     ],
 )

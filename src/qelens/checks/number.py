@@ -21,6 +21,7 @@ _NAME_BEFORE = re.compile(r"[A-Za-z]_?$|[A-Z]-$")
 _NAME_AFTER = re.compile(r"[A-Z]\b|[A-Za-z]+\d")
 # Not a dash in a range or a list, and not "-5%", which may become "5% less".
 _NEGATIVE = re.compile(r"[-−](?<![^\s(（:：=\u4e00-\u9fff].)(?<![\d%] .)(?<!^.)(\d+)(?![\d.,]* ?[%％])")
+_PHONE = re.compile(r"(?<![\d.,])(?:\+\d|0\d|\(\d{3}\))[\d ()/-]{6}")
 _HALF = Decimal("0.5")
 _ROUNDING = 0.08
 # Looking for a number among the words costs a pass over the text, so only so many are looked for.
@@ -36,6 +37,7 @@ class _Side:
         self.words = number_words(analysis.language)
         self.numbers = read_numbers(self.text, self.words)
         self.values = Counter(number.value for number in self.numbers if number.value is not None)
+        self.in_digits = Counter(number.value for number in self.numbers if number.groups)
         self.mentions = cache(self._mentions)
         self.written = {(number.groups, number.scale) for number in self.numbers if number.groups}
         self.scaled = {groups for groups, scale in self.written if scale > 1}
@@ -48,7 +50,7 @@ class _Side:
 
     @cached_property
     def parts(self) -> set[Decimal]:
-        """The groups of digits inside dates, times, lists and markup."""
+        """The groups of digits inside dates, versions, lists and markup."""
         text = self.analysis.text
         # The Turkish for 5% looks like a variable.
         pieces = [
@@ -57,7 +59,12 @@ class _Side:
             if kind in ("code", "url") or (text[start + 1 : end].isdigit() and self.words.percent_first)
         ]
         parts = {Decimal(group) for piece in pieces for group in _DIGITS.findall(piece)}
-        return parts.union(*map(_parts, self.numbers))
+        parts.update(*(_parts(number) for number in self.numbers if number.value is None))
+        return parts | {part % 100 for part in parts if 1900 <= part < 2100}
+
+    @cached_property
+    def months(self) -> set[int]:
+        return self.words.months_in(self.prose)
 
     @cached_property
     def metric(self) -> list[float]:
@@ -92,12 +99,16 @@ class _Side:
 def check_numbers(pair: Pair) -> list[Finding]:
     digits, translated_digits = _DIGITS.findall(pair.source.masked), _DIGITS.findall(pair.translation.masked)
     findings = list(_lost_signs(pair.source, pair.translation)) if digits and translated_digits else []
-    if digits == translated_digits:
+    if digits == translated_digits or _is_phone_regrouped(pair.source.masked, digits, translated_digits):
         # Words still matter if they multiply the digits, or if one number word may have become another.
         needed = any if digits else all
         if not needed(map(_has_number_words, (pair.source, pair.translation))):
             return findings
     return findings + _differences(_Side(pair.source), _Side(pair.translation))
+
+
+def _is_phone_regrouped(source: str, digits: list[str], translated_digits: list[str]) -> bool:
+    return "".join(digits) == "".join(translated_digits) and bool(_PHONE.search(source))
 
 
 def _differences(source: _Side, translation: _Side) -> list[Finding]:
@@ -163,29 +174,46 @@ def _unaccounted(side: _Side, other: _Side) -> tuple[list[Number], list[Number]]
                 spare.append(number)
         elif (number.groups, number.scale) not in other.written:
             unmatched.append(number)
-    missing = (number for number in unmatched if not _is_restated(number, side, other))
+    if not unmatched:
+        return [], spare
+    split = {part for number in other.numbers if _is_split(number, side) for part in _parts(number)}
+    missing = (
+        number
+        for number in unmatched
+        if not (number.value in split or _is_split(number, other) or _is_restated(number, side, other))
+    )
     return list(islice(missing, _MOST_SOUGHT)), spare
 
 
+def _is_split(number: Number, other: _Side) -> bool:
+    """Whether `other` has each group of digits as a number of its own: 9.05 as 9:05, or 5.3. as March 5."""
+    parts = Counter(_parts(number))
+    is_date = number.value is None and parts.total() == 3
+    return bool(parts) and all(
+        other.in_digits[part] >= times
+        or part in other.readings
+        or part in other.months
+        or (number.value is None and (not part or part in other.values))
+        or (is_date and 1900 <= part < 2100 and part % 100 in other.values)
+        or (is_date and 1900 <= max(parts) < 2100 and part in other.parts)
+        for part, times in parts.items()
+    )
+
+
 def _is_restated(number: Number, side: _Side, other: _Side) -> bool:
-    if number.value is not None and _is_value_restated(number, number.value, side, other):
-        return True
-    parts = _parts(number)
-    if len(parts) == 3 and max(parts) > 1000:
-        return all(part in other.parts or other.states(part) for part in parts)
-    return any(parts) and all(other.states(part) for part in parts if part)
-
-
-def _is_value_restated(number: Number, value: Decimal, side: _Side, other: _Side) -> bool:
+    if (value := number.value) is None:
+        return False
     readings = other_readings(number, side.text, side.words)
     return (
         value in other.parts
+        or (_is_year(number) and value % 100 in other.parts)
         # Two small readings can meet by chance: both 3 p.m. and 2015 may be 15.
         or any(each in other.values or (each > 1000 and each in other.readings) for each in readings)
         or any(_is_near(each, other.ordered) for each in metric_values(number, side.text))
         or _is_near(float(value), other.metric)
         or _has_unread_scale(number, side, other)
         or other.states(value)
+        or any(each % 1 == _HALF and other.mentions(each) for each in readings if each < 3)
         or (value < 100 and _is_and_a_half(value, side, other))
     )
 
@@ -258,6 +286,8 @@ def _may_be_implied(number: Number, side: _Side, other: _Side) -> bool:
     if _is_year(number):
         return other.words.mentions_year(other.prose)
     small = (
-        number.value is not None and number.value <= (1 if other.words.known else 12) and not _parts(number)
+        number.value is not None
+        and number.value <= (1 if other.words.small_known else 10)
+        and not _parts(number)
     )
     return small or side.is_in_name(number)

@@ -47,13 +47,15 @@ def check_placeholders(pair: Pair) -> list[Finding]:
         return []
     if _pieces(source) == _pieces(translation):
         return []
+    if faults := list(_broken_icu_message(source, translation)):
+        return faults
     wanted, found = _items(source, translation), _items(translation, source)
     if _is_date_format(wanted) and _is_date_format(found):
         return []
     # A language has its own number of plural branches, and each repeats the markup.
     counted = not any(opens_icu_message(piece) for piece in _pieces(source) + _pieces(translation))
     lost = _surplus(wanted, found, counted, translation)
-    added = _surplus(found, wanted, counted, source)
+    added = [item for item in _surplus(found, wanted, counted, source) if item.key != "#"]
     if _is_singular_form(lost, added, pair):
         return []
     if lost or added:
@@ -65,6 +67,29 @@ def _pieces(analysis: Analysis) -> list[str]:
     return [analysis.text[start:end] for start, end, _ in analysis.markup]
 
 
+def _broken_icu_message(source: Analysis, translation: Analysis) -> Iterator[Finding]:
+    pieces = _pieces(translation)
+    heads = [index for index, piece in enumerate(pieces) if opens_icu_message(piece)]
+    if heads and (fault := _icu_fault(pieces)) and not _icu_fault(_pieces(source)):
+        start, end, _ = translation.markup[heads[0]]
+        span = Span.of(translation.text, start, end)
+        yield Finding(
+            kind="placeholder", severity="critical", translation=span, message=f"This ICU message {fault}."
+        )
+
+
+def _icu_fault(pieces: list[str]) -> str | None:
+    messages = sum(map(opens_icu_message, pieces))
+    branches = [piece.rstrip(" {") for piece in pieces if piece.endswith("{")]
+    if messages + len(branches) != pieces.count("}"):
+        return "has a brace too few or too many"
+    return (
+        "lacks its “other” branch, a keyword that must stay in English"
+        if branches.count("other") < messages
+        else None
+    )
+
+
 def _items(analysis: Analysis, other: Analysis) -> list[_Item]:
     items = []
     unnamed = count()
@@ -72,7 +97,7 @@ def _items(analysis: Analysis, other: Analysis) -> list[_Item]:
     keep_positions = any(map(_position, _pieces(other)))
     for start, end, kind in analysis.markup:
         text = analysis.text[start:end]
-        if kind == "syntax" or text == "#" or text in numbered or _is_percentage(text, analysis, other):
+        if kind == "syntax" or text in numbered or _is_percentage(text, analysis, other):
             continue
         if kind == "variable":
             key = _variable_key(text, unnamed, keep_positions)
@@ -171,6 +196,9 @@ def _is_singular_form(lost: list[_Item], added: list[_Item], pair: Pair) -> bool
 def _stands_as_prose(item: _Item, other: Analysis) -> bool:
     """The other text has the same characters, or a phrase in braces, not taken for markup there."""
     text = item.span.text
+    if text == "#":
+        # A branch may name the count instead.
+        return any(re.fullmatch(r"\{\w+(?:, ?number)?\}", piece) for piece in _pieces(other))
     return text in other.masked or (text[0] == "{" and bool(_BRACED_PHRASE.search(other.masked)))
 
 
@@ -206,9 +234,9 @@ def _misplaced_tag(wanted: list[_Item], found: list[_Item]) -> Iterator[Finding]
 
 def _first_bad_closer(items: list[_Item]) -> Span | None:
     tags = [
-        (name[1].lower(), item.span)
+        (match[1].lower(), item.span)
         for item in items
-        if item.kind == "tag" and (name := _TAG_NAME.match(item.span.text))
+        if item.kind == "tag" and (match := _TAG_NAME.match(item.span.text))
     ]
     paired = {name for name, span in tags if span.text.startswith("</")}
     open_tags: list[str] = []

@@ -94,7 +94,7 @@ def _severity_of_copy(prose: str, source_lang: str, target_lang: str) -> Severit
     if len(words) > 2 and not grammar.isdisjoint(map(str.lower, words)):
         return "critical"
     # A few words in lower case may be a command: "docker compose build".
-    is_phrase = len(words) > 3 or (words[0].istitle() and (len(words) > 2 or len(ordinary) > 1))
+    is_phrase = len(words) > 3 or words[0].istitle()
     return "minor" if lower_case and is_phrase else "info"
 
 

@@ -8,13 +8,13 @@ _IMPLYING = {
     "cs": """0.5 půl; 1 prv; 2 ob dv druh; 3 tři tře troj; 4 čtvr čtyř; 5 pět pát; 6 šest; 7 sedm týd;
         8 osm; 9 devát devít; 10 desát desít""",
     "de": r"""-1 unter negativ; 0 kein mitternacht; 0.5 halb hälfte \w*einhalb; 1.5 anderthalb;
-        2 beide doppel verdoppel paar quadrat halb hälfte; 3 dritt; 4 quart; 6 halbjahr; 7 woche;
+        2 beide doppel verdoppel paar quadrat halb hälfte; 3 dritt; 4 quart; 6 halbjahr; 7 woche rund$;
         10 jahrzehnt; 12 dutzend mittag mitternacht; 15 viertel; 24 rund$ tag; 30 halb;
         50 halb hälfte; 100 jahrhundert voll""",
     "en": """-1 below negative; 0 no$ non null nil$ nought midnight; 0.25 quarter; 0.5 half halv;
         1 a$ an$ once single each every per$ top$ unit mono annual; 1.5 half;
         2 twice twofold doubl both pair couple dual duo twin bi square half;
-        3 thrice tri treble cub; 4 quad quart; 6 sixfold half semi hex; 7 week; 8 oct;
+        3 thrice tri treble cub; 4 quad quart; 6 sixfold half semi hex; 7 week clock; 8 oct;
         10 decade decimal tenfold; 12 dozen noon midday midnight; 14 fortnight; 15 quarter;
         16 hex; 24 day$ clock; 25 quarter; 30 half; 50 half halv;
         100 centur centen full complete entire whole wholly""",

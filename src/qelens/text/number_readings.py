@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from qelens.text.number_words import WORD, NumberWords
-from qelens.text.numbers import Number, read_numbers
+from qelens.text.numbers import CJK_SCALES, Number, read_numbers
 
 _NEARBY = 40
 _LARGEST = 10**24
@@ -21,7 +21,11 @@ _BY_SUFFIX: dict[str, Callable[[Decimal], list[Decimal]]] = {
     "[%％]": lambda value: [value / 100],
     "[成割]|decade|Jahrzehnt|décennie|década": lambda value: [value * 10],
     "dozen|Dutzend|打": lambda value: [value * 12],
-    "week|Woche|semaine|semana|[周週]": lambda value: [value * 7],
+    # Two weeks are "quinze jours".
+    "week|Woche|semaine|semana|[周週]": lambda value: [value * 7, value * Decimal("7.5")],
+    "(?i:minut)|分[钟鐘]": lambda value: [value / 60],
+    "hour|Stunde|heure|hora|[个個]?小[时時]": lambda value: [value / 24],
+    "month|Monat|mois|meses|[个個か]月": lambda value: [value / 12],
     # "More than one" is "two or more".
     "つ以上|개 이상": lambda value: [value - 1],
     "折": lambda value: [value * 10, 100 - value * 10, 100 - value],
@@ -50,6 +54,9 @@ _UNIT_SIZES = [(re.compile(rf"[\s-]?(?:{unit})"), sizes) for unit, sizes in _UNI
 # The year before each calendar's first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911, "民国": 1911}
 _BUDDHIST_ERA = 543
+_FRACTION = re.compile(r"(?<![\d/])(\d)/([1-9])(?![\d/])")
+# 1万5 is 15,000.
+_CLIPPED = re.compile("[百千万萬][1-9一二三四五六七八九]$")
 _RANGE = re.compile(r"\s?%?\s?(?:[-–—~～〜/至到]|[^\W\d]{1,5}\s)\s?")
 # 千克 is a kilogram, 兆 may be mega, and 제3조 is Article 3.
 _DOUBTFUL_SCALES = ("千", "兆", "조", "만", "mil")
@@ -60,6 +67,8 @@ def other_readings(number: Number, text: str, words: NumberWords) -> set[Decimal
     if value is None or value > _LARGEST:
         return set()
     readings = {*_as_time(number, value, text, words), *_as_scaled(number, value, text, words)}
+    if fraction := _FRACTION.search(text, max(number.start - 2, 0), number.end + 3):
+        readings.add(Decimal(fraction[1]) / Decimal(fraction[2]))
     for suffix, readings_of in _SUFFIXES:
         if suffix.match(text, number.end):
             readings.update(readings_of(value))
@@ -92,6 +101,8 @@ def _as_time(number: Number, value: Decimal, text: str, words: NumberWords) -> I
 def _as_scaled(number: Number, value: Decimal, text: str, words: NumberWords) -> Iterator[Decimal]:
     if text.endswith(_DOUBTFUL_SCALES, number.start, number.end):
         yield value / number.scale
+    if clipped := _CLIPPED.search(text, number.start, number.end):
+        yield value + value % 10 * (CJK_SCALES[clipped[0][0]] // 10 - 1)
     if number.scale == 1 and (link := _RANGE.match(text, number.end)):
         # In "5 to 6 million", the multiplier serves both.
         following = read_numbers(text[link.end() : link.end() + _NEARBY], words)

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
@@ -41,8 +41,9 @@ class NumberWords:
         self._engine = _engine(self.language)
         self._implying = implying_words(self.language)
         self._mention = lru_cache(4096)(self._mention_pattern)
-        self.known = self._engine is not None
-        self.scales_known = self.known and (self._alphabetic or self.cjk)
+        # Whether its small numbers are known in all their forms, and its multipliers.
+        self.small_known = self._engine is not None and bool(self._implying)
+        self.scales_known = self._engine is not None and (self._alphabetic or self.cjk)
         self.decimal_mark = get_decimal_symbol(self._locale) if self._locale else "."
         self.percent_first = bool(self._locale and self._locale.percent_formats[None].pattern[0] == "%")
         self.scales = dict(self._scales())
@@ -61,6 +62,14 @@ class NumberWords:
         """Whether an `unaccented` text may hold `value`: inflected, in a compound, implied, or as a month."""
         pattern = self._mention(value)
         return bool(pattern and pattern.search(text))
+
+    def months_in(self, text: str) -> set[int]:
+        return {month for month, pattern in self._month_patterns.items() if pattern.search(text)}
+
+    @cached_property
+    def _month_patterns(self) -> dict[int, re.Pattern[str]]:
+        patterns = {month: self._any_of(self._months(month)) for month in range(1, 13)}
+        return {month: pattern for month, pattern in patterns.items() if pattern}
 
     def mentions_year(self, text: str) -> bool:
         name = format_unit("", "duration-year", locale=self._locale) if self._locale else ""
@@ -82,8 +91,11 @@ class NumberWords:
             }
         elif value < _LARGEST_SPELLED and value == int(value):
             names |= self._spellings(int(value)) | self._months(int(value))
+        return self._any_of(names, self._implying.get(value, ()))
+
+    def _any_of(self, names: set[str], starts: Iterable[str] = ()) -> re.Pattern[str] | None:
         patterns = [self._stem(unaccented(name)) for name in names if re.search(r"[^\W\d]", name)]
-        patterns += map(unaccented, self._implying.get(value, ()))
+        patterns += map(unaccented, starts)
         boundary = r"\b" if self._alphabetic else ""
         return re.compile(f"{boundary}(?:{'|'.join(patterns)})") if patterns else None
 

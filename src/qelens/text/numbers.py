@@ -10,7 +10,7 @@ from qelens.text.number_words import LETTER, NumberWords
 
 _HAN_DIGITS = "〇零一二两兩三四五六七八九"
 _TO_ASCII = str.maketrans(_HAN_DIGITS + "点點．٫", "0012223456789....")
-_CJK_SCALES = {
+CJK_SCALES = {
     character: 10**power
     for characters, power in {"十십": 1, "百백": 2, "千천": 3, "万萬만": 4, "亿億억": 8, "兆조": 12}.items()
     for character in characters
@@ -77,7 +77,7 @@ def _tokens(text: str, words: NumberWords) -> Iterator[_Token]:
         if start < resume:
             continue
         if token in words.scales or kind == "scale":
-            yield _Token(start, end, "scale", Decimal(words.scales.get(token) or _CJK_SCALES[token]))
+            yield _Token(start, end, "scale", Decimal(words.scales.get(token) or CJK_SCALES[token]))
         elif kind == "roman" and match[kind] in _ROMAN:
             yield _Token(start, end, "symbol", Decimal(_ROMAN[match[kind]]))
         elif kind == "symbol":
