@@ -11,7 +11,7 @@ import numpy as np
 
 from qelens.errors import ModelError
 from qelens.models import encoder
-from qelens.models.directory import MANIFEST, writing_model
+from qelens.models.directory import MANIFEST, check_destination, read_config, writing_model
 from qelens.models.encoder import Encoder, EncoderConfig
 from qelens.progress import Progress, no_progress
 
@@ -48,6 +48,7 @@ def install_encoder(
         return Path(chosen)
     directory = directory or _cache_folder() / _name(LAYERS)
     if (directory / MANIFEST).is_file():
+        read_config(directory, encoder.KIND, EncoderConfig)
         return directory
 
     from filelock import FileLock
@@ -56,6 +57,7 @@ def install_encoder(
     progress("Preparing the encoder", 0, None)
     with FileLock(directory.with_name(f".{directory.name}.lock")):
         if not (directory / MANIFEST).is_file():
+            check_destination(directory)
             for abandoned in directory.parent.glob(f".????????.{directory.name}"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             convert(original or download_original(progress), directory, LAYERS, progress)
@@ -68,14 +70,12 @@ def download_original(progress: Progress = no_progress) -> Path:
     from huggingface_hub.utils.tqdm import tqdm
 
     class Reporter(tqdm):
-        received = 0
-
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, count: int = 1) -> None:
-            self.received += count
-            progress("Downloading the encoder, once (MB)", self.received // 10**6, (self.total or 0) // 10**6)
+            self.n += count
+            progress("Downloading the encoder, once (MB)", self.n // 10**6, (self.total or 0) // 10**6)
 
     try:
         paths = [

@@ -1,0 +1,41 @@
+import pytest
+
+from qelens.checks.language import check_language
+from qelens.checks.pair import Pair
+from qelens.text.analysis import analyser_for
+
+
+def severities(
+    translation, language, source="Restart the nginx daemon with systemctl before you open the valve."
+):
+    pair = Pair(analyser_for("en").analyse(source), analyser_for(language).analyse(translation))
+    return [finding.severity for finding in check_language(pair)]
+
+
+@pytest.mark.parametrize(
+    ("translation", "language"),
+    [
+        ("Redémarrez le service avant d'ouvrir la vanne pour la première fois.", "de"),
+        ("Starten Sie den Dienst neu, bevor Sie das Ventil öffnen.", "fr"),
+        ("Starten Sie den Dienst neu, bevor Sie das Ventil öffnen.", "ru"),
+        ("Перезапустите службу.", "zh"),
+        ("バルブを開ける前にサービスを再起動してください。", "zh"),
+    ],
+)
+def test_a_third_language_is_critical(translation, language):
+    assert severities(translation, language) == ["critical"]
+
+
+@pytest.mark.parametrize(
+    ("translation", "language"),
+    [
+        ("Starten Sie nginx mit systemctl neu, bevor Sie das Ventil öffnen.", "de"),
+        ("nginx daemon systemctl restart", "zh"),
+        ("OK", "ru"),
+        ("Ponovo pokrenite uslugu pre nego što otvorite ventil.", "sr"),
+        ("Reinicie o servizo antes de abrir a válvula.", "gl"),
+        ("バルブを開ける前にサービスを再起動してください。", "ja"),
+    ],
+)
+def test_names_code_and_related_languages_are_no_evidence(translation, language):
+    assert severities(translation, language) == []
