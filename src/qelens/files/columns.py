@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from qelens.files.directions import as_asked, choose_languages
 from qelens.files.headings import language_of
@@ -15,8 +16,8 @@ _TARGET_NAMES = (
     *("translation", "target", "mt", "hypothesis", "tgt", "trg", "machine translation", "translated text"),
     *("target text", "target term", "target segment", "译文", "reference", "ref", "postedit"),
 )
-# Far more often an identifier, a row number or a score than Indonesian, Norwegian or Danish.
-_DOUBTFUL_LANGUAGES = ("id", "no", "nr")
+# Far more often an identifier or a row number than Indonesian or Norwegian.
+_DOUBTFUL_LANGUAGES = ("id", "no")
 
 
 class TextColumns(NamedTuple):
@@ -27,7 +28,7 @@ class TextColumns(NamedTuple):
 
 
 def fold_name(name: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", name.casefold())).strip(" :*#")
+    return " ".join(re.split(r"[\s_-]+", normalize("NFKC", name).casefold())).strip(" .:*#")
 
 
 def find_column(columns: Iterable[str], *names: str) -> str | None:
@@ -43,6 +44,10 @@ def names_text_columns(file: InputFile, cells: Sequence[str]) -> bool:
     source, translation = _named_columns(file, cells)
     others = [cell for cell in cells if cell not in (source, translation)]
     return bool(source and translation) or bool(source or translation) + len(_languages(file, others)) > 1
+
+
+def is_heading(cell: str) -> bool:
+    return fold_name(cell) in _SOURCE_NAMES + _TARGET_NAMES
 
 
 def text_columns(file: InputFile, columns: Sequence[str], line: int | None) -> TextColumns:
@@ -88,7 +93,7 @@ def _named_columns(file: InputFile, columns: Sequence[str]) -> tuple[str | None,
     )
 
 
-def _by_role(columns: Sequence[str], names: Sequence[str]) -> str | None:
+def _by_role(columns: Sequence[str], names: tuple[str, ...]) -> str | None:
     """The column called `Source`, else the only one called something like `Source (English)`."""
     if column := find_column(columns, *names):
         return column
@@ -97,7 +102,7 @@ def _by_role(columns: Sequence[str], names: Sequence[str]) -> str | None:
 
 
 def _language(column: str) -> str | None:
-    return None if fold_name(column) in _SOURCE_NAMES + _TARGET_NAMES else language_of(column)
+    return None if is_heading(column) else language_of(column)
 
 
 def _languages(file: InputFile, columns: Sequence[str]) -> dict[str, str]:
@@ -105,13 +110,14 @@ def _languages(file: InputFile, columns: Sequence[str]) -> dict[str, str]:
     for column in columns:
         if tag := language_of(column):
             found.setdefault(tag, column)
-    wanted = [*file.options.languages, *(file.options.fallback_languages or ())]
-    sure = {
+    if len(found) == len(columns) == 2:
+        return found
+    wanted = {*file.options.languages, *(file.options.fallback_languages or ())}
+    return {
         tag: name
         for tag, name in found.items()
-        if fold_name(name) not in _DOUBTFUL_LANGUAGES or tag in wanted
+        if tag in wanted or fold_name(name) not in _DOUBTFUL_LANGUAGES
     }
-    return sure if len(sure) > 1 or len(columns) > 2 else found
 
 
 def _listed(columns: Sequence[str]) -> str:

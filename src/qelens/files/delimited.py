@@ -10,16 +10,19 @@ from pathlib import Path
 
 from qelens.files.headings import language_of
 from qelens.files.output import replacing
-from qelens.files.reading import InputFile
+from qelens.files.reading import MAX_LINE, InputFile
 
 Cells = tuple[int, list[str]]
+HeaderTest = Callable[[Sequence[str]], bool]
 
-_SEPARATORS = "\t,;|"
+_TOP_LINES = 50
 _SAMPLE_LINES = 2000
-_MAX_CELL = 20_000_000
 # Counting apostrophes in makes the guard reversible.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+
+# The default of 131,072 characters would refuse a whole file for one long cell.
+csv.field_size_limit(MAX_LINE)
 
 
 def guard_formula(text: str) -> str:
@@ -44,29 +47,30 @@ def writing_table(path: Path, header: Sequence[str]) -> Iterator[Callable[[Itera
         yield write_row
 
 
-def read_delimited(file: InputFile) -> Iterator[Cells]:
+def read_delimited(file: InputFile, is_header: HeaderTest) -> Iterator[Cells]:
     """Each row with the line that it starts on."""
-    lines = file.lines(file.encoding(_header_languages(file.head)), any_line_end=True)
-    sample = list(islice(lines, 50))
-    if sample and (hint := re.fullmatch(r'"?sep=(.)"?\s*', sample[0], re.IGNORECASE)):
-        separator, sample[0] = hint[1], "\n"
+    named = () if all(file.options.languages) else _header_languages(file.head)
+    lines = file.lines(file.encoding(named), any_line_end=True)
+    top = list(islice(lines, _TOP_LINES))
+    if top and (hint := re.fullmatch(r'"?sep=(.)"?\s*', top[0], re.IGNORECASE)):
+        separator, top[0] = hint[1], "\n"
     else:
-        separator = _separator(sample, "," if file.suffix == ".csv" else "\t")
-    lines = chain(sample, lines)
-    number = 0
+        separator = _separator(top, "," if file.suffix == ".csv" else "\t", is_header)
+    spaced = all(f"{separator} " in line for line in top if separator in line) and separator != "\t"
+    lines = chain(top, lines)
+    above = ""
     # Whether quote marks are quoting or text is decided where the first one appears.
     for number, line in enumerate(lines, 1):
-        if '"' in line:
+        if '"' in line or spaced:
             sample = [line, *islice(lines, _SAMPLE_LINES)]
-            break
+            lines = chain(sample, lines)
+            if _uses_quoting(sample, separator, above):
+                yield from _quoted_rows(file, lines, separator, number, spaced=spaced)
+            else:
+                yield from enumerate((line.removesuffix("\n").split(separator) for line in lines), number)
+            return
+        above = line if separator in line else above
         yield number, line.removesuffix("\n").split(separator)
-    else:
-        return
-    if _uses_quoting(sample, separator, at_top=number == 1):
-        yield from _quoted_rows(file, chain(sample, lines), separator, number)
-    else:
-        for later, line in enumerate(chain(sample, lines), number):
-            yield later, line.removesuffix("\n").split(separator)
 
 
 def _header_languages(head: bytes) -> list[str]:
@@ -75,37 +79,43 @@ def _header_languages(head: bytes) -> list[str]:
     return next((sorted(filter(None, tags)) for tags in named if len(tags) > 1), [])
 
 
-def _separator(sample: list[str], usual: str) -> str:
-    """The one that cuts the most lines into the same number of cells."""
+def _separator(top: list[str], usual: str, is_header: HeaderTest) -> str:
+    """The one that yields a header, else the one that cuts the most lines into the same number of cells."""
+    rows = {separator: list(csv.reader(top, delimiter=separator)) for separator in ",;|"}
+    # Tab-separated text is often unquoted, and one stray quote mark would swallow the other lines.
+    rows["\t"] = [[cell.strip('"\n') for cell in line.split("\t")] for line in top]
 
     def regularity(separator: str) -> tuple[int, bool]:
-        rows = csv.reader(sample, delimiter=separator, quoting=csv.QUOTE_NONE if separator == "\t" else 0)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
+        widths = Counter(len(row) for row in rows[separator] if len(row) > 1)
         return max(widths.values(), default=0), separator == usual
 
-    csv.field_size_limit(_MAX_CELL)
-    return max(_SEPARATORS, key=regularity)
+    ranked = sorted(rows, key=regularity, reverse=True)
+    return next((separator for separator in ranked if any(map(is_header, rows[separator][:5]))), ranked[0])
 
 
-def _uses_quoting(sample: list[str], separator: str, *, at_top: bool) -> bool:
-    widths = {line.count(separator) for line in sample if line.strip()}
+def _uses_quoting(sample: list[str], separator: str, above: str) -> bool:
+    """`above` is the last row before the sample, if there is one."""
+    widths = {line.count(separator) + 1 for line in [above, *sample] if line.strip()}
+    if len(widths) > 1 and separator != "\t":
+        return True
     try:
         rows = list(csv.reader(sample, delimiter=separator, strict=True))
     except csv.Error as error:
-        if "end of data" in str(error):
-            return separator != "\t" or len(widths) > 1
-        return separator != "\t" and len(widths) > 1
-    if separator != "\t" or len(widths) > 1 or at_top:
+        # A quote that is never closed means a file cut short, unless the rows are whole without quoting.
+        return "end of data" in str(error) and (separator != "\t" or len(widths) > 1)
+    if separator != "\t" or len(widths) > 1 or not above:
         return True
-    if len(rows) < len(sample) or {len(row) - 1 for row in rows if row} != widths:
+    if len(rows) < len(sample) or {len(row) for row in rows if any(row)} != widths:
         return False
     # A program that quotes does so for a reason, and leaves no bare quote mark in another cell.
     cells = [cell for line in sample for cell in line.rstrip("\n").split("\t") if '"' in cell]
     return all(_QUOTED_CELL.fullmatch(cell) and re.search(r'[",;]', cell[1:-1]) for cell in cells)
 
 
-def _quoted_rows(file: InputFile, lines: Iterator[str], separator: str, first: int) -> Iterator[Cells]:
-    reader = csv.reader(lines, delimiter=separator, strict=True)
+def _quoted_rows(
+    file: InputFile, lines: Iterator[str], separator: str, first: int, *, spaced: bool
+) -> Iterator[Cells]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
     number = first
     try:
         for cells in reader:

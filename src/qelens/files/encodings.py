@@ -1,40 +1,44 @@
 """The legacy code pages that each language is saved in."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from charset_normalizer import from_bytes
 
 from qelens.text.languages import base_language, script_of
 
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_WESTERN = "cp1252"
 _CODE_PAGES = {
-    "cp1250": "bs cs hr hu pl ro sk sl sq sr",
-    "cp1251": "Cyrl",
-    "cp1253": "Grek",
-    "cp1254": "az tr",
-    "cp1255": "Hebr",
-    "cp1256": "Arab",
-    "cp1257": "et lt lv",
-    "cp1258": "vi",
-    "cp874": "Thai",
-    "cp932": "Jpan",
-    "cp949": "Kore",
-    "cp950": "Hant",
-    "gb18030": "Hans",
+    "cp1250": ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq", "sr"),
+    "cp1254": ("az", "tr"),
+    "cp1257": ("et", "lt", "lv"),
+    "cp1258": ("vi",),
+}
+_SCRIPT_PAGES = {
+    "Latn": "cp1252",
+    "Cyrl": "cp1251",
+    "Grek": "cp1253",
+    "Hebr": "cp1255",
+    "Arab": "cp1256",
+    "Thai": "cp874",
+    "Jpan": "cp932",
+    "Kore": "cp949",
+    "Hant": "cp950",
+    "Hans": "gb18030",
 }
 
 
-def detect_encoding(head: bytes, languages: Iterable[str]) -> str | None:
-    marks = {mark for tag in languages for mark in (base_language(tag), script_of(tag))}
-    pages = [page for page, users in _CODE_PAGES.items() if not marks or marks & set(users.split())]
-    if not marks or not pages:
-        pages.insert(0, _WESTERN)
-    try:
-        head.decode("utf-8")
-        return "utf_8"
-    except UnicodeDecodeError as error:
-        if error.start > len(head) - 4 > 1e6:
-            return "utf_8"
-    match = from_bytes(head, cp_isolation=_UNICODE + pages).best()
-    return match.encoding if match else None
+def detect_encoding(sample: bytes, languages: Collection[str]) -> str | None:
+    # Every code page holds English, so it only counts when alone.
+    pages = {_code_page(tag) for tag in [tag for tag in languages if base_language(tag) != "en"] or languages}
+    others = ["utf_16_le", "utf_16_be"] if b"\0" in sample else [*(pages or _SCRIPT_PAGES.values())]
+    matches = from_bytes(
+        sample, cp_isolation=["utf_8", "utf_16", "utf_32", *others], threshold=100, preemptive_behaviour=False
+    )
+    # However odd it looks, text that is valid UTF-8 is not so by chance.
+    best = min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in sample, default=None)
+    return best.encoding if best else None
+
+
+def _code_page(tag: str) -> str:
+    script = script_of(tag) or ""
+    own = (page for page, users in _CODE_PAGES.items() if script == "Latn" and base_language(tag) in users)
+    return next(own, _SCRIPT_PAGES.get(script, "utf_8"))

@@ -12,8 +12,8 @@ from qelens.errors import UsageError
 from qelens.files.delimited import writing_table
 from qelens.files.directions import is_reversed, other_languages
 from qelens.files.formats import format_of
-from qelens.files.glossary_tables import Entry, read_table_glossary
-from qelens.files.jobs import read_segments, why_nothing
+from qelens.files.glossary_tables import ONE_WAY, Entry, read_table_glossary
+from qelens.files.jobs import existing_file, read_segments, why_nothing
 from qelens.files.output import replacing
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
 from qelens.files.termbases import TERMBASE_ROOTS, read_termbase, write_tbx
@@ -38,7 +38,7 @@ class Glossary(NamedTuple):
 
 
 def read_glossary(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Glossary:
-    file = InputFile(path, options)
+    file = existing_file(path, options)
     by_pair: _ByPair = {}
     for term, source_lang, target_lang in _entries(file):
         if term.status == "do-not-translate" and not term.source:
@@ -90,7 +90,7 @@ def _turned_round(file: InputFile, terms: list[Term]) -> Iterator[Term]:
         if term.status == "do-not-translate":
             yield term
         elif term.status in ("forbidden", "rejected") or term.origin == "mined":
-            file.passed_over["that hold in one direction only"] += 1
+            file.passed_over[ONE_WAY] += 1
         else:
             yield replace(term, source=term.target, target=term.source, rank=0)
 

@@ -4,10 +4,18 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import product
 from typing import Any, get_args
+from unicodedata import normalize
 
 import msgspec
 
-from qelens.files.columns import TextColumns, find_column, fold_name, names_text_columns
+from qelens.files.columns import (
+    TextColumns,
+    find_column,
+    fold_name,
+    is_heading,
+    names_text_columns,
+    text_columns,
+)
 from qelens.files.reading import InputFile
 from qelens.files.rows import Row, Table, read_tables, repeats_of
 from qelens.files.table_jobs import row_language, text_field, usable_tables
@@ -15,6 +23,8 @@ from qelens.records import Origin, Status, Term
 
 # A term with its source and target language, where the file names them.
 Entry = tuple[Term, str | None, str | None]
+
+ONE_WAY = "that hold in the other direction only"
 
 _STATUS_NAMES: dict[Status, str] = {
     "preferred": "approved|recommended|standard|standardized|legal|regulated|confirmed",
@@ -55,6 +65,8 @@ def _headerless(file: InputFile, table: Table) -> Iterator[Entry]:
     if len(table.columns) < 2:
         raise file.error("has one column. A glossary needs two: source and target.")
     rows = list(table.rows)
+    if any(map(is_heading, rows[0][1].values())):
+        text_columns(file, list(rows[0][1].values()), rows[0][0])
     filled = [name for name in table.columns if any(fields.get(name) for _, fields in rows)]
     source, target, *others = filled if len(filled) > 1 else table.columns
     statuses = [name for name in others if any(status_named(fields.get(name, "")) for _, fields in rows)]
@@ -106,7 +118,7 @@ def _understood(file: InputFile, details: dict[str, Any], line: int) -> dict[str
             raise file.error(f"case_sensitive is {answer!r}. Write yes or no.", line)
         values["case_sensitive"] = answer in _YES
     if "type" in details:
-        values["type"] = str(details["type"]).strip()
+        values["type"] = normalize("NFC", str(details["type"]).strip())
     if "reliability" in details:
         values["reliability"] = str(details["reliability"]).replace(",", ".")
     if details.get("origin") in get_args(Origin):

@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from babel import Locale
+from babel import Locale, localedata
 
-from qelens.text.languages import parse_tag
+from qelens.text.languages import base_language, parse_tag
 
 # The languages that headings are themselves written in.
 _HEADING_LOCALES = ("en", "de", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "zh", "zh_Hant")
@@ -15,6 +15,9 @@ _MORE_REGIONS = {"prc": "CN", "uk": "GB", "usa": "US", "hong kong": "HK"}
 _ROLE_WORDS = re.compile(
     r"^(?:source|target|translation|term|text)\b|\b(?:source|target|translation|term|text)$"
 )
+_CODE = re.compile(r"[a-z]{2,3}(?:[- ](?:[a-z]{2}|han[st]|latn|cyrl|arab|\d{3})){0,2}")
+_LONG_CODES = ("ceb", "ckb", "fil", "yue")
+_WORDS_LIKE_CODES = ("cat", "ind", "lin", "per", "run", "src")
 _QUALIFIED = re.compile(r"(.+?)\s*[(（\[,]\s*(.+?)[)）\]]?")
 
 
@@ -33,7 +36,7 @@ def language_of(heading: str) -> str | None:
     name, qualifier = qualified.groups() if qualified else text.partition(" ")[::2]
     if name not in languages:
         return None
-    if (tag := _code(qualifier)) and tag.partition("-")[0] == languages[name]:
+    if (tag := _code(qualifier)) and base_language(tag) == languages[name]:
         return tag
     parts = [regions[part.strip()] for part in qualifier.split(",") if part.strip() in regions]
     if not parts and not qualified:
@@ -55,11 +58,11 @@ def language_in_path(path: Path) -> str | None:
 
 def _code(text: str) -> str | None:
     """Well-known languages only: nearly any three letters, such as `key`, are the code of one."""
-    if not re.fullmatch(r"[a-z]{2,3}(?:[- ](?:[a-z]{2}|han[st]|latn|cyrl|arab|\d{3})){0,2}", text):
+    if not _CODE.fullmatch(text) or not (tag := parse_tag(text.replace(" ", "-"))):
         return None
-    tag = parse_tag(text.replace(" ", "-"))
-    known = tag and (len(tag.partition("-")[0]) == 2 or tag.partition("-")[0] in ("fil", "yue", "ckb", "ceb"))
-    return tag if known and text not in ("src", "cat", "ind", "ven", "run", "sum", "per", "lin") else None
+    language = base_language(tag)
+    well_known = (len(language) == 2 and localedata.exists(language)) or language in _LONG_CODES
+    return tag if well_known and text not in _WORDS_LIKE_CODES else None
 
 
 @cache
@@ -67,7 +70,7 @@ def _names() -> tuple[dict[str, str], dict[str, str]]:
     languages, regions = dict(_MORE_NAMES), dict(_MORE_REGIONS)
     for locale in map(Locale.parse, _HEADING_LOCALES):
         for code, name in locale.languages.items():
-            if len(code.partition("_")[0]) == 2 or (locale.language == "en" and code in ("fil", "yue")):
+            if len(code.partition("_")[0]) == 2 or code in _LONG_CODES:
                 languages.setdefault(name.casefold(), code)
         for code, name in [*locale.territories.items(), *locale.scripts.items()]:
             regions.setdefault(name.casefold(), code)

@@ -73,7 +73,7 @@ def open_parallel(
     sources: Path | str, translations: Path | str, options: ReadOptions = DEFAULT_OPTIONS
 ) -> Job:
     """Two texts joined line by line, or two resource files joined by key."""
-    files = [_existing(sources, options), _existing(translations, options)]
+    files = [existing_file(sources, options), existing_file(translations, options)]
 
     def read() -> Iterator[Segment]:
         found = False
@@ -96,7 +96,7 @@ def why_nothing(passed_over: Counter[str]) -> str:
     )
 
 
-def _existing(path: Path | str, options: ReadOptions) -> InputFile:
+def existing_file(path: Path | str, options: ReadOptions) -> InputFile:
     file = InputFile(path, options)
     if not file.head:
         raise file.error("is empty, so there is nothing to read.")
@@ -105,7 +105,7 @@ def _existing(path: Path | str, options: ReadOptions) -> InputFile:
 
 def _files_at(path: Path, options: ReadOptions) -> list[InputFile]:
     if not path.is_dir():
-        return [_existing(path, options)]
+        return [existing_file(path, options)]
     visible = (
         InputFile(found, options)
         for found in sorted(path.rglob("*"))
@@ -176,22 +176,25 @@ def _selected(file: InputFile, segments: Iterator[Segment]) -> Iterator[Segment]
 
 
 def _parallel_lines(sources: InputFile, translations: InputFile) -> Iterator[Segment]:
+    files = sources, translations
+    languages = zip(files, sources.options.languages, strict=True)
+    encodings = [file.encoding([tag] if tag else ()) for file, tag in languages]
     # Counted first, so that nothing is scored against the wrong line.
-    counts = [_last_text_and_length(file) for file in (sources, translations)]
+    counts = list(map(_last_text_and_length, map(InputFile.lines, files, encodings)))
     length = min(length for _, length in counts)
     if max(last for last, _ in counts) > length:
         raise InputError(
             f"{sources.name} has {counts[0][1]:,} lines, but {translations.name} has {counts[1][1]:,}. "
             "Each line must be the translation of the same line of the other file."
         )
-    for number, pair in enumerate(zip(sources.lines(), translations.lines(), strict=False), 1):
+    for number, pair in enumerate(zip(*map(InputFile.lines, files, encodings), strict=False), 1):
         source, translation = (line.removesuffix("\n").removesuffix("\r") for line in pair)
         yield Segment(source, translation, translations.name, number, number)
 
 
-def _last_text_and_length(file: InputFile) -> tuple[int, int]:
+def _last_text_and_length(lines: Iterable[str]) -> tuple[int, int]:
     last = length = 0
-    for length, line in enumerate(file.lines(), 1):
+    for length, line in enumerate(lines, 1):
         last = last if line.isspace() else length
     return last, length
 

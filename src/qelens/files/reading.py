@@ -8,7 +8,7 @@ import tempfile
 import weakref
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +25,9 @@ STANDARD_INPUT = "-"
 NO_TRANSLATION = "with no translation yet"
 # Workbooks, PO files and resources are read whole.
 MAX_WHOLE_FILE = 10**9
+MAX_LINE = 50_000_000
 _HEAD_BYTES = 1 << 20
+_BLOCK = 1 << 16
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):
@@ -93,10 +95,12 @@ class InputFile:
             if stream.read(1) or unpacked_size > MAX_WHOLE_FILE:
                 raise self.error("is over the limit of 1 GB, unpacked, for this format. Split it.")
 
-    def encoding(self, languages: Iterable[str] = ()) -> str:
-        """The user's choice, else what the first bytes fit; `languages` are any that the file names."""
-        known = [*filter(None, self.options.languages), *languages] or self.options.fallback_languages
-        encoding = self.options.encoding or detect_encoding(self.head, known or ())
+    def encoding(self, languages: Collection[str] = ()) -> str:
+        """The user's choice, else what the first lines fit. `languages` are the file's own, if known."""
+        known = languages or [*filter(None, self.options.languages)] or self.options.fallback_languages
+        # Whole lines, so that no character is cut in two. UTF-16 has zero bytes, and needs an even length.
+        sample = self.head if b"\0" in self.head else self.head[: self.head.rfind(b"\n") + 1] or self.head
+        encoding = self.options.encoding or detect_encoding(sample, known or ())
         if encoding is None:
             raise self.error("is not text in a known encoding. Save it as UTF-8, or give --encoding.")
         if not self.options.encoding and not encoding.startswith("utf"):
@@ -109,9 +113,13 @@ class InputFile:
         newline = None if any_line_end or b"\n" not in self.head else "\n"
         try:
             with self.open() as stream, io.TextIOWrapper(stream, encoding, newline=newline) as text:
-                if first := text.readline().removeprefix("\ufeff"):
-                    yield first
-                yield from text
+                # In blocks, because asking a gzip stream for each line is slow.
+                block = text.readline(MAX_LINE).removeprefix("\ufeff")
+                while block:
+                    if len(block) >= MAX_LINE:
+                        raise self.error(f"has a line past the limit of {MAX_LINE:,} characters. Split it.")
+                    yield from io.StringIO(block)
+                    block = text.read(_BLOCK) + text.readline(MAX_LINE)
         except LookupError as error:
             raise self.error(f"{encoding!r} is not an encoding. Give one such as utf-8 or cp1252.") from error
         except UnicodeError as error:

@@ -6,14 +6,13 @@ from typing import Any
 
 from qelens.files.formats import format_of
 from qelens.files.reading import NO_TRANSLATION, InputFile
-from qelens.files.rows import parse_json
+from qelens.files.rows import json_tokens, parse_json
 from qelens.files.xml_stream import Element, line_of, name_of, refuse_entities, root_name, stream_units
 from qelens.records import Segment
 
 # A key, its text and its line.
 Resource = tuple[str, str, int | None]
 
-_JSON_STRING_OR_BREAK = re.compile(r'"(?:[^"\\]++|\\.)*+"|\n')
 _PLURAL_FORM = re.compile(r"(?<=[._\[])(?:zero|one|two|few|many)(?=\]?$)")
 _ANDROID_PIECE = re.compile(r'\\u[0-9A-Fa-f]{4}|\\.|"|[ \t\r\n]+|[^\\" \t\r\n]+', re.DOTALL)
 
@@ -46,7 +45,7 @@ def _read(file: InputFile) -> Iterator[Resource]:
 
 def _json_resources(file: InputFile) -> Iterator[Resource]:
     text = "".join(file.lines())
-    lines = _string_lines(text)
+    lines = (line for line, token in json_tokens(text) if token[0] == '"')
     # Objects stay tuples of pairs, so that walking them meets every string in the order of the file.
     pending: list[tuple[str, Any, bool, bool]] = [("", parse_json(file, text, pairs=tuple), False, False)]
     while pending:
@@ -73,15 +72,6 @@ def _is_comment(name: str, members: tuple[tuple[str, Any], ...], *, nested: bool
         others = {other for other, _ in members} - {"description", "placeholders"}
         return others in ({"message"}, {"defaultMessage"})
     return name.startswith("@")
-
-
-def _string_lines(text: str) -> Iterator[int]:
-    line = 1
-    for match in _JSON_STRING_OR_BREAK.finditer(text):
-        if match[0] == "\n":
-            line += 1
-        else:
-            yield line
 
 
 def _android_resources(file: InputFile) -> Iterator[Resource]:

@@ -1,20 +1,21 @@
 """JSON Lines, CSV, TSV and workbooks as rows of named fields."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qelens.files.delimited import Cells, read_delimited, unguard_formula
+from qelens.files.delimited import Cells, HeaderTest, read_delimited, unguard_formula
 from qelens.files.formats import ascii_start, format_of
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
 from qelens.files.workbooks import read_sheets
 
 Row = tuple[int, dict[str, Any]]
-HeaderTest = Callable[[Sequence[str]], bool]
 
 _TITLE_ROWS = 20
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
 # Tables that qelens wrote. In any other, an apostrophe before a sign is the user's own text.
 _GUARDED_TABLES = ({"rank", "origin"}, {"term_score", "verdict"})
 
@@ -26,6 +27,8 @@ class Table(NamedTuple):
     columns: list[str]
     header_line: int | None
     rows: Iterator[Row]
+    # False for JSON, where every row is meant and none is a total or a remark.
+    is_grid: bool = True
 
 
 def read_rows(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row]:
@@ -47,10 +50,10 @@ def read_tables(
         case "json":
             rows = _json_rows(file)
             if first := next(rows, None):
-                yield Table(None, list(first[1]), first[0], chain([first], rows))
+                yield Table(None, list(first[1]), first[0], chain([first], rows), is_grid=False)
             return
         case "delimited":
-            sheets = [(None, read_delimited(file))]
+            sheets = [(None, read_delimited(file, is_header))]
         case "workbook":
             sheets = read_sheets(file)
         case _:
@@ -68,7 +71,9 @@ def read_tables(
             yield Table(sheet, columns, None, _named(file, columns, chain(top[start:], cells)))
         else:
             columns = _unique_names(top[start][1])
-            yield Table(sheet, columns, top[start][0], _named(file, columns, chain(top[start + 1 :], cells)))
+            guarded = not sheet and any(marks.issubset(columns) for marks in _GUARDED_TABLES)
+            named = _named(file, columns, chain(top[start + 1 :], cells), guarded=guarded)
+            yield Table(sheet, columns, top[start][0], named)
 
 
 def parse_json(file: InputFile, text: str, line: int = 1, pairs: Callable[[Any], Any] | None = None) -> Any:
@@ -84,11 +89,22 @@ def parse_json(file: InputFile, text: str, line: int = 1, pairs: Callable[[Any],
     return value
 
 
+def json_tokens(text: str) -> Iterator[tuple[int, str]]:
+    """Each string and brace with its line, which the parser does not keep."""
+    line = 1
+    for match in _JSON_TOKEN.finditer(text):
+        if match[0] == "\n":
+            line += 1
+        else:
+            yield line, match[0]
+
+
 def _json_rows(file: InputFile) -> Iterator[Row]:
     values: Iterator[tuple[int, Any]]
-    if file.suffix != ".jsonl" and ascii_start(file).startswith("["):
+    if re.match(r"\[\s*\{", ascii_start(file)):
         file.refuse_if_too_big()
-        values = enumerate(parse_json(file, "".join(file.lines())), 1)
+        text = "".join(file.lines())
+        values = zip(chain(_object_lines(text), repeat(1)), parse_json(file, text), strict=False)
     else:
         lines = ((number, line.rstrip()) for number, line in enumerate(file.lines(), 1))
         values = ((number, parse_json(file, line, number)) for number, line in lines if line)
@@ -98,6 +114,15 @@ def _json_rows(file: InputFile) -> Iterator[Row]:
                 'each row must be an object, such as {"source": ..., "translation": ...}.', number
             )
         yield number, value
+
+
+def _object_lines(text: str) -> Iterator[int]:
+    """The line on which each object of an array starts."""
+    depth = 0
+    for line, token in json_tokens(text):
+        depth += (token == "{") - (token == "}")
+        if token == "{" and depth == 1:
+            yield line
 
 
 def repeats_of(column: str, columns: Iterable[str]) -> list[str]:
@@ -113,9 +138,10 @@ def _unique_names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def _named(file: InputFile, columns: list[str], rows: Iterator[Cells]) -> Iterator[Row]:
+def _named(
+    file: InputFile, columns: list[str], rows: Iterator[Cells], *, guarded: bool = False
+) -> Iterator[Row]:
     width = len(columns)
-    guarded = any(marks.issubset(columns) for marks in _GUARDED_TABLES)
     for line, cells in rows:
         if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
             continue

@@ -1,7 +1,9 @@
 """The rows of JSON Lines and tables as segments."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from qelens.files.columns import TextColumns, find_column, names_text_columns, text_columns
@@ -20,7 +22,11 @@ def usable_tables(file: InputFile, tables: Iterator[Table]) -> Iterator[tuple[Ta
     for table in tables:
         if table.sheet is None or names_text_columns(file, table.columns):
             found = True
-            yield table, text_columns(file, table.columns, table.header_line)
+            top = list(islice(table.rows, 1))
+            # Scores of direct assessment go by the code of Danish.
+            scored = any(re.fullmatch(r"[\d.,-]+", str(fields.get("da"))) for _, fields in top)
+            columns = [name for name in table.columns if not (scored and name == "da")]
+            yield table._replace(rows=chain(top, table.rows)), text_columns(file, columns, table.header_line)
         else:
             unusable.append(table)
             file.passed_over["sheets with no source and translation columns"] += 1
@@ -70,6 +76,9 @@ def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: st
             if translation is None:
                 file.passed_over[NO_TRANSLATION] += 1
                 continue
+        if not source and not translation and table.is_grid:
+            file.passed_over["rows with no text"] += 1
+            continue
         key = fields.get(id_column) if id_column else None
         if key == "" or not isinstance(key, int | str):
             key = f"{id_prefix}{number}" if id_prefix else number

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 from lxml import etree
-from lxml.builder import E
+from lxml.builder import E  # type: ignore[import-not-found]
 from msgspec.structs import asdict
 
 from qelens.files.columns import fold_name
 from qelens.files.directions import as_asked, choose_languages
-from qelens.files.glossary_tables import Entry, status_named
+from qelens.files.glossary_tables import ONE_WAY, Entry, status_named
 from qelens.files.headings import language_of
 from qelens.files.output import replacing
 from qelens.files.reading import InputFile
@@ -58,7 +58,7 @@ def read_termbase(file: InputFile) -> Iterator[Entry]:
         if others := sum(map(len, names.values())):
             file.passed_over["terms in other languages"] += others
         terms = list(_terms(file, sources, targets))
-        if not terms:
+        if not terms and not (sources and targets):
             file.passed_over[f"entries without both {languages[0]} and {languages[1]}"] += 1
         yield from ((term, *as_asked(file, languages)) for term in terms)
 
@@ -68,9 +68,12 @@ def _terms(file: InputFile, sources: list[_Name], targets: list[_Name]) -> Itera
     marked = [name for name in targets if name.status == "preferred"]
     best = next(iter(marked or [name for name in targets if not name.status]), None)
     for source in sources:
-        if source.status == "do-not-translate":
+        # A source term has a note of ours when an export is read backwards.
+        if "do-not-translate" in (source.status, source.details.get("status")):
             yield Term(source.text, status="do-not-translate")
-        elif source.details.get("status") != "rejected":
+        elif source.details.get("status") == "rejected" or source.details.get("origin") == "mined":
+            file.passed_over[ONE_WAY] += 1
+        else:
             for target in targets:
                 status = target.status or ("preferred" if target is best else "admitted")
                 fields = {"source": source.text, "target": target.text, "status": status}

@@ -15,7 +15,7 @@ from qelens.files.reading import InputFile
 
 # A sheet is held as a full grid, at 32 bytes a cell.
 _MAX_GRID = 20_000_000
-_FILLED_CELL = re.compile(rb"""c r=["']([A-Z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
+_FILLED_CELL = re.compile(rb"""c (?:[^<>]{0,200} )?r=["']([A-Z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
 
 
 def read_sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
@@ -27,7 +27,7 @@ def read_sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
             stream.seek(0)
             workbook = CalamineWorkbook.from_filelike(stream)
         for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             yield name, ((number, [_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
     except (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError) as error:
         raise file.error(f"cannot be read as a workbook ({error}). Save it again as .xlsx.") from error

@@ -14,7 +14,7 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _MAX_DEPTH = 256
-_TOO_DEEP = f"is nested deeper than the limit of {_MAX_DEPTH} elements."
+_TOO_DEEP = f"is nested deeper than the limit of {_MAX_DEPTH} elements. Export it with less nesting."
 
 
 def name_of(element: Element) -> str:
@@ -83,16 +83,15 @@ def _drop_before(unit: Element) -> None:
 
 @contextmanager
 def _parsing(file: InputFile, **how: Any) -> Iterator[Iterator[tuple[str, Element]]]:
-    try:
-        with file.open() as stream:
-            yield etree.iterparse(
-                stream,
-                resolve_entities=False,
-                no_network=True,
-                remove_comments=True,
-                remove_pis=True,
-                **how,
-            )
-    except etree.XMLSyntaxError as error:
-        problem = f"is not well-formed XML: {error.msg}. Export it again, or repair that line."
-        raise file.error(_TOO_DEEP if "depth" in error.msg else problem, error.lineno) from error
+    with file.open() as stream:
+        events: Any = etree.iterparse(
+            stream, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, **how
+        )
+        try:
+            yield events
+        except etree.XMLSyntaxError as error:
+            # The exception tells of the last fault, which may only follow from the first.
+            faults = [(fault.message, fault.line) for fault in events.error_log.filter_from_errors()]
+            cause, line = faults[0] if faults else (error.msg, error.lineno)
+            problem = f"is not well-formed XML ({cause.strip()}). Export it again, or repair that line."
+            raise file.error(_TOO_DEEP if "depth" in cause else problem, line) from error
