@@ -111,6 +111,16 @@ def test_an_export_read_backwards_keeps_only_what_holds_both_ways(tmp_path, suff
     assert [(term.source, term.target) for term in glossary.terms] == [("BS", "基站"), ("5G", "")]
 
 
+def test_an_export_serves_another_variety_but_not_another_language(tmp_path):
+    write_glossary(tmp_path / "g.csv", FILE_TERMS, ("en", "de-DE"))
+    assert read_glossary(tmp_path / "g.csv", ReadOptions(target_lang="de-AT"))[:2] == (
+        FILE_TERMS,
+        ("en", "de-AT"),
+    )
+    with pytest.raises(InputError, match="3 in other languages"):
+        read_glossary(tmp_path / "g.csv", ReadOptions(target_lang="fr"))
+
+
 def test_exports_start_with_the_agreed_columns_and_hold_no_formula(tmp_path):
     write_glossary(tmp_path / "g.csv", GRAPH, ("zh", "en"))
     write_glossary(tmp_path / "g.xlsx", GRAPH, ("zh", "en"))

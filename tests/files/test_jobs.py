@@ -42,6 +42,13 @@ def test_columns_can_be_given_by_name(job):
         list(job("m.csv", "source,Good,bad\na,b,c\n", translation_column="best"))
 
 
+def test_a_named_column_takes_the_language_given_for_it(job):
+    read = job(
+        "m.csv", "zh,en\n檔案,file\n", source_column="zh", translation_column="en", source_lang="zh-TW"
+    )
+    assert first(read) == ("檔案", "zh-TW", "en")
+
+
 def test_a_label_named_like_a_language_is_not_one(job):
     assert first(job("m.csv", "en,de,da\na,b,71.5\n")) == ("a", "en", "de")
 
@@ -55,7 +62,7 @@ def test_varieties_of_one_language_stay_apart(job):
 
 def test_rows_name_their_own_languages_and_null_is_no_translation(job):
     rows = '{"source": "a", "translation": null}\n{"source": "b", "translation": "", "target_lang": "pt_br"}'
-    read = job("a.jsonl", rows.replace("null}", 'null, "target_lang": null}'))
+    read = job("a.jsonl", rows)
     assert [(segment.id, segment.target_lang) for segment in read] == [(2, "pt-BR")]
     assert read.passed_over == {"with no translation yet": 1}
 

@@ -125,6 +125,7 @@ def test_json_rows_keep_their_types_and_lines(write):
         ("a.csv", "id,translation,x\n1,b,c\n", r"a.csv:1: has no source and translation.*--source-column"),
         ("a.csv", "source,target,target\na,b,c\n", r"two columns named 'target'"),
         ("a.csv", "source,target\nä,ö\nü,ß".encode()[:-1], r"a.csv:3: is not valid utf_8"),
+        ("a.csv", ("en,de\n" + "ä,ö\n" * 30).encode() + b"a,\xe4\n", r"a.csv:32: is not valid utf_8"),
         ("a.csv", "source,translation\n", r"has no segment to read"),
         ("a.csv.gz", gzip.compress(table().encode())[:-12], r"gzip data is damaged"),
         ("a.jsonl", '{"source": "a", "translation": "b"}\n{"source": ', r"a.jsonl:2: is not valid JSON"),

@@ -56,7 +56,14 @@ def text_columns(file: InputFile, columns: Sequence[str], line: int | None) -> T
         if asked and not found:
             raise file.error(f"has no column {asked!r}. Its columns are: {_listed(columns)}.", line)
     if source and translation:
-        return TextColumns(source, translation, _language(source), _language(translation))
+        # Who names both a column and its language is not to be contradicted by the heading.
+        source_lang, target_lang = file.options.languages
+        return TextColumns(
+            source,
+            translation,
+            (file.options.source_column and source_lang) or _language(source),
+            (file.options.translation_column and target_lang) or _language(translation),
+        )
     by_language = _languages(file, [column for column in columns if column not in (source, translation)])
     if len(by_language) > 1 and not file.options.source_column and not file.options.translation_column:
         languages = choose_languages(file, list(by_language))

@@ -39,9 +39,13 @@ def as_asked(file: InputFile, chosen: Languages) -> Languages:
     return source or chosen[0], target or chosen[1]
 
 
-def is_reversed(file: InputFile, source: str | None, target: str | None) -> bool | None:
+def is_reversed(
+    file: InputFile, source: str | None, target: str | None, *, any_variety: bool = False
+) -> bool | None:
     """Whether the options ask for a bilingual unit the other way round. None if for other languages."""
-    asked = file.options.source_lang, file.options.target_lang
+    asked = [file.options.source_lang, file.options.target_lang]
+    if any_variety:
+        asked = [tag and base_language(tag) for tag in file.options.languages]
     if all(map(_fits, asked, (source, target))):
         return False
     return True if all(map(_fits, asked, (target, source))) else None

@@ -74,6 +74,9 @@ def _as_asked(file: InputFile, by_pair: _ByPair) -> _ByPair:
     source_lang, target_lang = file.options.languages
     for pair, terms in by_pair.items():
         backwards = is_reversed(file, *pair)
+        if backwards is None and len(by_pair) == 1:
+            # A glossary for de-DE serves a job in de-AT.
+            backwards = is_reversed(file, *pair, any_variety=True)
         if backwards is None:
             file.passed_over[other_languages(*pair)] += len(terms)
             continue

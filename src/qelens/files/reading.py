@@ -9,8 +9,9 @@ import weakref
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -28,6 +29,7 @@ MAX_WHOLE_FILE = 10**9
 MAX_LINE = 50_000_000
 _HEAD_BYTES = 1 << 20
 _BLOCK = 1 << 16
+_SAMPLE_LINES = 20
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):
@@ -98,8 +100,10 @@ class InputFile:
     def encoding(self, languages: Collection[str] = ()) -> str:
         """The user's choice, else what the first lines fit. `languages` are the file's own, if known."""
         known = languages or [*filter(None, self.options.languages)] or self.options.fallback_languages
-        # Whole lines, so that no character is cut in two. UTF-16 has zero bytes, and needs an even length.
-        sample = self.head if b"\0" in self.head else self.head[: self.head.rfind(b"\n") + 1] or self.head
+        # A few whole lines that tell encodings apart, so that one damaged byte further on is an error
+        # and not a change of encoding. UTF-16, with its zero bytes, cannot be cut this way.
+        telling = (line for line in io.BytesIO(self.head) if not line.isascii() and line.endswith(b"\n"))
+        sample = self.head if b"\0" in self.head else b"".join(islice(telling, _SAMPLE_LINES)) or self.head
         encoding = self.options.encoding or detect_encoding(sample, known or ())
         if encoding is None:
             raise self.error("is not text in a known encoding. Save it as UTF-8, or give --encoding.")
@@ -141,6 +145,6 @@ class InputFile:
             return self.path
         with tempfile.NamedTemporaryFile(prefix="qelens-", delete=False) as copy:
             weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
-            with sys.stdin.buffer if from_stdin else self.path.open("rb") as pipe:
+            with nullcontext(sys.stdin.buffer) if from_stdin else self.path.open("rb") as pipe:
                 shutil.copyfileobj(pipe, copy)
         return Path(copy.name)

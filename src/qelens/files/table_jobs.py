@@ -13,6 +13,12 @@ from qelens.files.rows import Table, read_tables, repeats_of
 from qelens.records import Segment, State
 from qelens.text.languages import parse_tag
 
+_OPTIONAL_COLUMNS = (
+    ("id", "key", "segment id"),
+    ("state", "status"),
+    ("source_lang", "source language", "src_lang"),
+    ("target_lang", "target language", "tgt_lang"),
+)
 _STATES: dict[str, State] = {"fuzzy": "fuzzy", "approved": "approved", "final": "approved"}
 
 
@@ -61,12 +67,12 @@ def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: st
     for column in columns[:2]:
         if len(repeats_of(column, table.columns)) > 1:
             raise file.error(f"has two columns named {column!r}. Rename or remove one.", table.header_line)
-    id_column = find_column(
-        [name for name in table.columns if name not in columns[:2]], "id", "key", "segment id"
+    others = [name for name in table.columns if name not in columns[:2]]
+    # In JSON, a field may be absent from the first row only.
+    id_column, state_column, source_lang_column, target_lang_column = (
+        find_column(others, *names) or (None if table.is_grid or names[0] in columns[:2] else names[0])
+        for names in _OPTIONAL_COLUMNS
     )
-    state_column = find_column(table.columns, "state", "status")
-    source_lang_column = find_column(table.columns, "source_lang", "source language", "src_lang")
-    target_lang_column = find_column(table.columns, "target_lang", "target language", "tgt_lang")
     source_column, translation_column, source_lang, target_lang = columns
     for number, (line, fields) in enumerate(table.rows, 1):
         source, translation = fields.get(source_column), fields.get(translation_column)
