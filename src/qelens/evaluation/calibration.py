@@ -145,8 +145,9 @@ def save_threshold(path: Path, model_name: str, threshold: Threshold, confidence
 
 def _starting_points(trials: Numbers, max_bad: float, error: float) -> set[int]:
     """Runs start where there are first enough rows to prove anything, and again each time the rows double."""
-    fewest = math.log(error / 4) / math.log(1 - max_bad)
-    doublings = fewest * 2.0 ** np.arange(max(math.log2(trials[-1] / fewest), 0) + 1e-9)
+    runs = max(int(math.log2(trials[-1] * math.log(1 - max_bad) / math.log(error))), 1)
+    fewest = math.log(error / runs) / math.log(1 - max_bad)
+    doublings = fewest * 2.0 ** np.arange(runs)
     return set(np.minimum(np.searchsorted(trials, doublings), len(trials) - 1).tolist())
 
 

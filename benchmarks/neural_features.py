@@ -1,0 +1,121 @@
+"""The experiments of "Improving Machine Translation Quality Estimation with Neural Network Features".
+
+python -m benchmarks.neural_features [--rows 10000] [--sweep-rows 3000]
+
+Prints its Tables 3, 4 and 5, its sweep of embedding sizes and its corpus-size curve, on samples of WMT17.
+"""
+
+import argparse
+import random
+from functools import cache
+
+import numpy as np
+
+from benchmarks.common import data_path
+from qelens.checks.pair import Pair
+from qelens.evaluation.labels import read_labels
+from qelens.files.jobs import ReadOptions, open_job
+from qelens.stats.agreement import delta_avg, mae, pearson, rmse, spearman
+from qelens.text.analysis import analyser_for
+from qelens.training.feature_groups import TrainingText
+from qelens.training.features import PAPER_RECIPE, Recipe, sample_corpus, train_feature_set, train_regression
+
+DIRECTIONS = ("en", "de"), ("de", "en")
+FEATURE_SETS = {
+    "Baseline": ("baseline",),
+    "Word2vec": ("embeddings",),
+    "Word2vec+Baseline": ("embeddings", "baseline"),
+    "Word2vec+RNNLM": ("embeddings", "entropies"),
+    "Word2vec+RNNLM+Baseline": PAPER_RECIPE.groups,
+    "All, with ratios": Recipe().groups,
+}
+SIZES = (64, 64), (256, 256), (512, 512), (1024, 1024), (1024, 2048), (2048, 2048), (4096, 4096)
+CORPUS_PAIRS = 0, 5000, 20_000, 80_000
+
+
+@cache
+def read_part(languages, part):
+    return list(open_job(data_path(f"quality/wmt17/{'-'.join(languages)}.{part}.jsonl.gz")))
+
+
+class Experiment:
+    """Resources trained on a seeded sample of the training rows, and regressions on any of their groups."""
+
+    def __init__(self, languages, rows, recipe, corpus_pairs=0):
+        everything = read_part(languages, "train")
+        self.labels = read_labels(random.Random(0).sample(everything, min(rows, len(everything))), "hter")
+        self.languages = languages
+        self.text = TrainingText.of(self.labels.segments, self.corpus(corpus_pairs), languages)
+        self.feature_set, self.features = train_feature_set(self.text, recipe)
+
+    def corpus(self, pairs):
+        options = ReadOptions(source_lang=self.languages[0], target_lang=self.languages[1])
+        memory = open_job(data_path("memory/software.en-de.tsv.gz"), options)
+        labelled = [row for part in ("train", "dev", "test") for row in read_part(self.languages, part)]
+        return sample_corpus(memory, labelled, self.languages, pairs) if pairs else ()
+
+    def results(self, groups, *parts):
+        """Predicted and true HTER, times 100, for each part."""
+        chosen = {group: self.features[group] for group in groups}
+        regression, _ = train_regression(chosen, 100 * self.labels.values, self.text.folds)
+        source, target = map(analyser_for, self.languages)
+        for part in parts:
+            rows = read_part(self.languages, part)
+            pairs = [Pair(source.analyse(row.source), target.analyse(row.translation)) for row in rows]
+            features = self.feature_set.extract(pairs)
+            predicted = regression.predict(np.hstack([features[group] for group in groups]))
+            yield predicted.clip(0, 100), 100 * read_labels(rows, "hter").values
+
+    def dev_pearson(self, groups):
+        return f"{pearson(*next(self.results(groups, 'dev'))):.3f}"
+
+
+def measures(predicted, gold):
+    errors = [f"{measure(predicted, gold):.2f}" for measure in (mae, rmse)]
+    ranking = f"{spearman(predicted, gold):.3f}", f"{delta_avg(-predicted, -gold):.2f}"
+    return f"{pearson(predicted, gold):.3f}", *errors, *ranking
+
+
+def print_row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def tables(rows):
+    print("\nTables 3 and 4 (dev) and Table 5 (test)")
+    print_row("Pair", "Part", "Features", "Pearson", "MAE", "RMSE", "Spearman", "DeltaAvg")
+    for languages in DIRECTIONS:
+        experiment = Experiment(languages, rows, Recipe())
+        for name, groups in FEATURE_SETS.items():
+            parts = ("dev", "test") if "baseline" in groups else ("dev",)
+            for part, result in zip(parts, experiment.results(groups, *parts), strict=True):
+                print_row("-".join(languages), part, name, *measures(*result))
+
+
+def sweep(rows):
+    print("\nEmbedding sizes: dev Pearson of Word2vec alone")
+    print_row("Source", "Target", *map("-".join, DIRECTIONS))
+    groups = FEATURE_SETS["Word2vec"]
+    for sizes in SIZES:
+        experiments = (Experiment(languages, rows, Recipe(groups, *sizes)) for languages in DIRECTIONS)
+        print_row(*sizes, *(experiment.dev_pearson(groups) for experiment in experiments))
+
+
+def curve(rows):
+    print("\nCorpus size: dev Pearson of Word2vec+RNNLM")
+    print_row("Corpus pairs", *map("-".join, DIRECTIONS))
+    groups = FEATURE_SETS["Word2vec+RNNLM"]
+    for pairs in CORPUS_PAIRS:
+        experiments = (Experiment(languages, rows, Recipe(groups, 64, 64), pairs) for languages in DIRECTIONS)
+        print_row(pairs, *(experiment.dev_pearson(groups) for experiment in experiments))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=10_000, help="training rows for the tables")
+    parser.add_argument(
+        "--sweep-rows", type=int, default=3000, help="training rows for the sweep and the curve"
+    )
+    arguments = parser.parse_args()
+    tables(arguments.rows)
+    sweep(arguments.sweep_rows)
+    curve(arguments.sweep_rows)

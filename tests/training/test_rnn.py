@@ -1,0 +1,44 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from qelens.features.sentences import Vocabulary
+from qelens.models.rnn import sentence_bits
+from qelens.training.rnn import frequency_classes, new_rnn, train_rnn
+
+VOCABULARY = Vocabulary("abcdef")
+
+
+def bits(model, *sentences):
+    text = VOCABULARY.encode([list(sentence) for sentence in sentences]).sentences
+    return sentence_bits(model, text.ids, text.starts)
+
+
+@pytest.fixture(scope="module")
+def model():
+    """The last letter can be told only by remembering the first."""
+    text = VOCABULARY.encode([list("accd"), list("bcce")] * 500).sentences
+    return train_rnn(new_rnn(np.bincount(text.ids, minlength=len(VOCABULARY))), text, 8)
+
+
+def test_it_learns_a_dependence_three_words_back(model):
+    assert bits(model, "accd", "bcce") == pytest.approx([1, 1], abs=0.4)
+    assert bits(model, "acce", "bccd").min() > 5
+
+
+def test_an_unknown_word_is_costly(model):
+    assert bits(model, "azcd")[0] == bits(model, "afcd")[0] > 15
+
+
+def test_probabilities_add_up_to_one(model):
+    sentences = ["".join(letters) for size in range(6) for letters in itertools.product("abcde", repeat=size)]
+    assert np.exp2(-bits(model, *sentences)).sum() == pytest.approx(1, abs=0.01)
+
+
+def test_a_sentence_does_not_depend_on_the_one_before(model):
+    assert bits(model, "bcc", "accd")[1] == bits(model, "accd")[0]
+
+
+def test_classes_share_out_the_square_roots_of_the_counts():
+    assert frequency_classes(np.array([100.0, 16, 9, 4, 1, 1, 1, 1]), 3).tolist() == [0, 1, 1, 2, 2, 2, 2, 2]
