@@ -48,7 +48,7 @@ def test_the_report_marks_sorts_and_filters(show, page):
     page.keyboard.press("e")
     expect(page.locator(".evidence")).to_contain_text("Pumpepreferred, imported")
 
-    page.get_by_text("Translated in different ways").click()
+    page.get_by_text("Sources translated in different ways").click()
     page.get_by_role("button", name="Close the valve.").click()
     expect(listed).to_have_text(ids(1, 4))
     page.get_by_role("button", name="Clear").click()

@@ -20,7 +20,7 @@ def kinds(client, segment=WRONG, **languages):
 
 
 def test_estimates_are_those_of_the_command_line(client, qelens, graph_path, tmp_path):
-    segments = [WRONG | {"id": "key", "note": 1}, UNKNOWN, {"source": "a" * 50_001, "translation": ""}]
+    segments = [WRONG | {"id": "key", "note": 1}, {"source": "a" * 50_001, "translation": ""}, UNKNOWN]
     job = tmp_path / "job.jsonl"
     job.write_text("\n".join(map(json.dumps, segments)), encoding="utf-8")
     rows = qelens("score", job, "--graph", graph_path, "--fast", "-o", "-").stdout.splitlines()

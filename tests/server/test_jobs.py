@@ -28,7 +28,7 @@ def test_a_decision_scores_only_the_segments_that_it_reaches(client, job):
     decision = client.post("/api/terms/reject", json={"source": "valve"}).json()["decision"]
     second = client.get(f"{job}/segments", params={"since": first["version"]}).json()
     assert verdicts(second) == {0: "pass", 1: "pass", 2: "pass"}
-    assert second["overview"]["total"]["review_segments"] == 1
+    assert client.get(f"{job}/overview").json()["overview"]["total"]["review_segments"] == 1
     client.delete(f"/api/decisions/{decision}")
     third = client.get(f"{job}/segments", params={"since": second["version"]}).json()
     assert verdicts(third) == {0: "pass", 1: "review", 2: "review"}

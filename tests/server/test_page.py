@@ -30,6 +30,15 @@ def test_a_typed_pair_is_marked_as_it_is_typed(page, client):
     expect(page.locator("#preview .scores")).to_contain_text("terms 100")
 
 
+def test_an_added_term_can_be_dismissed_too(page, client):
+    page.goto(str(client.base_url))
+    page.get_by_role("textbox", name="Source", exact=True).fill("Close the valve.")
+    page.get_by_role("textbox", name="Translation").fill("Schließen Sie das Ventil und die Pumpen.")
+    page.locator(".finding", has_text="added").get_by_role("button", name="Stop checking").click()
+    expect(page.locator("#status")).to_contain_text("Stopped checking “pump”.")
+    expect(page.locator("#preview .verdict")).to_have_text("pass")
+
+
 def test_a_job_is_reviewed_from_upload_to_download(page, client, job_path, graph_path, qelens, tmp_path):
     verdicts = open_job(page, client, job_path)
     expect(verdicts).to_have_text(["review", "review", "review", "pass", "pass"])
@@ -77,7 +86,7 @@ def test_the_queue_feeds_the_graph_and_the_graph_can_be_searched(page, client, j
     page.get_by_role("link", name="Queue").click()
     entry = page.locator("#pending .entry", has_text="Flux Capacitor")
     entry.get_by_role("button", name="Accept…").click()
-    page.get_by_role("textbox", name="Translation").fill("Fluxkondensator")
+    expect(page.get_by_role("textbox", name="Translation")).to_have_value("Fluxkondensator")
     page.keyboard.press("Enter")
     expect(entry).to_have_count(0)
 

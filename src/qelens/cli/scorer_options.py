@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from qelens.cli.console import showing_progress
 from qelens.errors import UsageError
 from qelens.settings import Settings, load_settings
 
@@ -71,7 +72,7 @@ def make_scorer(
 
     from qelens.scoring.scorer import Scorer
 
-    return Scorer(
+    scorer = Scorer(
         source_lang=source_lang,
         target_lang=target_lang,
         graph=graph,
@@ -82,6 +83,13 @@ def make_scorer(
         settings=settings,
         encoding=encoding,
     )
+    if not fast:
+        from qelens.models.encoder_store import install_encoder
+
+        # The Scorer would fetch it too, but with nothing to show for the wait.
+        with showing_progress() as progress:
+            install_encoder(progress=progress)
+    return scorer
 
 
 def refuse_overwriting(written: Sequence[Path | None], read: Sequence[Path | None]) -> None:

@@ -1,43 +1,72 @@
-"""Gathering the out-of-KG terms of scored segments for the graph's pending queue."""
+"""The queue of unknown terms: gathering them from scored segments, and suggesting their translations."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
+from msgspec.structs import replace
+
+from qelens.alignment.leftovers import Lexicon, leftover_translation
 from qelens.graph.rows import Pending
 from qelens.graph.store import Graph
-from qelens.graph.terminology import Terminology
+from qelens.graph.terminology import LONGEST_TERM, Terminology
 from qelens.records import Estimate, Languages, Span
 
-_EXAMPLE_CONTEXT = 150
+_EXAMPLE_CONTEXT = 200
 
 
 class UnknownTerms:
     def __init__(self) -> None:
-        self._suggestions: defaultdict[tuple[Languages, str], Counter[str]] = defaultdict(Counter)
-        self._examples: dict[tuple[Languages, str, str], tuple[str, str]] = {}
+        self._counts: Counter[tuple[Languages, str]] = Counter()
+        self._examples: dict[tuple[Languages, str], Pending] = {}
 
     def add(self, estimate: Estimate, languages: Languages) -> None:
         for finding in estimate.findings:
-            if finding.kind == "out_of_kg" and finding.source:
-                suggestion = finding.translation.text if finding.translation else ""
-                self._suggestions[languages, finding.source.text][suggestion] += 1
-                example = (
-                    _around(estimate.source, finding.source),
-                    _around(estimate.translation, finding.translation),
-                )
-                self._examples.setdefault((languages, finding.source.text, suggestion), example)
+            if finding.kind == "out_of_kg" and finding.source and len(finding.source.text) <= LONGEST_TERM:
+                term = languages, finding.source.text
+                self._counts[term] += 1
+                # The shortest example is the easiest to read, and to align.
+                kept = self._examples.get(term)
+                if kept is None or len(estimate.source) < len(kept.example_source):
+                    self._examples[term] = _sighting(estimate, finding.source, finding.translation)
 
     def record(self, graph: Graph) -> None:
-        """Queue each term with its commonest suggestion, and an example that shows it."""
         queues: defaultdict[Languages, list[Pending]] = defaultdict(list)
-        for (languages, source), suggestions in self._suggestions.items():
-            best = max(suggestions, key=lambda suggestion: (bool(suggestion), suggestions[suggestion]))
-            example = self._examples[languages, source, best]
-            queues[languages].append(Pending(source, suggestions.total(), best or None, *example))
+        for term, count in self._counts.items():
+            queues[term[0]].append(replace(self._examples[term], count=count))
         for languages, queue in queues.items():
             if pair := graph.find_pair(*languages):
                 Terminology(graph, pair).record_unknown(queue)
 
 
-def _around(text: str, span: Span | None) -> str:
-    start, end = (span.start, span.end) if span else (0, _EXAMPLE_CONTEXT)
-    return text[max(start - _EXAMPLE_CONTEXT, 0) : end + _EXAMPLE_CONTEXT]
+def pending_terms(terminology: Terminology, limit: int) -> list[Pending]:
+    """The queue. Where the encoder made no suggestion, the memory's word links make one from the example."""
+    lexicon = cache(terminology.word)
+    return [
+        term if term.suggestion else replace(term, suggestion=_suggestion(term, terminology, lexicon))
+        for term in terminology.pending(limit)
+    ]
+
+
+def _suggestion(term: Pending, terminology: Terminology, lexicon: Lexicon) -> str | None:
+    start = term.example_source.find(term.source)
+    if start < 0:
+        return None
+    source = terminology.source_analyser.analyse(term.example_source)
+    translation = terminology.target_analyser.analyse(term.example_translation)
+    span = leftover_translation(
+        source, translation, Span(start, start + len(term.source), term.source), lexicon
+    )
+    return span.text if span else None
+
+
+def _sighting(estimate: Estimate, term: Span, rendering: Span | None) -> Pending:
+    scale = len(estimate.translation) / len(estimate.source)
+    start, end = (rendering.start, rendering.end) if rendering else (term.start * scale, term.end * scale)
+    context = _EXAMPLE_CONTEXT * max(scale, 1)
+    return Pending(
+        source=term.text,
+        count=1,
+        suggestion=rendering.text if rendering else None,
+        example_source=estimate.source[max(term.start - _EXAMPLE_CONTEXT, 0) : term.end + _EXAMPLE_CONTEXT],
+        example_translation=estimate.translation[max(int(start - context), 0) : int(end + context)],
+    )

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Res
 
 from qelens.graph.terminology import LONGEST_TERM, Terminology
 from qelens.records import Segment, Term
+from qelens.scoring.unknown_terms import pending_terms
 from qelens.server import messages
 from qelens.server.messages import answer, described, read_body
 from qelens.server.service import TheService
@@ -58,11 +59,11 @@ async def segments_to_score(request: Request, service: TheService) -> list[Segme
         Segment(
             segment.source,
             segment.translation,
-            id=segment.id,
+            id=number if segment.id is None else segment.id,
             source_lang=segment.source_lang or body.source_lang,
             target_lang=segment.target_lang or body.target_lang,
         )
-        for segment in body.segments
+        for number, segment in enumerate(body.segments, 1)
     ]
 
 
@@ -70,6 +71,15 @@ async def segments_to_score(request: Request, service: TheService) -> list[Segme
 def look_up(terms: TheTerms, source: Words) -> Response:
     """The translations of a source term in any inflection, best first."""
     return answer(messages.Terms(terms.lookup(source)))
+
+
+@router.get("/terms/sources", **described(messages.Entries))
+def look_up_sources(terms: TheTerms, translation: Words) -> Response:
+    """The terms that have this as an accepted translation, commonest first."""
+    known = [
+        term for term in terms.lookup_translation(translation) if term.status not in ("forbidden", "rejected")
+    ]
+    return answer(messages.Entries([terms.lookup(term.source) for term in known]))
 
 
 @router.get("/terms/search", **described(messages.Entries))
@@ -110,4 +120,4 @@ def undo(service: TheService, decision: Annotated[int, Path(ge=0, le=2**53)]) ->
 async def pending(service: TheService, terms: TheTerms, limit: Limit = 100) -> Response:
     """Unknown terms, commonest first. A suggestion counts for nothing until a person adds it."""
     await service.require_editor().record_noticed()
-    return answer(messages.Queue(await to_thread(terms.pending, limit)))
+    return answer(messages.Queue(await to_thread(pending_terms, terms, limit)))

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from time import monotonic
 from typing import TypeVar
 
 from qelens.records import Segment
@@ -15,8 +14,9 @@ from qelens.server.guard import overloaded
 Result = TypeVar("Result")
 
 MAX_WAITING = 64
-# A long request gives way this often, so that a short one behind it waits little.
-_SECONDS_A_TURN = 0.02
+# A long request gives way after this much text, so that a short one behind it waits little.
+_CHARACTERS_A_FAST_TURN = 40_000
+_CHARACTERS_AN_ENCODER_TURN = 8_000
 
 
 class Engine:
@@ -30,31 +30,32 @@ class Engine:
         if self._waiting >= MAX_WAITING:
             raise overloaded("Too many requests are waiting to be scored.")
 
-    async def run(self, work: Callable[[], Result]) -> Result:
+    async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
         finally:
             self._waiting -= 1
 
-    async def in_turns(self, lazy: Iterator[Result]) -> AsyncIterator[list[Result]]:
-        finished = False
-        while not finished:
-            results, finished = await self.run(lambda: _take_turn(lazy))
-            yield results
+    async def score_in_turns(self, segments: Iterable[Segment]) -> AsyncIterator[list[Scored]]:
+        size = _CHARACTERS_A_FAST_TURN if self.scorer.fast else _CHARACTERS_AN_ENCODER_TURN
+        for turn in _turns(segments, size):
+            yield await self.run(list, score_job(self.scorer, turn))
 
     async def score(self, segments: Iterable[Segment]) -> list[Scored]:
-        return [scored async for turn in self.in_turns(score_job(self.scorer, segments)) for scored in turn]
+        return [scored async for turn in self.score_in_turns(segments) for scored in turn]
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
 
-def _take_turn(lazy: Iterator[Result]) -> tuple[list[Result], bool]:
-    deadline = monotonic() + _SECONDS_A_TURN
-    results = []
-    for result in lazy:
-        results.append(result)
-        if monotonic() > deadline:
-            return results, False
-    return results, True
+def _turns(segments: Iterable[Segment], size: int) -> Iterator[list[Segment]]:
+    turn, characters = [], 0
+    for segment in segments:
+        turn.append(segment)
+        characters += len(segment.source) + len(segment.translation)
+        if characters >= size:
+            yield turn
+            turn, characters = [], 0
+    if turn:
+        yield turn

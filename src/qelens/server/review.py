@@ -12,7 +12,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Res
 from fastapi.responses import HTMLResponse
 
 from qelens.files.jobs import ReadOptions
-from qelens.reports.html import segment_data
+from qelens.reports.html import overview_data, segment_data
 from qelens.reports.overview import Overview
 from qelens.reports.pages import environment
 from qelens.reports.workbook import write_workbook
@@ -40,6 +40,14 @@ async def _job(service: TheService, job: str) -> ReviewJob:
 
 
 TheJob = Annotated[ReviewJob, Depends(_job)]
+
+
+async def _refreshed(review: TheJob) -> ReviewJob:
+    await review.refresh()
+    return review
+
+
+FreshJob = Annotated[ReviewJob, Depends(_refreshed)]
 
 
 @cache
@@ -114,27 +122,36 @@ async def progress(review: TheJob) -> Response:
 
 
 @router.get("/api/jobs/{job}/segments", **described())
-async def segments(review: TheJob, since: Annotated[int, Query(ge=0)] = 0) -> Response:
+async def segments(review: FreshJob, service: TheService, since: Annotated[int, Query(ge=0)] = 0) -> Response:
     """The job as the graph now stands. With `since`, only the segments scored again after that version."""
-    return answer(await review.view(since))
+    version, changed = review.version, review.changed_since(since)
+    return answer(
+        {"version": version, "segments": await to_thread(segment_data, changed, service.scorer.evidence)}
+    )
+
+
+@router.get("/api/jobs/{job}/overview", **described())
+async def overview(review: FreshJob) -> Response:
+    whole = await review.overview()
+    about = {"title": whole.title, "notes": review.upload.job.notes, "signature": whole.signature}
+    return answer(about | {"overview": overview_data(whole)})
 
 
 @router.get("/api/jobs/{job}/xlsx", **described())
-async def workbook(review: TheJob) -> Response:
-    overview = await review.refresh()
-    return _download(f"{overview.title}.review.xlsx", await to_thread(_workbook_bytes, review, overview))
+async def workbook(review: FreshJob) -> Response:
+    whole = await review.overview()
+    return _download(f"{whole.title}.review.xlsx", await to_thread(_workbook_bytes, review, whole))
 
 
 @router.get("/api/jobs/{job}/annotated", **described())
-async def annotated(review: TheJob) -> Response:
-    await review.refresh()
+async def annotated(review: FreshJob) -> Response:
     return _download(*await to_thread(review.upload.annotated, [estimate for estimate, _ in review.scored]))
 
 
-def _workbook_bytes(review: ReviewJob, overview: Overview) -> bytes:
+def _workbook_bytes(review: ReviewJob, whole: Overview) -> bytes:
     with TemporaryDirectory(prefix="qelens-") as folder:
         path = Path(folder, "review.xlsx")
-        write_workbook(path, review.scored, overview)
+        write_workbook(path, review.scored, whole)
         return path.read_bytes()
 
 

@@ -49,7 +49,7 @@ class JobView {
     document.addEventListener("keydown", (event) => this.onKey(event));
   }
 
-  open({ overview, segments }) {
+  open(overview, segments) {
     this.segments = unpack(segments);
     this.focus = {};
     this.fields.text.value = this.fields.verdict.value = "";
@@ -63,7 +63,7 @@ class JobView {
   }
 
   /** Takes in segments that were scored again. They stay where they are, so the reader keeps their place. */
-  update({ overview, segments }) {
+  update(segments) {
     for (const segment of unpack(segments)) {
       Object.assign(this.segments[segment.number], segment, { searchText: null });
       const old = this.list.querySelector(`[data-number="${segment.number}"]`);
@@ -72,7 +72,6 @@ class JobView {
       old?.replaceWith(card);
       if (focused) card.focus({ preventScroll: true });
     }
-    this.drawOverview(overview);
   }
 
   drawOverview(overview) {
@@ -129,7 +128,7 @@ class JobView {
     const action = {
       j: () => this.step("nextElementSibling"),
       k: () => this.step("previousElementSibling"),
-      e: () => this.current?.querySelector("[aria-expanded]")?.click(),
+      e: () => this.current?.querySelector("[aria-expanded]:not([hidden])")?.click(),
       "/": () => this.fields.text.focus(),
     }[event.key];
     if (!action || !isShortcut(event) || !this.list.checkVisibility()) return;

@@ -64,9 +64,8 @@ function folded(title, count, content) {
 }
 
 function inconsistencyTable(inconsistencies, show) {
-  return table(["Source", "", "Translations"], inconsistencies.map(({ what, source, translations }) => [
+  return table(["Source", "Translations"], inconsistencies.map(({ what, source, translations }) => [
     button("button.link", () => show(what === "term" ? { term: source } : { source }), phrase(source)),
-    element("span.muted", {}, what),
     translations.map(([text, count]) => element("span.expected", {}, phrase(text), element("small", {}, `${count}×`))),
   ]));
 }
@@ -81,13 +80,18 @@ function fileTable(files, show) {
 function overviewCards(overview, show) {
   const { inconsistencies, files, passedOver } = overview;
   const skipped = passedOver.map(([reason, count]) => `${thousands(count)} ${reason}`).join(", ");
+  const varied = (subject, what) => {
+    const entries = inconsistencies.filter((entry) => entry.what === what);
+    return entries.length > 0 &&
+      folded(`${subject} translated in different ways`, thousands(entries.length), () => inconsistencyTable(entries, show));
+  };
   return [
     tiles(overview),
     element("div.cards", {},
       histogram(overview.histogram, show), alarmCard(overview.alarms, show), failingTermCard(overview.failingTerms, show)),
-    inconsistencies.length > 0 && folded("Translated in different ways", `${thousands(inconsistencies.length)}, no alarm`,
-      () => inconsistencyTable(inconsistencies, show)),
-    files.length > 1 && folded("Files", thousands(files.length), () => fileTable(files, show)),
+    element("div.cards.folds", {},
+      varied("Terms", "term"), varied("Sources", "segment"),
+      files.length > 1 && folded("Files", thousands(files.length), () => fileTable(files, show))),
     skipped && element("p.muted.skipped", {}, `Passed over: ${skipped}.`),
   ];
 }

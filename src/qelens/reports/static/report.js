@@ -1,1 +1,2 @@
-new JobView().open(JSON.parse(byId("data").textContent));
+const { overview, segments } = JSON.parse(byId("data").textContent);
+new JobView().open(overview, segments);

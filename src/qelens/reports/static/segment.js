@@ -1,5 +1,7 @@
 // One segment: both texts with their spans marked, the findings, and the evidence for each term.
 
+const MOST_ALIGNED_CHIPS = 5;
+
 const kindName = (kind) => (kind === "out_of_kg" ? "out of KG" : kind.replace("_", " "));
 const isAlarm = (finding) => finding.severity !== "none" && finding.severity !== "info";
 const plainText = (runs) => runs.map((run) => (Array.isArray(run) ? run[0] : run)).join("");
@@ -33,7 +35,8 @@ function markedText(runs, findings, language) {
   const nodes = runs.map((run) => {
     if (!Array.isArray(run)) return run;
     const [text, index] = run;
-    return linked(element(`mark.${markClass(findings[index])}`, { title: findings[index].message }, text), index);
+    const finding = findings[index];
+    return linked(element(`mark.${markClass(finding)}`, { title: finding.message }, text), findings.indexOf(finding));
   });
   return element(plainText(runs).trim() ? "p.text" : "p.text.blank", language, nodes);
 }
@@ -55,13 +58,13 @@ function evidenceTable(terms, languages, actions = () => null) {
   const rows = terms.map((term) => [
     element(`span.known.${term.status}`, {}, phrase(term.target || term.source, languages.targetLanguage)),
     element("span.muted", {}, termStanding(term)),
-    term.count ? thousands(term.count) : "",
+    term.count ? `${thousands(term.count)}×` : "",
     examplePair(term, languages),
     actions(term),
   ]);
   const mined = terms.find((term) => term.reliability != null);
   return [
-    table(["Translation", "Status", "#In the memory", "Example", ""], rows),
+    element("div.translations", {}, table(["Translation", "Status", "#In the memory", "Example", ""], rows)),
     mined && element("p.muted", {},
       `The memory has this term in ${counted(mined.segments, "segment")}; `,
       `${percent(mined.reliability, 1)} of them use a known translation.`),
@@ -89,15 +92,15 @@ function findingLine([index, finding], segment, actions) {
   const line = element("li.finding");
   return linked(fill(line,
     element(`span.kind.${markClass(finding)}`, {}, `${kindName(finding.kind)} · ${finding.severity}`),
-    element("span.message", {}, isolatingQuotes(finding.message)),
-    finding.evidence.length > 0 && discloser("button.link", "evidence", line, () => evidenceTable(finding.evidence, segment)),
+    element("span.message", {}, isolatingQuotes(finding.message), " ", finding.evidence.length > 0 &&
+      discloser("button.link", "evidence", line, () => evidenceTable(finding.evidence, segment))),
     actions(finding, segment)), index);
 }
 
 /** The terms that raise no alarm, on one line. */
 function termLine(entries, segment, actions) {
   const line = element("li.terms");
-  return fill(line, entries.map(([index, finding]) => {
+  const chips = entries.map(([index, finding]) => {
     const words = [phrase(finding.source, segment.sourceLanguage)];
     if (finding.translation) words.push(" → ", phrase(finding.translation, segment.targetLanguage));
     const content = () => [
@@ -106,7 +109,16 @@ function termLine(entries, segment, actions) {
       actions(finding, segment),
     ];
     return linked(discloser(`button.chip.${markClass(finding)}`, words, line, content), index);
-  }));
+  });
+  const aligned = chips.filter((chip) => chip.matches(".aligned"));
+  if (aligned.length <= MOST_ALIGNED_CHIPS) return fill(line, chips);
+  const unfold = button("button.chip.aligned", () => {
+    for (const chip of aligned) chip.hidden = false;
+    unfold.remove();
+    aligned[0].focus();
+  }, `${aligned.length} aligned terms…`);
+  for (const chip of aligned) chip.hidden = true;
+  return fill(line, chips, unfold);
 }
 
 function scoreColumn({ verdict, quality, termScore, effort }) {
@@ -124,7 +136,8 @@ function placeLine({ file, line, id }) {
 
 /** `actions` gives the controls, if any, that the page offers on a finding. */
 function segmentCard(segment, actions = () => null) {
-  const entries = [...segment.findings.entries()];
+  // A finding that recurs in a segment is marked each time, but listed once.
+  const entries = [...new Set(segment.findings)].map((finding) => [segment.findings.indexOf(finding), finding]);
   const isQuiet = ([, finding]) => !isAlarm(finding) && ["aligned", "misaligned", "out_of_kg"].includes(finding.kind);
   const terms = entries.filter(isQuiet);
   const card = element("article.segment", { tabIndex: -1 },
@@ -139,6 +152,10 @@ function segmentCard(segment, actions = () => null) {
     for (const mark of card.querySelectorAll(".text mark")) mark.classList.toggle("lit", mark.dataset.finding === chosen);
   };
   card.onpointerover = (event) => light(event.target.closest("[data-finding]")?.dataset.finding);
+  card.onclick = ({ target }) => {
+    const control = `[data-finding="${target.dataset.finding}"]`;
+    if (target.matches("mark")) card.querySelector(`button${control}, ${control} [aria-expanded]`)?.click();
+  };
   card.onpointerleave = () => light(null);
   card.dataset.number = segment.number;
   return card;

@@ -34,6 +34,8 @@ async function undo() {
 const stopChecking = (source, languages) => decide("terms/reject", { source }, languages, `Stopped checking “${source}”.`);
 const withdraw = ({ source, target }, languages) =>
   decide("terms/reject", { source, target }, languages, `Withdrew “${target}” for “${source}”.`);
+const keepAsItIs = (source, languages) =>
+  decide("terms", { source, status: "do-not-translate" }, languages, `“${source}” stays untranslated.`);
 const settle = (term, languages) =>
   decide("terms", term, languages, `${DECISIONS[term.status][1]} “${term.target}” for “${term.source}”.`);
 
@@ -78,17 +80,28 @@ function keyed(key, label, onclick) {
   return control;
 }
 
+const isStopped = (terms) => terms.some((term) => term.status === "rejected" && !term.target);
+
+/** The term that an `added` alarm is about: the commonest one, still checked, that these words translate. */
+async function sourceBehind(translation, languages) {
+  const { entries } = await get("terms/sources", { translation, ...tags(languages) });
+  const terms = entries.find((entry) => !isStopped(entry));
+  if (!terms) throw new Refusal("No term of the graph is behind this alarm.");
+  return terms[0].source;
+}
+
 /** What a reviewer can do about a finding. */
 function findingActions(finding, segment) {
   const { kind, translation: target } = finding;
   if (!["aligned", "misaligned", "forbidden", "out_of_kg", "added"].includes(kind)) return null;
-  const source = finding.evidence[0]?.source ?? finding.source;
+  const source = finding.evidence[0]?.source || finding.source;
   const texts = [plainText(segment.source), plainText(segment.translation)];
   const ask = (status) => () => askAndSettle({ source, target, status }, segment, texts);
   return element("span.actions.needs-graph", {},
     kind !== "aligned" && keyed("a", "Accept…", ask("admitted")),
     kind !== "forbidden" && keyed("f", "Forbid…", ask("forbidden")),
-    source && keyed("s", "Stop checking", () => stopChecking(source, segment)));
+    (source || kind === "added") && keyed("s", "Stop checking", async () =>
+      stopChecking(source ?? await sourceBehind(target, segment), segment)));
 }
 
 document.addEventListener("keydown", (event) => {

@@ -68,4 +68,12 @@ function chosenLanguages() {
   return { sourceLanguage, targetLanguage };
 }
 
+function choosePair({ sourceLanguage, targetLanguage }) {
+  const base = (tags) => tags.replace(/-\S*/g, "");
+  const wanted = `${sourceLanguage.lang} ${targetLanguage.lang}`;
+  const options = [...byId("pair").options];
+  const fitting = options.find(({ value }) => value === wanted) ?? options.find(({ value }) => base(value) === base(wanted));
+  if (fitting) fitting.selected = true;
+}
+
 const tags = ({ sourceLanguage, targetLanguage }) => ({ source_lang: sourceLanguage.lang, target_lang: targetLanguage.lang });

@@ -10,20 +10,20 @@ function entryCard(source, remark, languages, actions, ...content) {
 
 function termCard(terms, languages) {
   const { source, type } = terms[0];
-  const isStopped = terms.some((term) => term.status === "rejected" && !term.target);
+  const stopped = isStopped(terms);
   const translationActions = (term) => {
     const change = (status) => () => settle({ source, target: term.target, status }, languages);
     const isAccepted = term.status === "preferred" || term.status === "admitted";
     return term.target && element("span.actions", {},
-      (!isAccepted || isStopped) && button("button", change("admitted"), "Accept"),
+      (!isAccepted || stopped) && button("button", change("admitted"), "Accept"),
       term.status !== "forbidden" && button("button", change("forbidden"), "Forbid"),
       term.status !== "rejected" && button("button", () => withdraw(term, languages), "Withdraw"));
   };
   const actions = source && [
     button("button", () => askAndSettle({ source, status: "admitted" }, languages), "Add a translation…"),
-    !isStopped && button("button", () => stopChecking(source, languages), "Stop checking"),
+    !stopped && button("button", () => stopChecking(source, languages), "Stop checking"),
   ];
-  const remark = isStopped ? "not checked until a translation is accepted" : type;
+  const remark = stopped ? "not checked until a translation is accepted" : type;
   return entryCard(source, remark, languages, actions, evidenceTable(terms, languages, translationActions));
 }
 
@@ -32,6 +32,7 @@ function pendingCard(term, languages) {
   const texts = [term.example_source, term.example_translation];
   const actions = [
     keyed("a", "Accept…", () => askAndSettle({ source, target, status: "admitted" }, languages, texts)),
+    button("button", () => keepAsItIs(source, languages), "Do not translate"),
     keyed("s", "Not a term", () => stopChecking(source, languages)),
   ];
   const remark = [target && ["→ ", phrase(target, languages.targetLanguage), "? "], `seen ${counted(term.count, "time")}`];

@@ -27,13 +27,15 @@ async function openJob(job) {
       showProgress(`Scored ${thousands(state.scored)} of ${thousands(state.segments)}`, state.scored, state.segments);
     }
     const view = await get(`jobs/${job}/segments`);
+    const whole = await get(`jobs/${job}/overview`);
     sessionStorage.job = job;
     shownVersion = view.version;
     showUploadForm(false);
-    fill(byId("job-title"), view.title);
-    fill(byId("notes"), view.notes.join(" "));
-    fill(byId("signature"), view.signature);
-    jobView.open(view);
+    fill(byId("job-title"), whole.title);
+    fill(byId("notes"), whole.notes.join(" "));
+    fill(byId("signature"), whole.signature);
+    jobView.open(whole.overview, view.segments);
+    choosePair(jobView.segments[0]);
   } catch (error) {
     showUploadForm(true);
     throw error;
@@ -45,11 +47,18 @@ async function openJob(job) {
 const refreshJob = latestOnly(0,
   () => shownVersion && get(`jobs/${sessionStorage.job}/segments`, { since: shownVersion }),
   (view) => {
-    if (!view || !shownVersion) return;
+    if (!view || !shownVersion || view.version === shownVersion) return;
     shownVersion = view.version;
-    fill(byId("signature"), view.signature);
-    jobView.update(view);
+    jobView.update(view.segments);
+    refreshOverview();
   });
+
+// Apart from the segments, since adding up a large job takes longer than scoring a few of them.
+const refreshOverview = latestOnly(0.3, () => shownVersion && get(`jobs/${sessionStorage.job}/overview`), (whole) => {
+  if (!whole) return;
+  fill(byId("signature"), whole.signature);
+  jobView.drawOverview(whole.overview);
+});
 
 async function sendJob() {
   const body = new FormData(uploadForm);

@@ -1,0 +1,28 @@
+import pytest
+
+from qelens.alignment.leftovers import leftover_translation
+from qelens.graph.rows import LexiconWord
+from qelens.records import Span
+from qelens.text.analysis import analyser_for
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "term", "expected"),
+    [
+        ("Clean the pump and the nozzle.", "Die Düse und die Pumpe reinigen.", "nozzle", "Düse"),
+        ("Clean the SANE pump.", "Die Pumpe von SANE gründlich reinigen.", "SANE", "SANE"),
+        ("Clean the pump gasket.", "Die Pumpendichtung reinigen.", "gasket", "Pumpendichtung"),
+        ("Clean the pump nozzle.", "Die Pumpe reinigen.", "nozzle", None),
+    ],
+)
+def test_the_translation_is_what_the_other_words_leave_over(source, translation, term, expected):
+    english, german = analyser_for("en"), analyser_for("de")
+    known = {
+        ("source", english.key(word)): LexiconWord(50, 0.0, {german.key(partner): 0.9})
+        for word, partner in [("clean", "reinigen"), ("pump", "Pumpe")]
+    }
+    span = Span.of(source, source.index(term), source.index(term) + len(term))
+    found = leftover_translation(
+        english.analyse(source), german.analyse(translation), span, lambda *key: known.get(key)
+    )
+    assert (found and found.text) == expected
