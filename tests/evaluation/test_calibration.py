@@ -10,12 +10,12 @@ from qelens.evaluation.labels import Labels
 from qelens.records import Segment
 
 
-@pytest.mark.parametrize("copies", [1, 8])
+@pytest.mark.parametrize("copies", [1, 4])
 def test_the_promise_holds_on_the_population(copies):
     """The chance of being bad falls from 30% to 0 with quality, so any threshold below 66.7 is too low."""
     generator = np.random.default_rng(0)
     chosen = []
-    for _ in range(100):
+    for _ in range(400):
         quality = generator.integers(0, 101, 3000).astype(float)
         bad = generator.random(3000) < 0.003 * (100 - quality)
         columns = (np.repeat(column, copies) for column in (quality, bad, np.arange(3000)))

@@ -59,6 +59,7 @@ def test_translations_of_one_source_share_a_fold():
     [
         (99, {}, "hter", "has 99 rows, and training needs 100"),
         (100, {"postedit": " "}, "postedit", "rows.jsonl:1: 'postedit' is missing"),
+        (100, {"postedit": "x " * 2501}, "postedit", "rows.jsonl:1: HTER is computed on up to 5,000"),
         (100, {"source": "x" * 50_001}, "hter", "rows.jsonl:1: is longer than 50,000"),
         (100, {"source": "always the same"}, "hter", "the 0 training rows do not differ"),
     ],

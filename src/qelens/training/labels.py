@@ -18,6 +18,8 @@ from qelens.text.analysis import analyser_for
 
 _POSTEDIT_NAMES = ("postedit", "post edit", "postedits", "post edited", "postedited", "pe")
 MIN_ROWS = 100
+# The search for shifts takes minutes on anything longer.
+_MAX_LENGTH_FOR_HTER = 5000
 _DEV_SHARE = 0.1
 _MIN_DEV_ROWS = 25
 _MAX_DEV_ROWS = 1000
@@ -70,10 +72,15 @@ def read_labels_or_postedits(
         raise UsageError("Give --target-lang: HTER counts words, and the language says where they end.")
     postedits = read_cells(segments, column_named(segments, column, *_POSTEDIT_NAMES) or column)
     for segment, postedit in zip(segments, postedits, strict=True):
-        if postedit is None or not 0 < len(str(postedit).strip()) <= MAX_SEGMENT_LENGTH:
+        where = place(segment.file, segment.line)
+        if postedit is None or not str(postedit).strip():
             raise InputError(
-                f"{place(segment.file, segment.line)}: '{column}' is missing or too long. Remove the row, "
-                "or copy the translation there if it needed no edit."
+                f"{where}: '{column}' is missing. Remove the row, or copy the translation there if it "
+                "needed no edit."
+            )
+        if max(len(segment.translation), len(str(postedit))) > _MAX_LENGTH_FOR_HTER:
+            raise InputError(
+                f"{where}: HTER is computed on up to {_MAX_LENGTH_FOR_HTER:,} characters. Split the row."
             )
     translations = [segment.translation for segment in segments]
     rates = hter(translations, list(map(str, postedits)), target_lang, progress)
