@@ -45,7 +45,7 @@ def measure(*command):
     while True:
         try:
             peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-            status = process.wait(0.05)
+            status = process.wait(min(0.02 + (time.perf_counter() - started) / 20, 0.3))
             break
         except (psutil.TimeoutExpired, psutil.NoSuchProcess):
             continue

@@ -1,8 +1,10 @@
 """Mapping a pure function over chunks, in this process or on any `concurrent.futures.Executor`."""
 
+import gc
 import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -46,14 +48,30 @@ def start_workers(jobs: int) -> Iterator[Workers]:
     if jobs <= 1:
         yield IN_PROCESS
         return
-    # Spawned as on Windows, so every platform runs the same code. Ctrl-C is the parent's to handle.
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    )
+    # Spawned as on Windows, so every platform runs the same code.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
     try:
         yield Workers(pool, jobs)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def collect_garbage_seldom() -> None:
+    """For processes of qelens's own. Their caches are large and hold no cycles, so frequent sweeps are waste."""
+    gc.set_threshold(100_000, 50, 100)
+
+
+def _prepare_worker() -> None:
+    collect_garbage_seldom()
+    # Ctrl-C is the parent's to handle, and a killed parent must not leave workers behind.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -1,22 +1,24 @@
-"""Word alignment as in "A Simple, Fast, and Effective Reparameterization of IBM Model 2", both ways at once."""
+"""fast_align ("A Simple, Fast, and Effective Reparameterization of IBM Model 2"), both ways at once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from qelens.alignment import fast_align_loops as loops
-from qelens.alignment.fast_align_loops import Floats, Ids, Ints
+from qelens.alignment.fast_align_loops import WINDOW, Counts, Floats, Ids, Ints
 from qelens.alignment.symmetrise import Links, grow_diag_final_and
 
 Result = TypeVar("Result")
 
-# Longer pairs are cut into equal windows, since the cost of a pair is the product of its lengths.
-WINDOW = 256
 _TENSION_SAMPLE = 20_000
-_BLOCKS_PER_THREAD = 4
+# Each thread holds a copy of the counts.
+_MOST_THREADS = 8
+# The best of a window's words has at least this posterior.
+_DECODING_BEAM = 1 / (WINDOW + 1)
+_CELLS_A_PAIR_COSTS = 30
 
 
 class Sentences(NamedTuple):
@@ -40,38 +42,35 @@ class AlignerSettings(NamedTuple):
     null_probability: float = 0.08
     # The Dirichlet prior of variational Bayes; 0 gives plain EM.
     alpha: float = 0.01
+    # A link whose posterior falls below this in both models is not looked at again.
+    beam: float = 3e-3
 
 
 DEFAULT_SETTINGS = AlignerSettings()
 
 
-class _Direction:
-    """The side that one model generates: its tokens, its null word and its tension."""
+class _Model:
+    """One direction: the tokens that it generates, its null word and its tension."""
 
     def __init__(self, words: Ids, lengths: Ints, other_lengths: Ints, settings: AlignerSettings) -> None:
         self.words = words
         self.vocabulary = int(words.max(initial=0)) + 1
-        self.other_lengths = np.repeat(other_lengths, lengths)
-        ranks = np.arange(1, len(words) + 1) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-        self.positions = (ranks / np.repeat(lengths, lengths)).astype(np.float32)
         self.tension = settings.tension if settings.diagonal else 0.0
-        null_prior = settings.null_probability if settings.diagonal else 1 / (self.other_lengths + 1)
-        self.null_prior = np.asarray(null_prior, np.float32)
         self.null_table = np.ones(self.vocabulary, np.float32)
-
-    def null_scores(self, prior_sums: Floats) -> Floats:
-        """On the scale of the other words' scores, whose priors are not normalised."""
-        return (
-            self.null_table[self.words]
-            * prior_sums
-            * (self.null_prior / np.maximum(1 - self.null_prior, 1e-9))
+        null = settings.null_probability
+        odds = (
+            null / (1 - null) if settings.diagonal else np.repeat(1 / np.maximum(other_lengths, 1), lengths)
         )
+        self.null_odds = np.asarray(odds, np.float32)
+        ends = np.cumsum(lengths)
+        sample = np.arange(0, len(words), len(words) // _TENSION_SAMPLE + 1)
+        pairs = np.searchsorted(ends, sample, side="right")
+        self._sample_positions = 1 + (sample + 1 - ends[pairs]) / lengths[pairs]
+        self._sample_lengths = np.maximum(other_lengths[pairs], 1)
 
     def tune_tension(self, observed_distance: float) -> None:
         """Move the prior's expected distance from the diagonal to the observed one."""
-        sample = np.flatnonzero(self.other_lengths)
-        sample = sample[:: len(sample) // _TENSION_SAMPLE + 1]
-        positions, lengths = self.positions[sample].astype(np.float64), self.other_lengths[sample]
+        positions, lengths = self._sample_positions, self._sample_lengths
         for _ in range(8):
             lower, higher = (log_prior_sum(positions, lengths, self.tension + step) for step in (-1e-3, 1e-3))
             expected_distance = float(np.mean(lower - higher)) / 2e-3
@@ -100,141 +99,134 @@ class FastAlign:
         threads: int = 1,
     ) -> None:
         self._settings = settings
-        self._threads = threads
-        source_lengths, target_lengths = _windows(np.diff(source.offsets), np.diff(target.offsets))
-        self._forward = _Direction(target.words, target_lengths, source_lengths, settings)
-        self._backward = _Direction(source.words, source_lengths, target_lengths, settings)
-        self._source_offsets = np.concatenate([[0], np.cumsum(source_lengths)])
-        self._index(source_lengths, target_lengths)
-        self.table = np.ones((len(self.columns), 2), np.float32)
-        # The last iteration only decodes.
+        self._threads = min(threads, _MOST_THREADS)
+        heights, widths = _windows(np.diff(source.offsets), np.diff(target.offsets))
+        self._models = (
+            _Model(target.words, widths, heights, settings),
+            _Model(source.words, heights, widths, settings),
+        )
+        self._live_cells = heights * widths
+        self._pairs = np.cumsum(
+            np.vstack([[0, 0, 0], np.column_stack([heights, widths, self._live_cells])]), axis=0
+        )
+        self._number_cells(source.words, target.words, heights, widths)
+        self._table = np.ones((len(self._columns), 2), np.float32)
+        # No count can pass the count of the commonest word.
+        commonest = max(np.bincount(model.words, minlength=1).max() for model in self._models)
+        self._count_unit = float(2**31 // (commonest + 1))
+        self._choices = np.full(len(source.words), -1, np.int64), np.full(len(target.words), -1, np.int64)
         for iteration in range(settings.iterations - 1):
-            self._update(tune_tension=settings.diagonal and iteration > 0)
+            # In the first iteration a posterior is only the prior, which is no ground for dropping a link.
+            expectations = self._expect(self._count_unit, settings.beam if iteration else 0.0)
+            self._maximise(*expectations, tune_tension=settings.diagonal and iteration > 0)
+        # The last iteration only decodes.
+        self._expect(0.0, _DECODING_BEAM)
 
     @property
     def tensions(self) -> tuple[float, float]:
-        return self._forward.tension, self._backward.tension
+        return self._models[0].tension, self._models[1].tension
 
-    def forward_table(self) -> tuple[Ints, Ids, Floats]:
+    def forward_table(self) -> tuple[Ids, Ids, Floats]:
         """Source ids, target ids and t(target | source), for the words that ever meet."""
-        return np.repeat(np.arange(len(self._row_sizes)), self._row_sizes), self.columns, self.table[:, 0]
-
-    def choices(self) -> tuple[Ints, Ints]:
-        """Each source token's target token, and each target token's source token; -1 for the null word."""
-        growths = self._growths()
-        source_sums, target_sums = self._sums(growths)
-        bests = self._backward.null_scores(source_sums[:, 1]), self._forward.null_scores(target_sums[:, 1])
-        chosen = np.full(len(source_sums), -1, np.int64), np.full(len(target_sums), -1, np.int64)
-        self._each(
-            lambda block: loops.choose_cells(*block, *self._layout, self.table, *growths, *bests, *chosen),
-            self._pair_blocks,
-        )
-        return chosen
+        return self._rows, self._columns, self._table[:, 0]
 
     def links(self) -> Links:
-        return grow_diag_final_and(*self.choices(), self._source_offsets)
+        return grow_diag_final_and(*self._choices, self._pairs[:, 0].copy())
 
-    def _index(self, source_lengths: Ints, target_lengths: Ints) -> None:
-        source, widths = self._backward, self._backward.other_lengths
-        first_cell = np.concatenate([[0], np.cumsum(widths)])
-        first_target = np.repeat(np.cumsum(target_lengths) - target_lengths, source_lengths)
-        self._uses = np.sort(source.words.astype(np.int64) << 32 | np.arange(len(widths))) & 0xFFFFFFFF
-        uses_start = np.concatenate([[0], np.cumsum(np.bincount(source.words, minlength=source.vocabulary))])
-        cells_before_word = np.concatenate([[0], np.cumsum(widths[self._uses])])[uses_start]
-        word_blocks = self._blocks(cells_before_word)
-        self._use_blocks = [(uses_start[first], uses_start[stop]) for first, stop in word_blocks]
-        offsets = self._source_offsets
-        self._pair_blocks = [
-            (offsets[first], offsets[stop]) for first, stop in self._blocks(first_cell[offsets])
-        ]
-        cells = np.empty(first_cell[-1], np.int32)
-        self._row_sizes = np.zeros(source.vocabulary, np.int64)
+    def _number_cells(self, source: Ids, target: Ids, heights: Ints, widths: Ints) -> None:
+        forward, backward = self._models
+        token_widths = np.repeat(widths, heights)
+        uses = np.column_stack(
+            [np.cumsum(token_widths) - token_widths, np.repeat(self._pairs[:-1, 1], heights), token_widths]
+        )
+        uses = uses.take(np.sort(source.astype(np.int64) << 32 | np.arange(len(source))) & 0xFFFFFFFF, axis=0)
+        uses_start = _running_total(np.bincount(source, minlength=backward.vocabulary))
+        cells_before = _running_total(uses[:, 2])[uses_start]
+        self._places = np.empty(cells_before[-1], np.int32)
+        self._spots = np.empty(cells_before[-1], np.uint16)
+        row_sizes = np.zeros(backward.vocabulary, np.int64)
 
-        def index_block(block: tuple[int, int]) -> Ids:
-            slots = np.full(self._forward.vocabulary, -1, np.int32)
-            columns = np.empty(cells_before_word[block[1]] - cells_before_word[block[0]], np.int32)
-            layout = first_cell, first_target, widths, self._forward.words
-            used = loops.index_cells(
-                *block, uses_start, self._uses, *layout, slots, cells, columns, self._row_sizes
+        def number(first: int, stop: int) -> Ids:
+            slots = np.full(forward.vocabulary, -1, np.int32)
+            columns = np.empty(cells_before[stop] - cells_before[first], np.int32)
+            used = loops.number_cells(
+                first, stop, uses_start, uses, target, slots, self._places, columns, row_sizes
             )
             return columns[:used].copy()
 
-        self.columns = np.concatenate(self._each(index_block, word_blocks))
-        rows = (np.cumsum(self._row_sizes) - self._row_sizes)[source.words]
-        self._layout = rows, first_cell, first_target, widths, cells
+        self._columns = np.concatenate(self._in_parallel(number, cells_before))
+        self._rows = np.repeat(np.arange(backward.vocabulary, dtype=np.int32), row_sizes)
+        rows = _running_total(row_sizes)[source]
+        self._in_parallel(
+            lambda first, stop: loops.locate_cells(first, stop, self._pairs, rows, self._places, self._spots),
+            self._pairs[:, 2],
+        )
+        self._entries_of_word = row_sizes, np.bincount(self._columns, minlength=forward.vocabulary)
 
-    def _update(self, *, tune_tension: bool) -> None:
-        growths = self._growths()
-        directions = self._backward, self._forward
-        sums = self._sums(growths)
-        nulls = [side.null_scores(total[:, 1]) for side, total in zip(directions, sums, strict=True)]
-        source_scales, target_scales = (
-            1 / np.maximum(total[:, 0] + null, 1e-30) for total, null in zip(sums, nulls, strict=True)
-        )
-        counts, distances = np.zeros_like(self.table), np.zeros_like(sums[0])
-        shared = (*growths, source_scales, target_scales, self._backward.positions, self._forward.positions)
-        self._each(
-            lambda block: loops.count_cells(
-                *block, self._uses, *self._layout, self.table, *shared, counts, distances
-            ),
-            self._use_blocks,
-        )
+    def _expect(self, count_unit: float, beam: float) -> tuple[Counts, list[Floats], Floats]:
+        nulls = [model.null_table[model.words] * model.null_odds for model in self._models]
+        distances = np.zeros((len(self._live_cells), 2), np.float32)
+        cells = self._pairs, self._live_cells, self._places, self._spots
+        model = self._table, np.array(self.tensions, np.float32), beam
+
+        def expect(first: int, stop: int) -> Counts:
+            counts = np.zeros(self._table.shape, np.uint32)
+            loops.expect(
+                first, stop, *cells, *model, count_unit, counts, distances, nulls[1], nulls[0], *self._choices
+            )
+            return counts
+
+        counts, *others = self._in_parallel(expect, _running_total(self._live_cells + _CELLS_A_PAIR_COSTS))
+        for other in others if count_unit else ():
+            counts += other
+        return counts, nulls, distances
+
+    def _maximise(
+        self, counts: Counts, nulls: list[Floats], distances: Floats, *, tune_tension: bool
+    ) -> None:
+        self._table.fill(loops.SMALLEST_PROBABILITY)
 
         def maximise(column: int) -> None:
-            side = directions[1 - column]
-            given = (
-                self.columns
-                if column
-                else np.repeat(np.arange(len(self._row_sizes), dtype=np.int32), self._row_sizes)
+            model = self._models[column]
+            seen = np.flatnonzero(counts[:, column] > 0)
+            expected = counts[:, column][seen].astype(np.float32) / np.float32(self._count_unit)
+            given = (self._rows, self._columns)[column][seen]
+            self._table[:, column][seen] = self._normalised(expected, given, self._entries_of_word[column])
+            null_counts = np.bincount(model.words, nulls[column], model.vocabulary).astype(np.float32)
+            model.null_table = self._normalised(
+                null_counts, np.zeros(model.vocabulary, np.int32), np.array([model.vocabulary])
             )
-            self.table[:, column] = self._normalised(counts[:, column], given)
-            null_counts = np.bincount(
-                side.words, nulls[1 - column] * (target_scales, source_scales)[column], side.vocabulary
-            )
-            side.null_table = self._normalised(
-                null_counts.astype(np.float32), np.zeros(side.vocabulary, np.int32)
-            )
-            if tune_tension and side.other_lengths.any():
-                side.tune_tension(float(distances[:, column].sum(dtype=np.float64)) / len(side.words))
+            if tune_tension and len(model.words):
+                model.tune_tension(float(distances[:, column].sum(dtype=np.float64)) / len(model.words))
 
-        self._each(maximise, (0, 1))
+        with ThreadPoolExecutor(self._threads) as pool:
+            list(pool.map(maximise, (0, 1)))
 
-    def _normalised(self, counts: Floats, given: Ids) -> Floats:
-        counts = counts + np.float32(self._settings.alpha)
-        totals = np.bincount(given, counts).astype(np.float32)
-        if self._settings.alpha:
+    def _normalised(self, counts: Floats, given: Ids, entries: Ints) -> Floats:
+        """`entries` counts all the words that each given word ever meets, for each of which the prior adds."""
+        alpha = self._settings.alpha
+        totals = (np.bincount(given, counts, len(entries)) + alpha * entries).astype(np.float32)
+        counts += alpha
+        if alpha:
             loops.exp_digamma(counts)
             loops.exp_digamma(totals)
         counts /= np.maximum(totals, loops.SMALLEST_PROBABILITY)[given]
         return np.maximum(counts, loops.SMALLEST_PROBABILITY, out=counts)
 
-    def _growths(self) -> tuple[Floats, Floats]:
-        forward, backward = self.tensions
-        rates = np.array([forward, -forward, backward, -backward], np.float32)
-        source, target = self._each(
-            lambda side: np.exp(side.positions[:, None] * rates), (self._backward, self._forward)
-        )
-        return source, target
-
-    def _sums(self, growths: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
-        sums = np.zeros((len(growths[0]), 2), np.float32), np.zeros((len(growths[1]), 2), np.float32)
-        self._each(
-            lambda block: loops.sum_cells(*block, *self._layout, self.table, *growths, *sums),
-            self._pair_blocks,
-        )
-        return sums
-
-    def _blocks(self, work_before: Ints) -> list[tuple[int, int]]:
-        """Ranges of items with about equal work."""
-        shares = np.linspace(0, work_before[-1], self._threads * _BLOCKS_PER_THREAD, endpoint=False)[1:]
-        return list(pairwise([0, *np.searchsorted(work_before, shares).tolist(), len(work_before) - 1]))
-
-    def _each(self, function: Callable[..., Result], items: Iterable[object]) -> list[Result]:
+    def _in_parallel(self, function: Callable[[int, int], Result], work_before: Ints) -> list[Result]:
+        """Call `function` on ranges of items with about equal work."""
+        shares = np.linspace(0, work_before[-1], self._threads, endpoint=False)[1:]
+        bounds = [0, *np.searchsorted(work_before, shares).tolist(), len(work_before) - 1]
         with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(function, items))
+            return list(pool.map(function, bounds[:-1], bounds[1:]))
+
+
+def _running_total(values: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(values)])
 
 
 def _windows(source_lengths: Ints, target_lengths: Ints) -> tuple[Ints, Ints]:
+    """Cut long pairs into equal parts, since the cost of a pair is the product of its lengths."""
     parts = np.maximum(-(-np.maximum(source_lengths, target_lengths) // WINDOW), 1)
     pair = np.repeat(np.arange(len(parts)), parts)
     part = np.arange(len(pair)) - (np.cumsum(parts) - parts)[pair]

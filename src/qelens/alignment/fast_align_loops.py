@@ -1,7 +1,7 @@
 """The compiled loops of fast_align. Each releases the GIL and writes only its own share of the output.
 
-A cell is one source word of a pair against one of its target words. Cells are stored pair by pair, source word
-by source word. Column 0 of a two-column array is the forward model, t(target | source); column 1 the backward.
+A cell is one source word of a pair against one of its target words. In an array of two columns, column 0
+belongs to the forward model, t(target | source), and column 1 to the backward one.
 """
 
 from collections.abc import Callable
@@ -15,10 +15,14 @@ Ints = NDArray[np.int64]
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+Spots = NDArray[np.uint16]
+Counts = NDArray[np.uint32]
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # Keeps products clear of subnormal floats, which are many times slower.
-SMALLEST_PROBABILITY = 1e-20
+SMALLEST_PROBABILITY = 1e-30
+# A word's position in its pair fits one byte.
+WINDOW = 256
 
 
 def _compiled(function: Function) -> Function:
@@ -26,119 +30,162 @@ def _compiled(function: Function) -> Function:
 
 
 @_compiled
-def index_cells(
+def number_cells(
     first_word: int,
     stop_word: int,
     uses_start: Ints,
     uses: Ints,
-    first_cell: Ints,
-    first_target: Ints,
-    widths: Ints,
     target: Ids,
     slots: Ids,
-    cells: Ids,
+    places: Ids,
     columns: Ids,
     row_sizes: Ints,
 ) -> int:
-    """Give each cell its place in its source word's row of the table. A dense `slots` saves any hashing."""
+    """Give each cell its place in its source word's row of the table. Going row by row saves any hashing.
+
+    Each use of a word is its first cell, its pair's first target token, and their number.
+    """
     used = 0
     for word in range(first_word, stop_word):
         row = used
         for use in range(uses_start[word], uses_start[word + 1]):
-            token = uses[use]
-            for offset in range(widths[token]):
-                partner = target[first_target[token] + offset]
+            for offset in range(uses[use, 2]):
+                partner = target[uses[use, 1] + offset]
                 if slots[partner] < row:
                     slots[partner] = used
                     columns[used] = partner
                     used += 1
-                cells[first_cell[token] + offset] = slots[partner] - row
+                places[uses[use, 0] + offset] = slots[partner] - row
         row_sizes[word] = used - row
     return used
 
 
 @_compiled
-def sum_cells(
-    first_token: int,
-    stop_token: int,
-    rows: Ints,
-    first_cell: Ints,
-    first_target: Ints,
-    widths: Ints,
-    cells: Ids,
-    table: Floats,
-    source_growth: Floats,
-    target_growth: Floats,
-    source_sums: Floats,
-    target_sums: Floats,
-) -> None:
-    """For each token, the sum over the other side of prior times probability, and of the prior alone.
-
-    The prior exp(-tension * |x - y|) is the lesser quotient of the two growths exp(tension * position).
-    """
-    for token in range(first_token, stop_token):
-        start, width = first_target[token], widths[token]
-        places, row = cells[first_cell[token] : first_cell[token] + width], table[rows[token] :]
-        growth, sums = target_growth[start : start + width], target_sums[start : start + width]
-        up, down, back_up, back_down = source_growth[token]
-        weighted = priors = np.float32(0)
-        for offset in range(width):
-            place = np.uint32(places[offset])
-            forward = min(up * growth[offset, 1], down * growth[offset, 0])
-            backward = min(back_up * growth[offset, 3], back_down * growth[offset, 2])
-            sums[offset, 0] += forward * row[place, 0]
-            sums[offset, 1] += forward
-            weighted += backward * row[place, 1]
-            priors += backward
-        source_sums[token, 0] = weighted
-        source_sums[token, 1] = priors
+def locate_cells(first_pair: int, stop_pair: int, pairs: Ints, rows: Ints, places: Ids, spots: Spots) -> None:
+    """Make the places absolute, and note which two words each cell joins."""
+    for pair in range(first_pair, stop_pair):
+        cell = pairs[pair, 2]
+        for source in range(pairs[pair + 1, 0] - pairs[pair, 0]):
+            row = rows[pairs[pair, 0] + source]
+            for target in range(pairs[pair + 1, 1] - pairs[pair, 1]):
+                places[cell] += row
+                spots[cell] = source << 8 | target
+                cell += 1
 
 
 @_compiled
-def count_cells(
-    first_use: int,
-    stop_use: int,
-    uses: Ints,
-    rows: Ints,
-    first_cell: Ints,
-    first_target: Ints,
-    widths: Ints,
-    cells: Ids,
-    table: Floats,
-    source_growth: Floats,
-    target_growth: Floats,
-    source_scales: Floats,
-    target_scales: Floats,
-    source_positions: Floats,
-    target_positions: Floats,
-    counts: Floats,
-    distances: Floats,
+def _fill_growth(growth: Floats, length: int, tension: float) -> None:
+    """exp(tension * position) and its inverse: the prior exp(-tension * |x - y|) is a product of two."""
+    step = np.exp(tension / length)
+    value = 1.0
+    for index in range(length):
+        value *= step
+        growth[index, 0] = value
+        growth[index, 1] = 1 / value
+
+
+@_compiled
+def _fill_null_scores(
+    scores: Floats, nulls: Floats, growth: Floats, other_growth: Floats, length: int, other_length: int
 ) -> None:
-    """Add up the posteriors row by row, so that no two threads share a count and sums keep one order."""
-    for use in range(first_use, stop_use):
-        token = uses[use]
-        start, width = first_target[token], widths[token]
-        places, row, tally = (
-            cells[first_cell[token] : first_cell[token] + width],
-            table[rows[token] :],
-            counts[rows[token] :],
-        )
-        growth, scales = target_growth[start : start + width], target_scales[start : start + width]
-        positions = target_positions[start : start + width]
-        up, down, back_up, back_down = source_growth[token]
-        scale, position = source_scales[token], source_positions[token]
+    """Scale each null word's score by the sum of the other words' priors, which are not normalised."""
+    below = above = 0.0
+    for other in range(other_length):
+        above += other_growth[other, 1]
+    other = 0
+    for index in range(length):
+        while other < other_length and (other + 1) * length <= (index + 1) * other_length:
+            below += other_growth[other, 0]
+            above -= other_growth[other, 1]
+            other += 1
+        scores[index] = nulls[index] * (below * growth[index, 1] + above * growth[index, 0])
+
+
+@_compiled
+def expect(
+    first_pair: int,
+    stop_pair: int,
+    pairs: Ints,
+    live_cells: Ints,
+    places: Ids,
+    spots: Spots,
+    table: Floats,
+    tensions: Floats,
+    beam: float,
+    count_unit: float,
+    counts: Counts,
+    distances: Floats,
+    source_nulls: Floats,
+    target_nulls: Floats,
+    source_choices: Ints,
+    target_choices: Ints,
+) -> None:
+    """The E-step of both models. Each row of `pairs` is its first source token, target token and cell.
+
+    The null arrays come in as each token's null score and go out as its posterior. Counts are integers, so
+    their sum does not depend on how the pairs are shared out. Cells below `beam` both ways are dropped.
+    """
+    growth = np.empty((4, WINDOW, 2), np.float32)
+    sums = np.empty((2, WINDOW), np.float32)
+    bests = np.empty((2, WINDOW), np.float32)
+    scores = np.empty((WINDOW * WINDOW, 2), np.float32)
+    for pair in range(first_pair, stop_pair):
+        source_start, target_start, cell_start = pairs[pair, 0], pairs[pair, 1], pairs[pair, 2]
+        height, width = pairs[pair + 1, 0] - source_start, pairs[pair + 1, 1] - target_start
+        if height == 0 or width == 0:
+            source_nulls[source_start : source_start + height] = 1
+            target_nulls[target_start : target_start + width] = 1
+            continue
+        for model in range(2):
+            _fill_growth(growth[2 * model], height, tensions[model])
+            _fill_growth(growth[2 * model + 1], width, tensions[model])
+        _fill_null_scores(bests[0], target_nulls[target_start:], growth[1], growth[0], width, height)
+        _fill_null_scores(bests[1], source_nulls[source_start:], growth[2], growth[3], height, width)
+        for index in range(max(height, width)):
+            sums[0, index], sums[1, index] = bests[0, index], bests[1, index]
+
+        own_places, own_spots = places[cell_start:], spots[cell_start:]
+        # The table lookups go first and alone, so that their cache misses overlap.
+        for cell in range(np.uint32(live_cells[pair])):
+            place = np.uint32(own_places[cell])
+            scores[cell, 0], scores[cell, 1] = table[place, 0], table[place, 1]
+        for cell in range(np.uint32(live_cells[pair])):
+            j, i = np.uint8(own_spots[cell] >> 8), np.uint8(own_spots[cell])
+            scores[cell, 0] *= min(growth[0, j, 0] * growth[1, i, 1], growth[0, j, 1] * growth[1, i, 0])
+            scores[cell, 1] *= min(growth[2, j, 0] * growth[3, i, 1], growth[2, j, 1] * growth[3, i, 0])
+            sums[0, i] += scores[cell, 0]
+            sums[1, j] += scores[cell, 1]
+        for index in range(width):
+            sums[0, index] = 1 / sums[0, index]
+            target_nulls[target_start + index] = bests[0, index] * sums[0, index]
+        for index in range(height):
+            sums[1, index] = 1 / sums[1, index]
+            source_nulls[source_start + index] = bests[1, index] * sums[1, index]
+
+        kept = 0
         forward_distance = backward_distance = np.float32(0)
-        for offset in range(width):
-            place = np.uint32(places[offset])
-            forward = min(up * growth[offset, 1], down * growth[offset, 0]) * row[place, 0] * scales[offset]
-            backward = min(back_up * growth[offset, 3], back_down * growth[offset, 2]) * row[place, 1] * scale
-            tally[place, 0] += forward
-            tally[place, 1] += backward
-            distance = abs(position - positions[offset])
+        for cell in range(np.uint32(live_cells[pair])):
+            j, i = np.uint8(own_spots[cell] >> 8), np.uint8(own_spots[cell])
+            forward, backward = scores[cell, 0] * sums[0, i], scores[cell, 1] * sums[1, j]
+            if forward < beam and backward < beam:
+                continue
+            if count_unit == 0 and scores[cell, 0] > bests[0, i]:
+                bests[0, i], target_choices[target_start + i] = scores[cell, 0], source_start + j
+            if count_unit == 0 and scores[cell, 1] > bests[1, j]:
+                bests[1, j], source_choices[source_start + j] = scores[cell, 1], target_start + i
+            distance = np.float32(abs((np.int64(j) + 1) * width - (np.int64(i) + 1) * height))
             forward_distance += forward * distance
             backward_distance += backward * distance
-        distances[token, 0] = forward_distance
-        distances[token, 1] = backward_distance
+            own_places[kept], own_spots[kept] = own_places[cell], own_spots[cell]
+            scores[kept, 0], scores[kept, 1] = forward, backward
+            kept += 1
+        live_cells[pair] = kept
+        distances[pair, 0] = forward_distance / (height * width)
+        distances[pair, 1] = backward_distance / (height * width)
+        for cell in range(np.uint32(kept if count_unit else 0)):
+            place = np.uint32(own_places[cell])
+            counts[place, 0] += np.uint32(scores[cell, 0] * count_unit + 0.5)
+            counts[place, 1] += np.uint32(scores[cell, 1] * count_unit + 0.5)
 
 
 @_compiled
@@ -146,7 +193,7 @@ def exp_digamma(values: Floats) -> None:
     """In place: a recurrence up to 4, then the asymptotic series."""
     for index in range(len(values)):
         x = np.float64(values[index])
-        if x < 0.02:
+        if x < 0.0145:
             values[index] = SMALLEST_PROBABILITY
             continue
         shift = 0.0

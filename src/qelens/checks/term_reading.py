@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from qelens.checks.pair import Pair
-from qelens.graph.entries import is_mined
+from qelens.graph.entries import Entry, is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.renderings import Place, RenderingFinder
 from qelens.graph.rows import Edge
@@ -15,7 +15,7 @@ class Rendered(Struct, frozen=True, gc=False):
 
     first: int
     stop: int
-    match: Match
+    entry: Entry
     edge: Edge
     place: Place
 
@@ -142,7 +142,7 @@ class _Places:
             for index, match in enumerate(same_term):
                 if uses:
                     edge, place = uses[min(index, len(uses) - 1)]
-                    rendered = Rendered(match.first, match.stop, match, edge, place)
+                    rendered = Rendered(match.first, match.stop, match.entry, edge, place)
                     (forbidden if edge.term.status == "forbidden" else aligned).append(rendered)
                 elif match.entry.accepted:
                     violated.append(match)

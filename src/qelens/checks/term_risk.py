@@ -1,7 +1,11 @@
 """How likely it is that a mined term on one side only is an error, and not a translator's free choice."""
 
 from collections.abc import Callable
-from math import exp, log, log1p
+from functools import cached_property
+from itertools import islice
+from math import exp, log, log1p, sqrt
+from operator import mul
+from typing import NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.checks.term_reading import TermReading
@@ -11,119 +15,216 @@ from qelens.graph.terminology import Side
 from qelens.text.analysis import Analysis
 
 Lexicon = Callable[[Side, str], LexiconWord | None]
-Evidence = dict[str, float]
+
+
+class Evidence(NamedTuple):
+    """What is known of a term on one side only. Graphs store weights under these names: never redefine one."""
+
+    bias: float
+    # How seldom the memory lacks the counterpart (minus the log of that share), and the log of its uses.
+    surprise: float
+    segments: float
+    is_flawless: float
+    # The same for the counterpart, read from its own side.
+    reverse_surprise: float
+    # The term itself.
+    words: float
+    characters: float
+    is_one_character: float
+    is_nominal: float
+    is_inside_word: float
+    is_partly_aligned: float
+    # The other side has words that the memory links to the term's, however rarely.
+    is_supported: float
+    support: float
+    is_stray: float
+    stray_weight: float
+    # The other side has a near-synonym of the counterpart, or a word with some of its characters.
+    kinship: float
+    likeness: float
+    # Words with no counterpart. Many mean a free translation; one opposite the term, a swap.
+    own_strays: float
+    other_strays: float
+    other_has_stray: float
+    other_heaviest_stray: float
+    other_has_new_word: float
+    other_unaligned: float
+    length: float
+    length_ratio: float
+    share_of_text: float
+
 
 ERRORS_OF: dict[Side, tuple[str, ...]] = {"source": ("dropped", "swapped"), "target": ("added",)}
 
-# Before any memory is seen: the less often translators depart from a term, the likelier an error, unless the
-# translation has a word that they are known to use for it. A term used the same way three times is an alarm.
-_PRIOR = {"bias": -1.0, "surprise": 1.0, "supported": -2.0}
-PRIOR_VETTING = Vetting(
-    {"dropped": _PRIOR, "swapped": _PRIOR, "added": _PRIOR | {"bias": -1.5}}, threshold=1.0
-)
+# For a memory too small to learn from: a noun that was translated the same way four times out of four is an
+# alarm, and any other word needs ten, unless the translation has a word that was once used for it.
+_PRIOR = {"bias": -2.7, "surprise": 1.0, "is_nominal": 0.8, "is_one_character": -1.5, "is_supported": -2.0}
+PRIOR_VETTING = Vetting({"dropped": _PRIOR, "swapped": _PRIOR, "added": _PRIOR}, threshold=1.0)
+
+_UNSEEN = LexiconWord(0, 1.0)
+_NEW_WORD_COUNT = 5
+# A word is a stray unless it has at least this share of the strongest claim on some word of the other side.
+_LEAST_CLAIM = 0.3
+_MOST_STRAYS_COMPARED = 30
 
 
-def risk(vetting: Vetting, side: Side, evidence: Evidence) -> float:
-    """The log-odds of an error of any kind."""
-    return log(
-        sum(
-            exp(min(sum([weight * evidence[name] for name, weight in vetting.weights[error].items()]), 50.0))
-            for error in ERRORS_OF[side]
-        )
-        + 1e-30
-    )
+class RiskModel:
+    def __init__(self, vetting: Vetting) -> None:
+        self.threshold = vetting.threshold
+        self._weights = {
+            side: [[vetting.weights[error].get(name, 0.0) for name in Evidence._fields] for error in errors]
+            for side, errors in ERRORS_OF.items()
+        }
+
+    def risk(self, side: Side, evidence: Evidence) -> float:
+        """The log-odds of an error of any kind."""
+        odds = [exp(min(sum(map(mul, weights, evidence)), 50.0)) for weights in self._weights[side]]
+        return log(sum(odds) + 1e-30)
 
 
 class _Words:
-    """One side's content words that no aligned term accounts for, and what the other side has for each."""
+    """One side's content words, and their links to the other side's."""
 
-    def __init__(self, text: Analysis, side: Side, covered: set[int], lexicon: Lexicon) -> None:
+    def __init__(self, text: Analysis, side: Side, aligned: set[int], lexicon: Lexicon) -> None:
         self.text = text
-        self.covered = covered
-        self.entries = {word.key: lexicon(side, word.key) for word in text.words if word.role == "content"}
-        self.free = {
-            index: word.key
-            for index, word in enumerate(text.words)
-            if word.role == "content" and index not in covered
-        }
-        self.free_keys = set(self.free.values())
-        # The strongest link to any word of the other side, and to one that is free too.
-        self.support = dict.fromkeys(self.entries, 0.0)
-        self.free_support = dict.fromkeys(self.entries, 0.0)
-        self.stray: dict[int, float] = {}
-        self.stray_weight = 0.0
+        self.side = side
+        self.aligned = aligned
+        content = {index: word.key for index, word in enumerate(text.words) if word.role == "content"}
+        self.entries = {key: lexicon(side, key) or _UNSEEN for key in content.values()}
+        self.unaligned = {index: key for index, key in content.items() if index not in aligned}
+        self.strays: dict[int, str] = {}
+        self._links: dict[str, dict[str, float]] = {}
+        self.other = self
 
-    def link(self, key: str, strength: float, *, to_free_word: bool) -> None:
-        self.support[key] = max(self.support[key], strength)
-        if to_free_word:
-            self.free_support[key] = max(self.free_support[key], strength)
+    def links(self, key: str) -> dict[str, float]:
+        links = self._links.get(key)
+        if links is None:
+            partners, others = self.entries[key].partners, self.other.entries
+            links = self._links[key] = {
+                partner: partners[partner] for partner in partners.keys() & others.keys()
+            }
+            if key in others:
+                links[key] = 1.0
+        return links
 
-    def weigh_strays(self) -> None:
-        """A word with no counterpart weighs as much as that is unusual for it."""
-        for index, key in self.free.items():
-            if not self.free_support[key]:
-                entry = self.entries[key]
-                self.stray[index] = -log(entry.unlinked) if entry else 0.0
-        self.stray_weight = sum(self.stray.values())
-        self.heaviest_stray = max(self.stray.values(), default=0.0)
+    def find_strays(self) -> None:
+        for index, key in self.unaligned.items():
+            for partner, strength in self.links(key).items():
+                if strength >= _LEAST_CLAIM or strength >= _LEAST_CLAIM * max(
+                    self.other.links(partner).values(), default=0
+                ):
+                    break
+            else:
+                self.strays[index] = key
+
+    @cached_property
+    def stray_entries(self) -> list[LexiconWord]:
+        return [self.entries[key] for key in islice(self.strays.values(), _MOST_STRAYS_COMPARED)]
+
+    @cached_property
+    def unaligned_keys(self) -> tuple[str, str]:
+        """Those of the strays, then those of all, each as one string to search."""
+        return f" {' '.join(set(self.strays.values()))} ", f" {' '.join(set(self.unaligned.values()))} "
 
 
 class Witnesses:
     """What the rest of a pair says about a term that only one side has."""
 
     def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._source = source = _Words(pair.source, "source", reading.source_covered, lexicon)
         self._target = target = _Words(pair.translation, "target", reading.target_covered, lexicon)
-        for key, entry in source.entries.items():
-            partners = entry.partners if entry else {}
-            for other in (partners.keys() | {key}) & target.entries.keys():
-                strength = partners.get(other, 1.0)
-                source.link(key, strength, to_free_word=other in target.free_keys)
-                target.link(other, strength, to_free_word=key in source.free_keys)
-        source.weigh_strays()
-        target.weigh_strays()
+        source.other, target.other = target, source
+        source.find_strays()
+        target.find_strays()
 
     def of_missing(self, match: Match) -> Evidence:
         entry = match.entry
         segments = entry.segments or sum(edge.term.count for edge in entry.accepted)
-        return _evidence(self._source, self._target, match.first, match.stop, segments, entry.reliability)
-
-    def of_unprompted(self, match: TargetMatch) -> Evidence:
-        edge = max(match.edges, key=lambda edge: edge.target_segments)
-        return _evidence(
-            self._target, self._source, match.first, match.stop, edge.target_segments, edge.target_reliability
+        positions = range(match.first, match.stop)
+        return self._evidence(
+            self._source,
+            positions,
+            segments,
+            entry.reliability,
+            entry.accepted[0].target_key,
+            entry.accepted[0].target_reliability,
         )
 
+    def of_unprompted(self, match: TargetMatch) -> Evidence:
+        edge = match.commonest
+        positions = range(match.first, match.stop)
+        return self._evidence(
+            self._target,
+            positions,
+            edge.target_segments,
+            edge.target_reliability,
+            edge.source_key,
+            edge.term.reliability,
+        )
 
-def _evidence(
-    own: _Words, other: _Words, first: int, stop: int, segments: int, reliability: float | None
-) -> Evidence:
-    words = own.text.words
-    free = [index for index in range(first, stop) if index in own.free]
-    keys = [own.free[index] for index in free] or [words[first].key]
-    support = min(own.support.get(key, 0.0) for key in keys)
-    strays = [own.stray[index] for index in free if index in own.stray]
-    misses = segments * (1 - (1.0 if reliability is None else reliability))
-    others_astray = len(own.stray) - len(strays)
-    return {
-        "bias": 1.0,
-        "surprise": log((segments + 1) / (misses + 0.5)),
-        "segments": log1p(segments),
-        "supported": float(support > 0),
-        "support": support**0.5,
-        "all_stray": float(len(strays) == len(keys)),
-        "no_stray": float(not strays),
-        "stray_weight": max(strays, default=0.0),
-        "partly_covered": float(not own.covered.isdisjoint(range(first, stop))),
-        "words": log(stop - first),
-        "inside_word": float(own.text.is_inside_word(first, stop)),
-        "nominal": float(words[stop - 1].nominal),
-        "own_strays": log1p(others_astray),
-        "own_stray_weight": log1p(max(own.stray_weight - sum(strays), 0.0)),
-        "other_strays": log1p(len(other.stray)),
-        "other_has_stray": float(bool(other.stray)),
-        "other_heaviest_stray": other.heaviest_stray,
-        "other_free": log1p(len(other.free)),
-        "own_length": log(len(words)),
-        "other_length": log1p(len(other.text.words)),
-    }
+    def _evidence(
+        self,
+        own: _Words,
+        positions: range,
+        segments: int,
+        reliability: float | None,
+        counterpart: str,
+        reverse: float | None,
+    ) -> Evidence:
+        text, other = own.text, own.other
+        keys = [own.unaligned[index] for index in positions if index in own.unaligned]
+        support = min([max(own.links(key).values(), default=0.0) for key in keys], default=0.0)
+        stray_keys = [own.strays[index] for index in positions if index in own.strays]
+        strays = len(stray_keys)
+        misses = 0.0 if reliability is None else segments * (1 - reliability)
+        characters = text.ends[positions[-1]] - text.starts[positions[0]]
+        return Evidence(
+            bias=1.0,
+            surprise=log((segments + 1) / (misses + 0.5)),
+            segments=log1p(segments),
+            words=log(len(positions)),
+            is_one_character=characters == 1,
+            is_nominal=text.words[positions[-1]].nominal,
+            is_inside_word=text.is_inside_word(positions.start, positions.stop),
+            is_partly_aligned=not own.aligned.isdisjoint(positions),
+            is_supported=support > 0,
+            support=sqrt(support),
+            is_stray=strays == len(keys),
+            stray_weight=-log(min([own.entries[key].unlinked for key in stray_keys], default=1.0)),
+            characters=log(characters),
+            reverse_surprise=-log(1 - 0.98 * (reverse or 0.0)),
+            is_flawless=misses < 0.5,
+            kinship=self._kinship(own, keys) if other.strays else 0.0,
+            likeness=_likeness(counterpart, *other.unaligned_keys),
+            own_strays=log1p(len(own.strays) - strays),
+            other_strays=log1p(len(other.strays)),
+            other_has_stray=bool(other.strays),
+            other_heaviest_stray=-log(min([entry.unlinked for entry in other.stray_entries], default=1.0)),
+            other_has_new_word=any([entry.count < _NEW_WORD_COUNT for entry in other.stray_entries]),
+            other_unaligned=log1p(len(other.unaligned)),
+            length=log(len(text.words)),
+            length_ratio=log((len(other.text.text) + 3) / (len(text.text) + 3)),
+            share_of_text=characters / len(text.text),
+        )
+
+    def _kinship(self, own: _Words, keys: list[str]) -> float:
+        """Two words are kin as far as they translate the same words."""
+        overlap = 0.0
+        for key in keys:
+            for partner, strength in islice(own.entries[key].partners.items(), 3):
+                meanings = (self._lexicon(own.other.side, partner) or _UNSEEN).partners
+                for stray in own.other.stray_entries:
+                    if shared := meanings.keys() & stray.partners.keys():
+                        agreement = sum(
+                            [sqrt(meanings[word] * stray.partners[word]) for word in sorted(shared)]
+                        )
+                        overlap = max(overlap, sqrt(strength) * agreement)
+        return sqrt(min(overlap, 1.0))
+
+
+def _likeness(counterpart: str, stray_keys: str, unaligned_keys: str) -> float:
+    pieces = [unit[:4] if len(unit) > 3 else f" {unit} " for unit in counterpart.split(" ")]
+    if any(piece in stray_keys for piece in pieces):
+        return 1.0
+    return 0.5 if any(piece in unaligned_keys for piece in pieces) else 0.0

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
+from qelens.checks import term_findings
 from qelens.checks.pair import Pair
-from qelens.checks.term_reading import Rendered, TermReading, read_terms
-from qelens.checks.term_risk import PRIOR_VETTING, Witnesses, risk
-from qelens.graph.entries import Entry, is_mined
+from qelens.checks.term_reading import TermReading, read_terms
+from qelens.checks.term_risk import PRIOR_VETTING, RiskModel, Witnesses
+from qelens.graph.entries import is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Terminology
-from qelens.records import Finding, Severity
+from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Word
+
+if TYPE_CHECKING:
+    from qelens.alignment.encoder_links import EncoderLinks
+
+# Without a memory, word counts show an addition only where few source words are left to account for.
+_MOST_OPEN_WORDS = 3
 
 
 class TermCheck:
@@ -21,20 +29,24 @@ class TermCheck:
         self.matcher = Matcher(terminologies)
         self.lexicon = lru_cache(200_000)(terminologies[0].word)
         build = terminologies[0].build
-        self.vetting = build.vetting if build else PRIOR_VETTING
+        vetting = build.vetting if build else PRIOR_VETTING
+        self.model = RiskModel(vetting) if vetting else None
 
     def read(self, pair: Pair) -> TermReading:
-        return read_terms(pair, self.matcher, trust_all=self.vetting is None)
+        return read_terms(pair, self.matcher, trust_all=self.model is None)
 
-    def judge(self, pair: Pair, reading: TermReading) -> list[Finding]:
-        return list(_Judgement(self, pair, reading).findings())
+    def judge(self, pair: Pair, reading: TermReading, links: "EncoderLinks | None" = None) -> list[Finding]:
+        return list(_Judgement(self, pair, reading, links).findings())
 
 
 class _Judgement:
-    def __init__(self, check: TermCheck, pair: Pair, reading: TermReading) -> None:
+    def __init__(
+        self, check: TermCheck, pair: Pair, reading: TermReading, links: "EncoderLinks | None"
+    ) -> None:
         self._check = check
         self._pair = pair
         self._reading = reading
+        self._links = links
 
     @cached_property
     def _witnesses(self) -> Witnesses:
@@ -45,10 +57,10 @@ class _Judgement:
         alarmed: set[int] = set()
         errors = [match for match in reading.missing if self._is_error(match)]
         # Blame the term that is wholly gone before a longer one of which a part is still there.
-        wholly_gone = [
+        gone = [
             match for match in errors if reading.source_covered.isdisjoint(range(match.first, match.stop))
         ]
-        for match in longest_first(wholly_gone, alarmed) + longest_first(errors, alarmed):
+        for match in longest_first(gone, alarmed) + longest_first(errors, alarmed):
             yield self._misaligned(match, "major")
         for match in longest_first(reading.missing, alarmed | reading.source_covered):
             yield self._misaligned(match, "info")
@@ -59,15 +71,26 @@ class _Judgement:
             yield self._misaligned(match, "info" if scattered else "major")
         for rendered in reading.aligned:
             if not alarmed or alarmed.isdisjoint(range(rendered.first, rendered.stop)):
-                yield self._aligned(rendered)
-        yield from map(self._forbidden, reading.forbidden)
+                yield term_findings.aligned(self._pair, rendered)
+        for rendered in reading.forbidden:
+            yield term_findings.forbidden(self._pair, rendered)
         yield from self._additions()
 
     def _is_error(self, match: Match) -> bool:
-        vetting = self._check.vetting
-        if vetting is None or (not match.entry.segments and not is_mined(match.entry.accepted[0])):
+        model = self._check.model
+        if model is None or not any(map(is_mined, match.entry.accepted)):
             return False
-        return risk(vetting, "source", self._witnesses.of_missing(match)) >= vetting.threshold
+        return model.risk("source", self._witnesses.of_missing(match)) >= model.threshold
+
+    def _misaligned(self, match: Match, severity: Severity) -> Finding:
+        source = self._pair.source.span(match.first, match.stop)
+        return term_findings.misaligned(match.entry, source, self._said_instead(source), severity)
+
+    def _said_instead(self, source: Span) -> Span | None:
+        said = self._links and self._links.project(source)
+        if said and not self._reading.target_covered.issuperset(self._pair.translation.words_in(said)):
+            return said
+        return None
 
     def _additions(self) -> Iterator[Finding]:
         taken: set[int] = set()
@@ -78,28 +101,39 @@ class _Judgement:
 
     def _addition(self, match: TargetMatch) -> Finding | None:
         span = self._pair.translation.span(match.first, match.stop)
-        for edge in match.edges:
-            if not edge.source_key and (match.first, match.stop) in self._reading.finder.strictly(edge):
-                message = f"The glossary forbids “{edge.term.target}”."
-                return Finding(
-                    kind="forbidden", severity="major", translation=span, type=edge.term.type, message=message
-                )
-        vetting = self._check.vetting
-        if any(edge.target_segments for edge in match.edges):
-            if (
-                vetting is None
-                or risk(vetting, "target", self._witnesses.of_unprompted(match)) < vetting.threshold
-            ):
-                return None
-        elif not self._is_surplus(match):
-            return None
-        standing = self._standing_edge(match)
-        if standing is None:
-            return None
-        message = f"“{span.text}” translates “{standing.term.source}”, which the source does not have."
-        return Finding(
-            kind="added", severity="minor", translation=span, type=standing.term.type, message=message
+        if "" in match.source_keys:
+            for edge in match.edges:
+                if not edge.source_key and self._is_spelt_as(edge, match):
+                    return term_findings.forbidden_everywhere(edge.term, span)
+        is_added = self._is_unusual(match) if match.commonest.target_segments else self._is_surplus(match)
+        edge = self._standing_edge(match) if is_added else None
+        return edge and term_findings.added(edge.term, span)
+
+    def _is_unusual(self, match: TargetMatch) -> bool:
+        model = self._check.model
+        return (
+            model is not None
+            and model.risk("target", self._witnesses.of_unprompted(match)) >= model.threshold
         )
+
+    def _is_surplus(self, match: TargetMatch) -> bool:
+        """With no memory to ask: the rest of the translation already has a word for every word of the source."""
+        source, translation, reading = self._pair.source, self._pair.translation, self._reading
+        positions = range(match.first, match.stop)
+        if translation.is_inside_word(match.first, match.stop) or not reading.target_covered.isdisjoint(
+            positions
+        ):
+            return False
+        open_words = _open_words(source.words, reading.source_covered)
+        if open_words > _MOST_OPEN_WORDS or not any(self._is_spelt_as(edge, match) for edge in match.edges):
+            return False
+        source_keys = f" {' '.join(word.key for word in source.words)} "
+        if any(f" {key} " in source_keys for key in [*match.source_keys, match.commonest.target_key]):
+            return False
+        return _open_words(translation.words, reading.target_covered.union(positions)) >= open_words
+
+    def _is_spelt_as(self, edge: Edge, match: TargetMatch) -> bool:
+        return not is_mined(edge) and (match.first, match.stop) in self._reading.finder.strictly(edge)
 
     def _standing_edge(self, match: TargetMatch) -> Edge | None:
         """The commonest source term that people have left this translation to."""
@@ -112,78 +146,6 @@ class _Judgement:
             ):
                 return edge
         return None
-
-    def _is_surplus(self, match: TargetMatch) -> bool:
-        """With no memory to ask: the rest of the translation already has a word for every word of the source."""
-        pair, reading = self._pair, self._reading
-        positions = range(match.first, match.stop)
-        if pair.translation.is_inside_word(match.first, match.stop) or not reading.target_covered.isdisjoint(
-            positions
-        ):
-            return False
-        if not any(
-            not is_mined(edge) and (match.first, match.stop) in reading.finder.strictly(edge)
-            for edge in match.edges
-        ):
-            return False
-        source_keys = f" {' '.join(word.key for word in pair.source.words)} "
-        if any(f" {key} " in source_keys for key in [*match.source_keys, match.edges[0].target_key]):
-            return False
-        source_words = _open_words(pair.source.words, reading.source_covered)
-        target_words = _open_words(pair.translation.words, reading.target_covered | set(positions))
-        return source_words <= 3 and target_words >= source_words
-
-    def _aligned(self, rendered: Rendered) -> Finding:
-        entry = rendered.match.entry
-        used = rendered.edge.term.target or rendered.edge.term.source
-        return Finding(
-            kind="aligned",
-            severity="none",
-            source=self._pair.source.span(rendered.first, rendered.stop),
-            translation=self._pair.translation.span(*rendered.place),
-            expected=[used, *(other for other in entry.expected if other != used)],
-            type=entry.type,
-            message=f"Translated as “{used}”.",
-        )
-
-    def _forbidden(self, rendered: Rendered) -> Finding:
-        entry = rendered.match.entry
-        source = self._pair.source.span(rendered.first, rendered.stop)
-        advice = f" Use {_choices(entry)}." if entry.accepted else ""
-        return Finding(
-            kind="forbidden",
-            severity="major",
-            source=source,
-            translation=self._pair.translation.span(*rendered.place),
-            expected=entry.expected,
-            type=entry.type,
-            message=f"“{rendered.edge.term.target}” is forbidden for “{source.text}”.{advice}",
-        )
-
-    def _misaligned(self, match: Match, severity: Severity) -> Finding:
-        entry = match.entry
-        source = self._pair.source.span(match.first, match.stop)
-        if entry.accepted[0].term.status == "do-not-translate":
-            message = f"“{source.text}” must stay untranslated."
-        elif entry.binding or entry.reliability is None:
-            message = f"“{source.text}” should be {_choices(entry)}."
-        else:
-            message = (
-                f"“{source.text}” is {_choices(entry)} in {entry.reliability:.0%} of the "
-                f"{entry.segments:,} memory segments that have it, but not here."
-            )
-        return Finding(
-            kind="misaligned",
-            severity=severity,
-            source=source,
-            expected=entry.expected,
-            type=entry.type,
-            message=message,
-        )
-
-
-def _choices(entry: Entry) -> str:
-    return " or ".join(f"“{rendering}”" for rendering in entry.expected)
 
 
 def _open_words(words: list[Word], covered: set[int]) -> int:

@@ -9,6 +9,7 @@ import typer
 from qelens.cli.graph import graph
 from qelens.cli.graph_build import graph_build
 from qelens.errors import QelensError
+from qelens.parallel import collect_garbage_seldom
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
@@ -35,6 +36,7 @@ def _qelens() -> None:
 
 
 def main() -> None:
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows would otherwise be in a code page that lacks most scripts.
         if isinstance(stream, io.TextIOWrapper):

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from qelens.graph.rows import Edge
 from qelens.records import Term
 
-_STATUS_ORDER = ("do-not-translate", "preferred", "admitted", "forbidden", "rejected")
+_ACCEPTED = ("do-not-translate", "preferred", "admitted")
+_STATUS_ORDER = (*_ACCEPTED, "forbidden", "rejected")
 
 
 class Entry(Struct, frozen=True):
     key: str
     # Best first.
     accepted: list[Edge]
+    expected: tuple[str, ...]
     forbidden: list[Edge]
     rejected: list[Edge]
     # A person prescribes the translation, so its absence needs no statistics to be an alarm.
@@ -24,10 +26,6 @@ class Entry(Struct, frozen=True):
     type: str | None
     segments: int
     reliability: float | None
-
-    @property
-    def expected(self) -> list[str]:
-        return [edge.term.target or edge.term.source for edge in self.accepted]
 
     def ranked_terms(self) -> list[Term]:
         edges = [*self.accepted, *self.forbidden, *self.rejected]
@@ -46,7 +44,7 @@ def resolve(edges: Sequence[Edge]) -> Entry:
     }
     evidence = next(iter(mined.values()), edges[0]).term
     decisions = _standing_decisions(edges)
-    prescribed = [edge for edge in decisions if edge.term.status in _STATUS_ORDER[:3]]
+    prescribed = [edge for edge in decisions if edge.term.status in _ACCEPTED]
     ruling = [_with_evidence(edge, mined.get(edge.target_key)) for edge in decisions]
     ruling.sort(key=lambda edge: _STATUS_ORDER.index(edge.term.status))
     # A glossary replaces what was mined; a translation that someone added joins it.
@@ -54,9 +52,11 @@ def resolve(edges: Sequence[Edge]) -> Entry:
         overruled = {edge.target_key for edge in decisions}
         remaining = [edge for edge in mined.values() if edge.target_key not in overruled]
         ruling += sorted(remaining, key=lambda edge: (edge.term.rank, -edge.term.count))
+    accepted = [edge for edge in ruling if edge.term.status in _ACCEPTED]
     return Entry(
         key=edges[0].source_key,
-        accepted=[edge for edge in ruling if edge.term.status in _STATUS_ORDER[:3]],
+        accepted=accepted,
+        expected=tuple(edge.term.target or edge.term.source for edge in accepted),
         forbidden=[edge for edge in ruling if edge.term.status == "forbidden"],
         rejected=[edge for edge in ruling if edge.term.status == "rejected"],
         binding=any(

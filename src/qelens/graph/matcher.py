@@ -30,6 +30,10 @@ class TargetMatch(Struct, frozen=True, gc=False):
     edges: list[Edge]
     source_keys: frozenset[str]
 
+    @property
+    def commonest(self) -> Edge:
+        return self.edges[0]
+
 
 class _Node(Struct, gc=False):
     """What the graph has under one key: terms, longer terms, both or neither."""
@@ -45,7 +49,7 @@ _NOTHING = _Node([], has_longer=False)
 
 
 class Matcher:
-    """Reads keys from the graphs as texts call for them. A later graph's decisions overrule an earlier one's."""
+    """Reads keys as texts call for them. A later graph's decisions overrule an earlier one's."""
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self._terminologies = terminologies
@@ -59,7 +63,7 @@ class Matcher:
                 edges = [edge for edge in node.edges if self._applies(edge, source, first, stop)]
                 if edges:
                     matches.append(Match(first, stop, resolve(edges)))
-            elif source.words[first].role == "content":
+            elif stop - first > 1 or source.words[first].role == "content":
                 matches.append(Match(first, stop, node.entry))
         return matches
 
@@ -103,6 +107,7 @@ class Matcher:
             has_longer = has_longer or following.startswith(f"{key} ")
         node = _Node(edges, has_longer) if edges or has_longer else _NOTHING
         if edges and side == "target":
+            edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
             node.source_keys = frozenset(edge.source_key for edge in edges)
         elif edges and all(map(is_mined, edges)):
             node.entry = resolve(edges)
@@ -117,7 +122,7 @@ class Matcher:
             or term.status == "rejected"
             or (term.origin == "added" and term.status != "preferred")
         ):
-            return source.words[first].role == "content" or not is_mined(edge)
+            return stop - first > 1 or source.words[first].role == "content" or not is_mined(edge)
         wanted = self._terminologies[0].source_analyser.analyse(term.source).words
         found = source.words[first:stop]
         if term.case_sensitive and not same_letter_case(found, wanted):

@@ -24,7 +24,7 @@ class LexiconWord(Struct, frozen=True, gc=False):
     count: int
     # The share of its uses that have no regular counterpart on the other side.
     unlinked: float
-    # For a source word: the keys of the words that translate it, and how strongly, 0-1.
+    # The keys of the words that it is linked to on the other side, and how strongly, 0-1.
     partners: dict[str, float] = {}
 
 

@@ -20,7 +20,7 @@ from qelens.mining.corpus import Corpus
 from qelens.mining.edges import as_edges, spell_out, trial_edges
 from qelens.mining.lexicon import WordCounts, count_words, lexicon_words
 from qelens.mining.projection import align_shard, count_projections
-from qelens.mining.tallies import Array, Tally, Total
+from qelens.mining.tallies import Array, Tally, Total, select
 from qelens.mining.vetting import Trial, observe, vet
 from qelens.parallel import IN_PROCESS, Workers
 from qelens.progress import Progress, no_progress
@@ -58,8 +58,9 @@ def build_graph(
         # Array work releases the GIL, so threads do it without copying the chunks.
         miner = _Miner(corpus, Workers(threads, workers.size), progress)
         edges, word_counts = miner.find_edges(glossary)
-        outcomes = miner.count_outcomes(edges)
         edges = spell_out(edges, corpus)
+        edges = select(edges, selection.without_copies(edges))
+        outcomes = miner.count_outcomes(edges)
         held_out = corpus.held_out_pairs()
 
     progress("Vetting the terms", 0, 1)
@@ -103,9 +104,8 @@ class _Miner:
         analyser = analyser_for(self._corpus.languages[0])
         seeds = np.array([key_hash(analyser.key(term.source))[0] for term in glossary], np.uint64)
         terms = selection.frequent_terms(self._corpus.candidates.result(), seeds)
-        projections, word_counts = self._project(terms["key"])
-        fewest_uses = np.where(np.isin(terms["key"], seeds), 1, selection.FEWEST_USES)
-        edges = selection.rank_translations(terms, projections, fewest_uses)
+        projections, word_counts = self._project(terms)
+        edges = selection.rank_translations(terms, projections, self._corpus.size)
         candidates = usage.Candidates.of(edges["source"], edges["target"])
         meetings = np.zeros((2, len(edges["key"])), np.int64)
         for counts in self._each_chunk("Comparing translations", partial(usage.count_meetings, candidates)):
@@ -124,7 +124,7 @@ class _Miner:
             targets += target_counts
         return sources[:, candidates.source_of], targets[:, candidates.target_of]
 
-    def _project(self, terms: Array) -> tuple[Tally, WordCounts]:
+    def _project(self, terms: Tally) -> tuple[Tally, WordCounts]:
         totals = Total(), Total(), Total(), Total()
         for shard in self._corpus.shards:
             self._progress("Aligning words", shard[0], len(self._corpus))

@@ -1,9 +1,8 @@
 """A run of a memory's pairs as arrays: its words, and every phrase in it that could be a term."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,7 +11,13 @@ import numpy as np
 from qelens.mining.tallies import Array, Tally, select
 from qelens.records import Languages
 from qelens.text.analysis import Analysis, Word, analyser_for
-from qelens.text.candidates import LONGEST_CANDIDATE, may_bound_term, may_bound_translation, may_join_term
+from qelens.text.candidates import (
+    LONGEST_CANDIDATE,
+    may_bound_translation,
+    may_end_term,
+    may_join_term,
+    may_start_term,
+)
 from qelens.text.morphology import plain
 
 TextPair = tuple[str, str]
@@ -26,7 +31,9 @@ _WORD = np.dtype(
         ("spelling", np.uint32),
         # How far the spelling is from the one that a dictionary would give.
         ("oddness", np.uint8),
-        ("bounds_term", bool),
+        ("content", bool),
+        ("starts_term", bool),
+        ("ends_term", bool),
         ("bounds_translation", bool),
         ("joins", bool),
         ("glued", bool),
@@ -45,7 +52,7 @@ class Phrases(NamedTuple):
     number: Array
     # The phrase has not occurred earlier in its pair.
     is_new: Array
-    # It is made of whole words and has content words at both ends.
+    # It is made of whole words, and starts and ends as a term may.
     is_candidate: Array
     hashes: Array
 
@@ -91,7 +98,7 @@ def key_hash(key: str) -> tuple[int, int]:
 def analyse_chunk(languages: Languages, numbered: tuple[int, Sequence[TextPair]]) -> Chunk:
     number, pairs = numbered
     source, target = (
-        _side([analyser_for(language).analyse(pair[side]) for pair in pairs])
+        _side(map(analyser_for(language).analyse, [pair[side] for pair in pairs]))
         for side, language in enumerate(languages)
     )
     return Chunk(number, source, target, np.zeros(len(pairs), bool))
@@ -102,9 +109,7 @@ def count_candidates(chunk: Chunk) -> Tally:
     phrases = chunk.source.phrases
     counted = phrases.is_new & phrases.is_candidate
     counts = np.bincount(phrases.number[counted], minlength=len(phrases.hashes)).astype(np.int32)
-    lengths = np.zeros(len(counts), np.int8)
-    lengths[phrases.number] = phrases.length
-    return select({"key": phrases.hashes, "count": counts, "length": lengths}, counts > 0)
+    return select({"key": phrases.hashes, "count": counts}, counts > 0)
 
 
 class _Numbering(dict[Word, int]):
@@ -113,15 +118,23 @@ class _Numbering(dict[Word, int]):
         return self[word]
 
 
-def _side(texts: list[Analysis]) -> Side:
+def _side(texts: Iterable[Analysis]) -> Side:
+    tokens: list[Word] = []
+    token_starts: list[int] = []
+    token_ends: list[int] = []
+    bounds = [0]
+    for text in texts:
+        tokens += text.words
+        token_starts += text.starts
+        token_ends += text.ends
+        bounds.append(len(tokens))
     numbering = _Numbering()
-    offsets = np.cumsum([0, *(len(text.words) for text in texts)], dtype=np.int64)
-    size = int(offsets[-1])
-    words = np.fromiter(
-        map(numbering.__getitem__, chain.from_iterable(text.words for text in texts)), np.int32, size
+    words = np.fromiter(map(numbering.__getitem__, tokens), np.int32, len(tokens))
+    offsets, starts, ends = (
+        np.array(bounds, np.int64),
+        np.array(token_starts, np.uint16),
+        np.array(token_ends, np.uint16),
     )
-    starts = np.fromiter(chain.from_iterable(text.starts for text in texts), np.uint16, size)
-    ends = np.fromiter(chain.from_iterable(text.ends for text in texts), np.uint16, size)
     vocabulary = np.array(list(map(_describe, numbering)), _WORD)
     return Side(
         words,
@@ -142,7 +155,9 @@ def _describe(word: Word) -> tuple[object, ...]:
         *key_hash(word.key),
         crc32(word.text.encode(errors="surrogatepass")),
         oddness,
-        may_bound_term(word),
+        word.role == "content",
+        may_start_term(word),
+        may_end_term(word),
         may_bound_translation(word),
         may_join_term(word),
         word.glued,
@@ -152,7 +167,7 @@ def _describe(word: Word) -> tuple[object, ...]:
 def _phrases(tokens: Array, offsets: Array) -> Phrases:
     pairs = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
     content, bounds, hashes, shifts = (
-        tokens[name].copy() for name in ("bounds_term", "bounds_translation", "hash", "shift")
+        tokens[name].copy() for name in ("content", "bounds_translation", "hash", "shift")
     )
     continues = np.append(tokens["joins"][1:] & (pairs[1:] == pairs[:-1]), False)
     glued = np.append(tokens["glued"], False)
@@ -169,7 +184,12 @@ def _phrases(tokens: Array, offsets: Array) -> Phrases:
     order = np.argsort(places, kind="stable")
     first, length = places[order] // 8, places[order] % 8
     distinct, numbers = np.unique(phrase_hashes[order], return_inverse=True)
-    is_candidate = content[first] & content[first + length - 1] & ~glued[first] & ~glued[first + length]
+    is_candidate = (
+        tokens["starts_term"][first]
+        & tokens["ends_term"][first + length - 1]
+        & ~glued[first]
+        & ~glued[first + length]
+    )
     by_phrase = np.sort(numbers << 32 | np.arange(len(first))) & 0xFFFFFFFF
     is_new = np.ones(len(first), bool)
     is_new[by_phrase[1:]] = (np.diff(numbers[by_phrase]) != 0) | (np.diff(pairs[first[by_phrase]]) != 0)

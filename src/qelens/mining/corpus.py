@@ -21,7 +21,8 @@ _SHARD_TOKENS = 8_000_000
 _SHARD_CELLS = 150_000_000
 _HELD_OUT_SHARE = 0.15
 _HELD_OUT_PAIRS = 4000
-_HELD_OUT_CHARACTERS = 400_000
+_HELD_OUT_CHARACTERS = 600_000
+_SHORTEST_HELD_OUT = 40
 
 
 class Corpus:
@@ -36,7 +37,7 @@ class Corpus:
         self.texts: Spool[list[TextPair]] = Spool(file)
         self._chunks: Spool[Chunk] = Spool(file)
         self._lots: list[Array] = []
-        self._characters = 0
+        self._characters = self._sentences = 0
 
     def read(self, segments: Iterable[Segment], workers: Workers, progress: Progress) -> None:
         tokens = cells = 0
@@ -72,8 +73,10 @@ class Corpus:
 
     def _held_out(self, number: int) -> Array:
         """Drawn by a hash of the source, so that the translations of one source stay together."""
-        share = min(_HELD_OUT_SHARE, _HELD_OUT_PAIRS / self.size, _HELD_OUT_CHARACTERS / self._characters)
-        return self._lots[number] < share * 2**32
+        share = min(
+            _HELD_OUT_SHARE, _HELD_OUT_PAIRS / (self._sentences + 1), _HELD_OUT_CHARACTERS / self._characters
+        )
+        return self._lots[number] < share
 
     def _batches(self, segments: Iterable[Segment]) -> Iterator[tuple[int, list[TextPair]]]:
         pairs: list[TextPair] = []
@@ -89,9 +92,11 @@ class Corpus:
 
     def _keep(self, pairs: list[TextPair], characters: int) -> tuple[int, list[TextPair]]:
         self.texts.append(pairs)
-        self._lots.append(
-            np.array([crc32(source.encode(errors="surrogatepass")) for source, _ in pairs], np.uint32)
-        )
+        lots = np.array([crc32(source.encode(errors="surrogatepass")) / 2**32 for source, _ in pairs])
+        # Labels of a word or two seldom raise an alarm, and would flatter the rate.
+        is_sentence = np.array([len(source) + len(target) >= _SHORTEST_HELD_OUT for source, target in pairs])
+        self._lots.append(np.where(is_sentence, lots, 1).astype(np.float32))
+        self._sentences += int(is_sentence.sum())
         self._characters += characters
         return len(self.texts) - 1, pairs
 
@@ -105,6 +110,8 @@ class Corpus:
                 self.skipped["with a blank side"] += 1
             elif len(pair[0]) > MAX_SEGMENT_LENGTH or len(pair[1]) > MAX_SEGMENT_LENGTH:
                 self.skipped[f"longer than {MAX_SEGMENT_LENGTH:,} characters"] += 1
+            elif pair[0] == pair[1] and pair[0].count(" ") > 1:
+                self.skipped["left untranslated"] += 1
             elif (digest := hash(pair)) in seen:
                 # Saying the same thing again is no further evidence.
                 self.skipped["repeated"] += 1

@@ -10,6 +10,7 @@ from qelens.mining.corpus import Corpus
 from qelens.mining.selection import FEWEST_USES
 from qelens.mining.tallies import Array, Tally, ranks_within, select
 from qelens.records import Term
+from qelens.text.markup import find_markup, mask_markup
 from qelens.text.morphology import plain
 
 _EXAMPLE_CONTEXT = 100
@@ -103,7 +104,10 @@ def _keys(side: Side, first: Array, length: Array) -> list[str]:
 
 
 def _as_term(text: str, start: int, end: int) -> str:
-    return " ".join(map(plain, text[start:end].split()))
+    term = text[start:end]
+    if term.isalnum():
+        return plain(term)
+    return " ".join(map(plain, mask_markup(term, find_markup(term)).split()))
 
 
 def _excerpt(text: str, start: int, end: int) -> str:

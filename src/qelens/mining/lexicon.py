@@ -26,7 +26,7 @@ def count_words(chunk: Chunk, links: Links) -> WordCounts:
     words, hashes, content, held_out = [], [], [], []
     for side in (chunk.source, chunk.target):
         hashes.append(side.column("hash"))
-        content.append(side.column("bounds_term"))
+        content.append(side.column("content"))
         held_out.append(np.repeat(chunk.held_out, np.diff(side.offsets)))
         size = len(side.vocabulary)
         tally = {
@@ -34,7 +34,7 @@ def count_words(chunk: Chunk, links: Links) -> WordCounts:
             "count": np.bincount(side.words, minlength=size),
             "held_out": np.bincount(side.words[held_out[-1]], minlength=size),
         }
-        words.append(combine(select(tally, side.vocabulary["bounds_term"])))
+        words.append(combine(select(tally, side.vocabulary["content"])))
     kept = content[0][links.sources] & content[1][links.targets]
     sources, targets = links.sources[kept], links.targets[kept]
     link_counts = {
@@ -60,31 +60,31 @@ def lexicon_words(
     target_of = positions_in(counts.target["key"], counts.links["target"])
     source_totals, target_totals = totals(counts.source), totals(counts.target)
     strengths = links / (np.minimum(source_totals[source_of], target_totals[target_of]) + 1)
-    kept = np.flatnonzero(strengths >= _WEAKEST_LINK)
-    kept = kept[np.lexsort((-links[kept], source_of[kept]))]
-    kept = kept[(ranks_within(source_of[kept]) < _MOST_PARTNERS) | (strengths[kept] > 0.3)]
-    partner_keys = [keys[value] for value in counts.links["target"][kept].tolist()]
-    partner_strengths = np.minimum(strengths[kept], 1).round(3).tolist()
-    bounds = np.searchsorted(source_of[kept], np.arange(len(source_totals) + 1)).tolist()
-    # A link seen once would be unknown if its own pair were left out, so it explains nothing yet.
-    regular = kept[links[kept] > 1]
-    sides: list[tuple[Side, Tally, Array, Array]] = [
-        ("source", counts.source, source_totals, source_of),
-        ("target", counts.target, target_totals, target_of),
+    strong = np.flatnonzero(strengths >= _WEAKEST_LINK)
+    sides: list[tuple[Side, Tally, Array, Array, Array]] = [
+        ("source", counts.source, source_totals, source_of, counts.links["target"]),
+        ("target", counts.target, target_totals, target_of, counts.links["source"]),
     ]
-    for side, tally, total, word_of in sides:
+    for side, tally, total, word_of, partner_hashes in sides:
+        is_wanted = (total > 0) & (tally["held_out"] > 0) if trial else total > 0
+        # A link seen once would be unknown if its own pair were left out, so it explains nothing yet.
+        regular = strong[links[strong] > 1]
         linked = np.minimum(np.bincount(word_of[regular], links[regular], len(total)), total)
-        unlinked = ((total - linked + 1) / (total + 1)).round(5)
-        wanted = np.flatnonzero((total > 0) & (tally["held_out"] > 0) if trial else total)
-        for index, value, count, share in zip(
-            *(column.tolist() for column in (wanted, tally["key"][wanted], total[wanted], unlinked[wanted])),
-            strict=True,
-        ):
-            run = slice(bounds[index], bounds[index + 1]) if side == "source" else slice(0)
-            yield (
-                side,
-                keys[value],
-                LexiconWord(
-                    count, max(share, 1e-5), dict(zip(partner_keys[run], partner_strengths[run], strict=True))
-                ),
+        unlinked = np.maximum((total - linked + 1) / (total + 1), 1e-5).round(5).tolist()
+        kept = strong[is_wanted[word_of[strong]]]
+        kept = kept[np.lexsort((-links[kept], word_of[kept]))]
+        kept = kept[ranks_within(word_of[kept]) < _MOST_PARTNERS]
+        partners = list(
+            zip(
+                [keys[value] for value in partner_hashes[kept].tolist()],
+                np.minimum(strengths[kept], 1).round(3).tolist(),
+                strict=True,
             )
+        )
+        bounds = np.searchsorted(word_of[kept], np.arange(len(total) + 1)).tolist()
+        hashes, uses = tally["key"].tolist(), total.tolist()
+        for index in np.flatnonzero(is_wanted).tolist():
+            word = LexiconWord(
+                uses[index], unlinked[index], dict(partners[bounds[index] : bounds[index + 1]])
+            )
+            yield side, keys[hashes[index]], word

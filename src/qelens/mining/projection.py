@@ -1,13 +1,15 @@
 """Aligning a shard of a memory, and projecting its candidate terms through the links."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from qelens.alignment.fast_align import FastAlign, Sentences
 from qelens.alignment.symmetrise import Links
 from qelens.mining.chunks import Chunk, Side
-from qelens.mining.tallies import Array, Tally, combine, mix, positions_in
+from qelens.mining.selection import term_occurrences
+from qelens.mining.tallies import Array, Tally, combine, mix
 from qelens.text.candidates import LONGEST_CANDIDATE
 
 _BEST_EXAMPLE_LENGTH = 10
@@ -28,15 +30,14 @@ def align_shard(chunks: Sequence[Chunk], threads: int) -> list[Links]:
             links.targets[first:stop] - target_starts[index],
             links.mutual[first:stop],
         )
-        for index, (first, stop) in enumerate(zip(bounds, bounds[1:], strict=False))
+        for index, (first, stop) in enumerate(pairwise(bounds))
     ]
 
 
-def count_projections(terms: Array, chunk: Chunk, links: Links) -> Tally:
+def count_projections(terms: Tally, chunk: Chunk, links: Links) -> Tally:
     """How often each of `terms` is translated by each phrase, in each spelling, with an example."""
     source, target, phrases = chunk.source, chunk.target, chunk.source.phrases
-    is_term = positions_in(terms, phrases.hashes) >= 0
-    chosen = np.flatnonzero(is_term[phrases.number] & phrases.is_new & phrases.is_candidate)
+    chosen = term_occurrences(terms, source)
     first, stop = phrases.first[chosen], phrases.first[chosen] + phrases.length[chosen]
     target_first, target_stop = project(chunk, links, first, stop)
     fits = np.flatnonzero((target_stop > target_first) & (target_stop - target_first <= LONGEST_CANDIDATE))
@@ -51,6 +52,8 @@ def count_projections(terms: Array, chunk: Chunk, links: Links) -> Tally:
         "chunk": np.full(len(fits), chunk.number, np.int32),
         "cost": np.minimum(abs(np.diff(source.offsets)[pairs] - _BEST_EXAMPLE_LENGTH), 255).astype(np.uint8),
     }
+    whole_words = _span_sums(~source.column("glued"), first[fits], stop[fits])
+    tally["words"] = whole_words.astype(np.int8)
     tally["key"] = mix(tally["source"], tally["target"])
     for name, side, side_first, side_stop in (
         ("source", source, first, stop),
@@ -72,8 +75,12 @@ def project(chunk: Chunk, links: Links, first: Array, stop: Array) -> tuple[Arra
     """The target tokens that each source span is linked to; an empty range where the links disagree."""
     source, target = chunk.source, chunk.target
     # A particle or an article belongs to a translation only if both directions say so.
-    content = source.column("bounds_term")[links.sources] & target.column("bounds_term")[links.targets]
-    usable = content | (links.mutual & target.column("bounds_translation")[links.targets])
+    content = source.column("content")[links.sources] & target.column("content")[links.targets]
+    usable = np.where(
+        links.mutual,
+        target.column("bounds_translation")[links.targets],
+        source.column("bounds_translation")[links.sources] & target.column("content")[links.targets],
+    )
     lowest, highest = np.full(len(source.words), _NOWHERE), np.full(len(source.words), -1)
     np.minimum.at(lowest, links.sources[usable], links.targets[usable])
     np.maximum.at(highest, links.sources[usable], links.targets[usable])

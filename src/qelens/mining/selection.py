@@ -2,20 +2,46 @@
 
 import numpy as np
 
+from qelens.mining.chunks import Side
 from qelens.mining.tallies import Array, Tally, combine, group_starts, mix, positions_in, ranks_within, select
+from qelens.text.candidates import LONGEST_CANDIDATE
 
 MOST_TRANSLATIONS = 5
 FEWEST_USES = 2
 # Below this share of a term's uses, even its commonest translation is more likely the aligner's guess.
 _LEAST_SHARE_OF_BEST = 0.25
 _LEAST_SHARE_OF_OTHERS = 0.01
+# A phrase that nearly always comes inside the same longer one is a fragment of it.
+_FRAGMENT_SHARE = 0.9
+# In a memory of this many pairs, words meet twice by chance, and a phrase needs one more use to be a term.
+_LARGE_MEMORY = 5000
 
 
 def frequent_terms(candidates: Tally, seeds: Array) -> Tally:
-    return select(candidates, (candidates["count"] >= FEWEST_USES) | np.isin(candidates["key"], seeds))
+    is_seed = np.isin(candidates["key"], seeds)
+    return select(candidates | {"is_seed": is_seed}, (candidates["count"] >= FEWEST_USES) | is_seed)
 
 
-def rank_translations(terms: Tally, projections: Tally, fewest_uses: Array) -> Tally:
+def term_occurrences(terms: Tally, source: Side) -> Array:
+    """Positions in `source.phrases` of the first use of each term in each pair, fragments left out."""
+    phrases = source.phrases
+    term_of = positions_in(terms["key"], phrases.hashes)[phrases.number]
+    found = np.flatnonzero((term_of >= 0) & phrases.is_candidate)
+    first, length, counts = phrases.first[found], phrases.length[found], terms["count"][term_of[found]]
+    is_fragment = np.zeros(len(found), bool)
+    for anchor in (first, first + length - 1):
+        sharing_an_end = np.zeros((LONGEST_CANDIDATE + 1, len(source.words)), np.int32)
+        sharing_an_end[length - 1, anchor] = counts
+        longer = np.maximum.accumulate(sharing_an_end[::-1])[::-1][length, anchor]
+        is_fragment |= longer >= _FRAGMENT_SHARE * counts
+    words_before = np.cumsum(~source.column("glued"))
+    is_one_word = (words_before[first] == words_before[first + length - 1]) & (
+        source.ends[first + length - 1] - source.starts[first] > 1
+    )
+    return found[phrases.is_new[found] & (~is_fragment | is_one_word | terms["is_seed"][term_of[found]])]
+
+
+def rank_translations(terms: Tally, projections: Tally, memory_size: int) -> Tally:
     """Each term's most frequent translations, best first, each side in its plainest common spelling."""
     edges = combine(
         projections | {"key": mix(projections["source"], projections["target"])},
@@ -24,13 +50,19 @@ def rank_translations(terms: Tally, projections: Tally, fewest_uses: Array) -> T
     spellings = combine(projections | {"key": projections["source"]}, _unfitness(projections, "source"))
     term_of = positions_in(terms["key"], edges["source"])
     edges["uses"] = terms["count"][term_of]
-    edges = select(
-        edges, edges["count"] >= np.maximum(fewest_uses[term_of], _LEAST_SHARE_OF_OTHERS * edges["uses"])
+    edges["is_seed"] = terms["is_seed"][term_of]
+    fewest_uses = np.where(
+        edges["is_seed"], 1, np.maximum(FEWEST_USES, _LEAST_SHARE_OF_OTHERS * edges["uses"])
     )
+    edges = select(edges, edges["count"] >= fewest_uses)
     edges = select(edges, np.lexsort((edges["target_length"], -edges["count"], edges["source"])))
     ranks = ranks_within(edges["source"])
     best_counts = edges["count"][np.arange(len(ranks)) - ranks]
-    edges = select(edges, (ranks < MOST_TRANSLATIONS) & (best_counts >= _LEAST_SHARE_OF_BEST * edges["uses"]))
+    fewest_uses = FEWEST_USES + ((edges["words"] > 1) & (memory_size >= _LARGE_MEMORY))
+    is_term = edges["is_seed"] | (
+        best_counts >= np.maximum(fewest_uses, _LEAST_SHARE_OF_BEST * edges["uses"])
+    )
+    edges = select(edges, (ranks < MOST_TRANSLATIONS) & is_term)
     spelling_of = positions_in(spellings["key"], edges["source"])
     for name in ("chunk", "source_first", "source_length"):
         edges[f"spelt_{name}"] = spellings[name][spelling_of]
@@ -43,6 +75,18 @@ def true_alternatives(edges: Tally, meetings: Array, unrivalled: Array) -> Tally
     is_best[group_starts(edges["source"])] = True
     # A real alternative turns up where the better ones do not, and is mostly linked to the term when it does.
     return select(edges, is_best | ((unrivalled >= 0.5 * meetings) & (edges["count"] >= 0.4 * unrivalled)))
+
+
+def without_copies(edges: Tally) -> Array:
+    """Which edges to keep: a lower-case word that is only ever copied is code or a quotation, not a term."""
+    is_copy = np.array(
+        [
+            source == target and source.islower()
+            for source, target in zip(edges["source_text"], edges["target_text"], strict=True)
+        ],
+        bool,
+    )
+    return ~is_copy[np.arange(len(is_copy)) - ranks_within(edges["source"])]
 
 
 def _unfitness(projections: Tally, side: str) -> Array:

@@ -75,7 +75,7 @@ class Inspector:
         known: set[int] = set()
         if self.terms:
             reading = self.terms.read(pair)
-            findings, known = self.terms.judge(pair, reading), reading.known
+            findings, known = self.terms.judge(pair, reading, links), reading.known
         if self._recogniser:
             return with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
         if self.terms:

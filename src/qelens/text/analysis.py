@@ -41,8 +41,6 @@ _CHARACTER = regex.compile(r"\X")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
 _ONE_LETTER_WORD = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
-# The dictionary's tags for conjunctions, adverbs, prepositions, pronouns, particles and the like.
-_CHINESE_FUNCTION_TAGS = "cepruy"
 _NOT_NOUN_ENDINGS = {
     "en": ("ed", "ly", "ous", "ful", "ize", "ify"),
     "fr": ("ez", "ir"),
@@ -137,6 +135,8 @@ class Analyser:
             words = self._words.get(text)
             if words is None:
                 words = self._words[text] = self._read(text, match.lastgroup)
+            if words[0].role == "function" and _is_hyphenated(piece, match):
+                words = [replace(words[0], role="content")]
             for word in words:
                 tokens.append((word, start, start + len(word.text)))
                 start += len(word.text)
@@ -186,7 +186,7 @@ class Analyser:
     def _chinese_words(self, text: str) -> list[Word]:
         folded = "".join(map(self.morphology.fold, text))
         tag = chinese.part_of_speech(folded)
-        if folded in self._function_words or tag in _CHINESE_FUNCTION_TAGS:
+        if folded in self._function_words or chinese.is_function_word(folded, tag):
             return [Word(text, folded, " ".join(folded), "function", folded)]
         nominal = len(folded) == 1 or tag not in "adfmqtv"
         cuts = chinese.compound_cuts(folded)
@@ -208,6 +208,12 @@ class Analyser:
             glued = bool(words and _HAN.match(character) and _HAN.match(words[-1].text))
             words.append(Word(character, folded, folded, role, None, glued))
         return words
+
+
+def _is_hyphenated(piece: str, word: regex.Match[str]) -> bool:
+    """A function word bound into a longer one, as in `built-in`, is part of its content."""
+    before, after = piece[max(word.start() - 2, 0) : word.start()], piece[word.end() : word.end() + 2]
+    return (before[1:] == "-" and before[0].isalpha()) or (after[:1] == "-" and after[1:].isalpha())
 
 
 def _offset_in(text: str, plain_offset: int) -> int:

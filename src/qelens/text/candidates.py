@@ -7,18 +7,24 @@ from qelens.text.analysis import Analysis, Word
 LONGEST_CANDIDATE = 6
 
 # Function words that may stand inside a term, as in `point of sale`.
-_CONNECTORS = frozenset("of to in on de d du des à en di del della da do dos das van für".split()) | {"'"}
-# Function words that a term's translation may start or end with: `log in`, `non-blocking`.
-_PARTICLES = frozenset("non not no only in out up down on off nicht не 非 不 无 未 可 只".split())
+_CONNECTORS = frozenset("of to in on de d du des à en di del della da do dos das van für '".split())
+# Those that form words with what follows or precedes them: 不透明度, 运行时.
+_PREFIXES = frozenset("non 非 不 无 未 可 只 自 中".split())
+_SUFFIXES = frozenset("时 对 等".split())
+# Those that only a term's translation may start or end with: `log in`, `not found`.
+_PARTICLES = _PREFIXES | _SUFFIXES | frozenset("not no only all in out up down on off nicht не".split())
+
+
+def may_start_term(word: Word) -> bool:
+    return word.role == "content" or word.folded in _PREFIXES
+
+
+def may_end_term(word: Word) -> bool:
+    return word.role == "content" or word.folded in _SUFFIXES
 
 
 def may_bound_translation(word: Word) -> bool:
     return word.role == "content" or word.folded in _PARTICLES
-
-
-def may_bound_term(word: Word) -> bool:
-    """A term starts and ends with such a word."""
-    return word.role == "content"
 
 
 def may_join_term(word: Word) -> bool:
@@ -30,7 +36,7 @@ def noun_runs(text: Analysis, skip: Container[int] = ()) -> list[range]:
     runs = []
     first = 0
     for index, word in enumerate([*text.words, None]):
-        if word and may_bound_term(word) and word.nominal and index not in skip:
+        if word and word.role == "content" and word.nominal and index not in skip:
             continue
         fits = 0 < index - first <= LONGEST_CANDIDATE and text.ends[index - 1] - text.starts[first] > 1
         if fits and not text.is_inside_word(first, index):

@@ -58,6 +58,13 @@ def part_of_speech(word: str) -> str:
     return "n" if tag in ("vn", "an") or len(tags) > 1 else tag[0]
 
 
+def is_function_word(word: str, tag: str) -> bool:
+    """Conjunctions and particles; prepositions and pronouns too, whose tags some nouns wrongly have."""
+    if tag == "r":
+        return word[0] != "本"
+    return tag in "ceuy" or (tag == "p" and (len(word) > 1 or word in "从与于向往跟据因按用比自"))
+
+
 def compound_cuts(word: str) -> list[int]:
     """Where a long word divides into shorter ones, as 用户名 does into 用户 and 名."""
     import rjieba

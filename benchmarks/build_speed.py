@@ -1,0 +1,41 @@
+"""`graph build --fast` against fast_align's training alone: systran-align, both directions, the same tokens."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.common import QELENS, data_path, measure
+from qelens.files.jobs import ReadOptions, open_job
+from qelens.text.analysis import analyser_for
+
+PEER = (
+    "import sys, systran_align; systran_align.generate_alignment_probabilities(*sys.argv[1:], "
+    "favor_diagonal=True, optimize_tension=True, variational_bayes=True)"
+)
+
+
+def write_tokens(memory, languages, path):
+    def tokens(text, language):
+        return " ".join(word.key.replace(" ", "") for word in analyser_for(language).analyse(text).words)
+
+    with path.open("w", encoding="utf-8") as file:
+        for segment in open_job(memory, ReadOptions(*languages)):
+            sides = list(map(tokens, (segment.source, segment.translation), languages))
+            if all(sides):
+                file.write(" ||| ".join(sides) + "\n")
+
+
+def compare(memory, languages, folder):
+    write_tokens(memory, languages, folder / "tokens.txt")
+    options = "--fast", "--source-lang", languages[0], "--target-lang", languages[1]
+    ours = measure(*QELENS, "graph", "build", memory, "-o", folder / "graph.db", *options)
+    print(f"qelens {ours.seconds:.1f} s, {ours.megabytes:,.0f} MB", flush=True)
+    peer = measure(sys.executable, "-c", PEER, folder / "tokens.txt", folder / "forward", folder / "backward")
+    print(
+        f"fast_align {peer.seconds:.1f} s, {peer.megabytes:,.0f} MB: qelens is {peer.seconds / ours.seconds:.1f}x as fast"
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        compare(data_path("memory/software.en-zh.tsv.gz"), ("zh", "en"), Path(scratch))

@@ -1,0 +1,70 @@
+"""What the term check says, in words."""
+
+from qelens.checks.pair import Pair
+from qelens.checks.term_reading import Rendered
+from qelens.graph.entries import Entry
+from qelens.records import Finding, Severity, Span, Term
+
+
+def aligned(pair: Pair, rendered: Rendered) -> Finding:
+    """The translation that was used comes first in `expected`."""
+    entry, term = rendered.entry, rendered.edge.term
+    used = term.target or term.source
+    return Finding(
+        kind="aligned",
+        severity="none",
+        source=pair.source.span(rendered.first, rendered.stop),
+        translation=pair.translation.span(*rendered.place),
+        expected=[used, *[other for other in entry.expected if other != used]],
+        type=entry.type,
+        message=f"Translated as “{used}”.",
+    )
+
+
+def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity) -> Finding:
+    if entry.accepted[0].term.status == "do-not-translate":
+        message = f"“{source.text}” must stay untranslated."
+    elif entry.binding or entry.reliability is None:
+        message = f"“{source.text}” should be {_choices(entry)}."
+    else:
+        hits = round(entry.reliability * entry.segments)
+        message = f"“{source.text}” is {_choices(entry)} in {hits:,} of {entry.segments:,} memory segments, but not here."
+    if said:
+        message += f" The translation says “{said.text}”."
+    return Finding(
+        kind="misaligned",
+        severity=severity,
+        source=source,
+        translation=said,
+        expected=list(entry.expected),
+        type=entry.type,
+        message=message,
+    )
+
+
+def forbidden(pair: Pair, rendered: Rendered) -> Finding:
+    entry, source = rendered.entry, pair.source.span(rendered.first, rendered.stop)
+    advice = f" Use {_choices(entry)}." if entry.accepted else ""
+    return Finding(
+        kind="forbidden",
+        severity="major",
+        source=source,
+        translation=pair.translation.span(*rendered.place),
+        expected=list(entry.expected),
+        type=entry.type,
+        message=f"“{rendered.edge.term.target}” is forbidden for “{source.text}”.{advice}",
+    )
+
+
+def forbidden_everywhere(term: Term, span: Span) -> Finding:
+    message = f"The glossary forbids “{term.target}”."
+    return Finding(kind="forbidden", severity="major", translation=span, type=term.type, message=message)
+
+
+def added(term: Term, span: Span) -> Finding:
+    message = f"“{span.text}” translates “{term.source}”, which the source does not have."
+    return Finding(kind="added", severity="minor", translation=span, type=term.type, message=message)
+
+
+def _choices(entry: Entry) -> str:
+    return "“" + "” or “".join(entry.expected) + "”"
