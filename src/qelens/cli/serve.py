@@ -1,5 +1,6 @@
 """`qelens serve`: the HTTP service and its review page."""
 
+import gc
 import socket
 from typing import Annotated
 
@@ -63,6 +64,8 @@ def serve(
         pass_threshold=pass_threshold,
     )
     app = create_app(scorer, hosts=hosts, token=token)
+    # The models live as long as the process, so the collector need not pause requests to walk them.
+    gc.freeze()
     # No access log: a look-up has the user's words in its address.
     server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none"))
     with _listen(host, port) as listener:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import xlsxwriter
 
@@ -91,7 +91,7 @@ class _Book:
             scores = estimate.verdict, estimate.quality, estimate.term_score, estimate.effort
             rest = alarms, *scores, count_words(estimate.source), estimate.file, estimate.line
             self._write(sheet, row, [(0, estimate.id), *enumerate(rest, 3)])
-            for column, side in enumerate(("source", "translation"), 1):
+            for column, side in enumerate(get_args(Side), 1):
                 cell = self._right_to_left if is_right_to_left(languages[column - 1]) else self._cell
                 text = getattr(estimate, side)
                 self._write_marked(sheet, (row, column), self._runs(text, findings, side), cell)

@@ -109,6 +109,6 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "u") undo();
   if (!["a", "f", "s"].includes(event.key)) return;
   event.preventDefault();
-  const scope = event.target.closest("li, .segment, .entry");
+  const scope = event.target.closest("li, .entry") ?? event.target.closest(".segment")?.querySelector("li:has(.actions)");
   scope?.querySelector(`[data-key=${event.key}]`)?.click();
 });

@@ -1,0 +1,98 @@
+"""The service's throughput beside the Python interface, its latency, and an edit to a very large graph.
+
+python -m benchmarks.service GRAPH [fast|encoder|edit]...     GRAPH is built from the software memory as zh-en
+"""
+
+import random
+import shutil
+import sys
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import psutil
+
+from benchmarks.common import read_rows
+from benchmarks.serving import Client, memory_rows, serving
+from qelens import Scorer, Term
+from qelens.graph.rows import Edge
+from qelens.graph.store import Graph
+from qelens.graph.terminology import Terminology
+from qelens.parallel import chunked
+
+
+def seconds(work, *arguments):
+    started = perf_counter()
+    work(*arguments)
+    return perf_counter() - started
+
+
+def percentiles(times):
+    cuts = quantiles(times, n=100, method="inclusive")
+    return f"p50 {1000 * cuts[49]:.1f} ms, p99 {1000 * cuts[98]:.1f} ms"
+
+
+def throughput(graph, *, fast, batch, batches, singles):
+    """Both sides score the same segments, batch by batch in turn. One client waits for each answer."""
+    rows = memory_rows(batch * (batches + 1))
+    random.Random(0).shuffle(rows)
+    scorer = Scorer("zh", "en", graph=graph, fast=fast)
+    with serving(graph, *["--fast"] * fast) as (_, port):
+        client = Client(port)
+
+        def over_http(segments):
+            client.post("score", {"segments": segments, "source_lang": "zh", "target_lang": "en"})
+
+        # The second time round, the caches are warm, scoring is at its fastest, and HTTP weighs most.
+        for text in ("New", "Repeated") if fast else ("New",):
+            times = [
+                (seconds(list, scorer.score_all(segments)), seconds(over_http, segments))
+                for segments in chunked(rows, batch)
+            ]
+            in_python, served = (batch * batches / sum(side) for side in zip(*times[1:], strict=True))
+            print(
+                f"{text} text: Python {in_python:,.0f} segments/s, HTTP {served:,.0f}: {served / in_python:.0%}"
+            )
+        unseen = read_rows("terms/software.zh-en.clean")[:singles]
+        print("One segment:", percentiles([seconds(over_http, [row]) for row in unseen]))
+
+
+def edit(graph, terms=1_000_000, edits=100):
+    """From sending a decision to the answer of the next request, in which it holds."""
+    with Graph(graph, create=True) as opened:
+        made_up = (
+            Edge(Term(f"s{n}", f"t{n}", origin="mined", count=9), f"s{n}", f"t{n}") for n in range(terms)
+        )
+        Terminology(opened, ("en", "ja"), create=True).replace_mined(made_up, [], None)
+    with serving(graph, "--fast") as (process, port):
+        client = Client(port)
+
+        def decide_and_score(number):
+            client.post("terms", {"source": f"s{number}", "target": f"t{number}", "status": "forbidden"})
+            segment = {"source": f"Use s{number}.", "translation": f"t{number}を使う。"}
+            (estimate,) = client.post("score", {"segments": [segment]})["estimates"]
+            assert "forbidden" in [finding["kind"] for finding in estimate["findings"]]
+
+        times = [seconds(decide_and_score, number) for number in range(0, terms, terms // edits)]
+        megabytes = psutil.Process(process.pid).memory_info().rss / 1e6
+        search = seconds(client.send, "GET", "terms/search?text=s4242")
+    print(f"{terms:,} terms: edit and score {percentiles(times)}; search {search:.2f} s; {megabytes:.0f} MB")
+
+
+def main(graph, *parts):
+    for part in parts or ("fast", "encoder", "edit"):
+        print(f"{part}:")
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, "terms.db")
+            if part == "edit":
+                edit(copy, terms=1000)
+                edit(Path(folder, "large.db"))
+            elif part == "fast":
+                throughput(shutil.copy(graph, copy), fast=True, batch=1000, batches=8, singles=1000)
+            else:
+                throughput(shutil.copy(graph, copy), fast=False, batch=200, batches=3, singles=200)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
