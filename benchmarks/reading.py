@@ -20,9 +20,9 @@ from qelens.files.xml_stream import NOT_XML
 MEMORY = "memory/software.en-de.tsv.gz"
 READ = "import sys; from qelens.files.jobs import open_job; sum(1 for _ in open_job(sys.argv[1]))"
 CAPPED = "import resource; resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)); "
-XLIFF = (
-    '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2"><file source-language="en"><body>\n'
-)
+XLIFF = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
+<file source-language="en" target-language="de"><body>
+"""
 
 
 def write_tmx(path, pairs, size=0):

@@ -64,6 +64,15 @@ def test_a_large_embedded_document_is_no_fault(job):
     assert len(list(job("a.sdlxliff", SDLXLIFF.replace("<body>", header)))) == 3
 
 
+def test_settings_are_inherited_all_through_a_long_file(job):
+    unit = '<trans-unit id="1"><source>a</source><target>b</target></trans-unit>'
+    read = job(
+        "a.xlf", XLIFF_1.replace('<group translate="no">', f'{unit * 700}<group translate="no">{unit * 700}')
+    )
+    assert [segment.target_lang for segment in read] == ["de"] * 704
+    assert read.passed_over["not to be translated"] == 701
+
+
 def test_deep_nesting_is_refused(job):
     with pytest.raises(InputError, match="deeper than the limit of 256"):
         list(job("a.xlf", XLIFF_1.replace("<body>", "<body>" + "<group>" * 300 + "</group>" * 300)))

@@ -96,7 +96,7 @@ def _annotated(file: InputFile, comments: dict[_Key, list[str]]) -> bytes:
         commented = [
             (placed, comments[key])
             for placed in placed_segments(file, keep=True)
-            if (key := _key(placed.segment)) in comments
+            if (key := _key(placed[0])) in comments
         ]
         declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", original)
         codec = _exact_codec(original, declared[1].decode() if declared else "utf-8")

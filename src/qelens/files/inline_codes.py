@@ -4,8 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
-from qelens.files.reading import InputFile
-from qelens.files.xml_stream import Element, name_of, refuse_entities
+from qelens.files.xml_stream import Element, name_of
 
 _WRAPPING = ("g", "pc")
 _OPENING = ("bpt", "bx", "sc")
@@ -16,11 +15,9 @@ _STANDALONE = ("ph", "x", "it", "ut")
 _Numbers = defaultdict[Hashable, list[int]]
 
 
-def texts_with_codes(file: InputFile, source: Element, target: Element) -> tuple[str, str]:
+def texts_with_codes(source: Element, target: Element) -> tuple[str, str]:
     if not len(source) and not len(target):
         return source.text or "", target.text or ""
-    refuse_entities(file, source)
-    refuse_entities(file, target)
     numbers: _Numbers = defaultdict(list)
     source_side, target_side = _Side(numbers, is_source=True), _Side(numbers, is_source=False)
     return "".join(source_side.pieces(source)), "".join(target_side.pieces(target))
@@ -34,7 +31,7 @@ def has_text(element: Element) -> bool:
 
 
 def is_code(element: Element) -> bool:
-    return isinstance(element.tag, str) and name_of(element) in _OPENING + _CLOSING + _STANDALONE
+    return name_of(element) in _OPENING + _CLOSING + _STANDALONE
 
 
 class _Side:

@@ -7,7 +7,7 @@ from typing import Any
 from qelens.files.formats import format_of
 from qelens.files.reading import NO_TRANSLATION, InputFile
 from qelens.files.rows import json_tokens, parse_json
-from qelens.files.xml_stream import Element, line_of, name_of, refuse_entities, root_name, stream_units
+from qelens.files.xml_stream import Element, line_of, name_of, root_name, stream_units
 from qelens.records import Segment
 
 # A key, its text and its line.
@@ -76,7 +76,6 @@ def _is_comment(name: str, members: tuple[tuple[str, Any], ...], *, nested: bool
 
 def _android_resources(file: InputFile) -> Iterator[Resource]:
     for unit in stream_units(file, "string", "string-array", "plurals"):
-        refuse_entities(file, unit)
         name = unit.get("name", "") + (f"/{unit.get('product')}" if unit.get("product") else "")
         items = {f"{name}[{item.get('quantity', n)}]": item for n, item in enumerate(unit)}
         for key, item in ({name: unit} if name_of(unit) == "string" else items).items():

@@ -17,7 +17,7 @@ from qelens.files.glossary_tables import ONE_WAY, Entry, status_named
 from qelens.files.headings import language_of
 from qelens.files.output import replacing
 from qelens.files.reading import InputFile
-from qelens.files.xml_stream import NOT_XML, XML_LANG, Element, line_of, name_of, plain_text, stream_units
+from qelens.files.xml_stream import NOT_XML, XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import Languages, Status, Term
 from qelens.text.languages import parse_tag
 
@@ -91,7 +91,7 @@ def _names_by_language(file: InputFile, concept: Element) -> dict[str, list[_Nam
         tag = parse_tag(code) or language_of(label.get("type") or code)
         for term in section.iter("{*}term"):
             group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec"), term.getparent())
-            text = plain_text(file, term).strip()
+            text = "".join(map(str, term.itertext())).strip()
             if tag and text and group is not None:
                 names.setdefault(tag, []).append(
                     _Name(text, _status(group), _details(file, group), line_of(term))

@@ -31,16 +31,17 @@ def read_tmx(file: InputFile) -> Iterator[Segment]:
             file.passed_over[f"without both {languages[0]} and {languages[1]}"] += 1
             continue
         source, target = variants[languages[0]], variants[languages[1]]
-        texts = texts_with_codes(file, source, target)
+        texts = texts_with_codes(source, target)
         key = unit.get("tuid") or number
         yield Segment(*texts, file.name, line_of(target), key, "translated", source_lang, target_lang)
 
 
 def _variants(file: InputFile, unit: Element, languages: Languages) -> dict[str, Element]:
     found: dict[str, Element] = {}
-    for seg in unit.iter("{*}seg"):
-        variant = seg.getparent()
-        tag = None if variant is None else parse_tag(variant.get(XML_LANG) or variant.get("lang", ""))
+    # Faster than asking lxml for a name in any namespace.
+    texts = [(variant, seg) for variant in unit for seg in variant if seg.tag.endswith("seg")]
+    for variant, seg in texts:
+        tag = parse_tag(variant.get(XML_LANG) or variant.get("lang", ""))
         if tag is None or tag not in languages:
             file.passed_over["texts in other languages"] += 1
         elif tag in found:

@@ -1,11 +1,11 @@
 """XLIFF 1.2 and 2.x, with the states and locks that Trados, memoQ and Phrase add to it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
 
 from qelens.files.inline_codes import has_text, is_code, texts_with_codes
 from qelens.files.reading import NO_TRANSLATION, InputFile
-from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, refuse_entities, stream_all
+from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import Segment, State
 from qelens.text.languages import parse_tag
 
@@ -22,34 +22,27 @@ _APPROVED = {
 }
 
 
-class Placed(NamedTuple):
-    """A segment and the elements that hold it."""
-
-    segment: Segment
-    unit: Element
-    target: Element
-
-
-class _Part(NamedTuple):
-    key: str | None
-    source: Element
-    target: Element | None
-    # The tool's own word for how far the translation is.
-    status: str
-    left_out: str | None
+# A segment, the unit that holds it, and the element that holds its translation.
+Placed = tuple[Segment, Element, Element]
+# An id, the source, the target, the tool's own word for its state, and any reason to leave it out.
+_Part = tuple[str | None, Element, Element | None, str, str | None]
 
 
 def read_xliff(file: InputFile) -> Iterator[Segment]:
-    return (placed.segment for placed in placed_segments(file))
+    return (segment for segment, _, _ in placed_segments(file))
 
 
 def placed_segments(file: InputFile, *, keep: bool = False) -> Iterator[Placed]:
     """`keep` leaves the whole document in memory."""
-    for number, unit in enumerate(stream_all(file, "trans-unit", "unit", keep=keep), 1):
-        refuse_entities(file, unit)
-        parts = _parts_2(file, unit) if name_of(unit) == "unit" else _parts_1(file, unit)
-        source_lang = _inherited(unit, "source-language") or _inherited(unit, "srcLang")
-        target_lang = _inherited(unit, "target-language") or _inherited(unit, "trgLang")
+    group = source_lang = target_lang = translate = None
+    for number, unit in enumerate(stream_units(file, "trans-unit", "unit", long_texts=True, keep=keep), 1):
+        if unit.getparent() is not group:
+            group = unit.getparent()
+            source_lang = parse_tag(_inherited(unit, "source-language") or _inherited(unit, "srcLang"))
+            target_lang = parse_tag(_inherited(unit, "target-language") or _inherited(unit, "trgLang"))
+            translate = _inherited(unit, "translate")
+        read_parts = _parts_1 if unit.tag.endswith("trans-unit") else _parts_2
+        parts = read_parts(file, unit, translatable=unit.get("translate", translate) != "no")
         for key, source, target, status, left_out in parts:
             if left_out or not has_text(source):
                 file.passed_over[left_out or "with no source text"] += 1
@@ -57,77 +50,83 @@ def placed_segments(file: InputFile, *, keep: bool = False) -> Iterator[Placed]:
                 file.passed_over[NO_TRANSLATION] += 1
             else:
                 segment = Segment(
-                    *texts_with_codes(file, source, target),
+                    *texts_with_codes(source, target),
                     file.name,
                     line_of(target),
                     key or number,
                     _state(status),
-                    parse_tag(source_lang or source.get(XML_LANG, "")),
-                    parse_tag(target_lang or target.get(XML_LANG) or _inherited(target, XML_LANG)),
+                    source_lang or parse_tag(source.get(XML_LANG, "")),
+                    target_lang or parse_tag(target.get(XML_LANG, "")),
                 )
-                yield Placed(segment, unit, target)
+                yield segment, unit, target
 
 
-def child(parent: Element, name: str) -> Element | None:
-    """The first child of that name in the parent's own namespace: extensions reuse XLIFF's names."""
-    return next(parent.iterchildren(parent.tag.removesuffix(name_of(parent)) + name), None)
+def children(parent: Element) -> dict[str, Element]:
+    """By local name if in the parent's own namespace, else by full name: extensions reuse XLIFF's names."""
+    namespace = parent.tag[: parent.tag.find("}") + 1]
+    return {child.tag.removeprefix(namespace): child for child in parent}
 
 
+@lru_cache
 def _state(status: str) -> State:
     if status in _APPROVED:
         return "approved"
     return "fuzzy" if status in _UNCONFIRMED or status.startswith("needs-") else "translated"
 
 
-def _inherited(element: Element, attribute: str) -> str:
-    values = (holder.get(attribute) for holder in (element, *element.iterancestors()))
-    return next(filter(None, values), "")
+def _inherited(unit: Element, attribute: str) -> str:
+    return next(filter(None, (holder.get(attribute) for holder in unit.iterancestors())), "")
 
 
-def _source_of(file: InputFile, holder: Element) -> Element:
-    if (source := child(holder, "source")) is None:
+def _source_of(file: InputFile, holder: Element, inside: dict[str, Element]) -> Element:
+    if "source" not in inside:
         raise file.error(f"<{name_of(holder)}> has no <source>. Export the file again.", line_of(holder))
-    return source
+    return inside["source"]
 
 
-def _parts_1(file: InputFile, unit: Element) -> Iterator[_Part]:
-    source, target = _source_of(file, unit), child(unit, "target")
-    extensions = {str(name).rpartition("}")[2]: str(value) for name, value in unit.items()}
-    left_out = "not to be translated" if _inherited(unit, "translate") == "no" else None
-    if extensions.get("locked") in ("locked", "true", "yes"):
+def _parts_1(file: InputFile, unit: Element, *, translatable: bool) -> Iterator[_Part]:
+    inside = children(unit)
+    source, target = _source_of(file, unit, inside), inside.get("target")
+    attributes = {str(name).rpartition("}")[2]: str(value) for name, value in unit.items()}
+    left_out = None if translatable else "not to be translated"
+    if attributes.get("locked") in ("locked", "true", "yes"):
         left_out = "locked"
-    status = extensions.get("status") or ("" if target is None else target.get("state", ""))
-    status = "final" if unit.get("approved") == "yes" else status
-    sources, targets = _marked_segments(child(unit, "seg-source")), _marked_segments(target)
+    status = attributes.get("status") or ("" if target is None else target.get("state", ""))
+    status = "final" if attributes.get("approved") == "yes" else status
+    sources = _marked_segments(inside.get("seg-source"))
+    targets = sources and _marked_segments(target)
     if not sources or (target is not None and not targets and has_text(target)):
-        yield _Part(unit.get("id"), source, target, status, left_out)
+        yield attributes.get("id"), source, target, status, left_out
         return
-    definitions = {seg.get("id"): seg for seg in unit.iterfind(f"{SDL}seg-defs/{SDL}seg")}
+    definitions = {seg.get("id"): seg for seg in unit.iter(f"{SDL}seg")}
     for mid, mark in sources.items():
         # Trados numbers segments through the document, and writes a split one as "3 a" and "3 b".
         number = mid.replace("_x0020_", " ")
         if (definition := definitions.get(number)) is not None:
             locked = "locked" if definition.get("locked") == "true" else None
             translated = targets.get(mid)
-            yield _Part(number, mark, translated, definition.get("conf", "Unspecified"), locked or left_out)
+            yield number, mark, translated, definition.get("conf", "Unspecified"), locked or left_out
         else:
             key = f"{unit.get('id')}/{mid}" if len(sources) > 1 else unit.get("id")
-            yield _Part(key, mark, targets.get(mid), status, left_out)
+            yield key, mark, targets.get(mid), status, left_out
 
 
 def _marked_segments(holder: Element | None) -> dict[str, Element]:
-    marks = [] if holder is None else [mark for mark in holder.iter("{*}mrk") if mark.get("mtype") == "seg"]
+    if holder is None:
+        return {}
+    marks = [mark for mark in holder.iter("{*}mrk") if mark.get("mtype") == "seg"]
     return {mark.get("mid", str(number)): mark for number, mark in enumerate(marks, 1)}
 
 
-def _parts_2(file: InputFile, unit: Element) -> Iterator[_Part]:
+def _parts_2(file: InputFile, unit: Element, *, translatable: bool) -> Iterator[_Part]:
     holders = list(unit.iterchildren("{*}segment", "{*}ignorable"))
     several = sum(name_of(holder) == "segment" for holder in holders) > 1
     # The unit's own setting, then those of the annotations that are open. The innermost holds.
-    translate: dict[str | None, bool] = {"": _inherited(unit, "translate") != "no"}
+    translate: dict[str | None, bool] = {"": translatable}
     number = 0
     for holder in holders:
-        source = _source_of(file, holder)
+        inside = children(holder)
+        source = _source_of(file, holder, inside)
         settings = list(_translate_settings(source, translate))
         if name_of(holder) == "segment":
             number += 1
@@ -135,7 +134,7 @@ def _parts_2(file: InputFile, unit: Element) -> Iterator[_Part]:
             left_out = "not to be translated" if settings and not any(settings) else None
             if holder.get("subState", "").endswith(":locked"):
                 left_out = "locked"
-            yield _Part(key, source, child(holder, "target"), holder.get("state", ""), left_out)
+            yield key, source, inside.get("target"), holder.get("state", ""), left_out
 
 
 def _translate_settings(element: Element, translate: dict[str | None, bool]) -> Iterator[bool]:

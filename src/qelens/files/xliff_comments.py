@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from qelens.files.xliff import SDL, Placed, child
+from qelens.files.xliff import SDL, Placed, children
 from qelens.files.xml_stream import Element, name_of
 
 _MEMOQ = "{MQXliff}"
@@ -27,7 +27,8 @@ class Insertion(NamedTuple):
 
 
 def comment_insertions(text: str, commented: list[tuple[Placed, list[str]]]) -> list[Insertion]:
-    document = _Document(text, commented[0][0].unit.getroottree().getroot())
+    (_, first_unit, _), _ = commented[0]
+    document = _Document(text, first_unit.getroottree().getroot())
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     notes: dict[Element, list[str]] = {}
     trados_definitions = []
@@ -97,7 +98,7 @@ def _add_notes(document: _Document, unit: Element, comments: list[str], now: str
         notes = "".join(
             f'<{own}note category="qelens" appliesTo="target">{text}</{own}note>' for text in comments
         )
-        if (holder := child(unit, "notes")) is not None:
+        if (holder := children(unit).get("notes")) is not None:
             document.inside(holder, last=notes)
         else:
             # The schema puts notes after any extension, and before the unit's content.
@@ -113,7 +114,7 @@ def _add_notes(document: _Document, unit: Element, comments: list[str], now: str
             document.inside(holder, last=notes)
         else:
             document.inside(unit, last=f"<{mq}comments>{notes}</{mq}comments>")
-    elif (target := child(unit, "target")) is not None:
+    elif (target := children(unit).get("target")) is not None:
         notes = "".join(
             f'<{own}note from="qelens" annotates="target">{text}</{own}note>' for text in comments
         )
