@@ -4,8 +4,22 @@ import sys
 import pytest
 from hypothesis import settings
 
+from tests.tiny_encoder import build_tiny_encoder
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return build_tiny_encoder(tmp_path_factory.mktemp("tiny-encoder"))
+
+
+@pytest.fixture(autouse=True)
+def _offline(request, monkeypatch, tiny_encoder):
+    """No test downloads anything unless it is marked to."""
+    if not request.node.get_closest_marker("pretrained"):
+        monkeypatch.setenv("QELENS_ENCODER", str(tiny_encoder))
 
 
 @pytest.fixture

@@ -8,9 +8,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+from qelens.errors import QelensError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,15 +24,24 @@ class Workers(NamedTuple):
 
     executor: Executor | None = None
     size: int = 1
+    # On a cluster: sends a value once, and gives back what stands for it in each task.
+    share: Callable[[Any], Any] | None = None
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Results in order. Only a few items are in flight, so input of any size streams."""
+    @property
+    def is_remote(self) -> bool:
+        return self.share is not None
+
+    def map(
+        self, function: Callable[..., Result], items: Iterable[Item], *shared: object
+    ) -> Iterator[Result]:
+        """`function(*shared, item)` for each item, in order. Few are in flight, so input of any size streams."""
         if self.executor is None:
-            yield from map(function, items)
+            yield from (function(*shared, item) for item in items)
             return
+        shared = tuple(map(self.share, shared)) if self.share else shared
         in_flight: deque[Future[Result]] = deque()
         for item in items:
-            in_flight.append(self.executor.submit(function, item))
+            in_flight.append(self.executor.submit(function, *shared, item))
             if len(in_flight) > 2 * self.size:
                 yield in_flight.popleft().result()
         while in_flight:
@@ -45,20 +57,30 @@ def available_cores() -> int:
 
 @contextmanager
 def start_workers(jobs: int) -> Iterator[Workers]:
+    """Processes start as they are needed, spawned as on Windows so that every platform runs the same code."""
     if jobs <= 1:
         yield IN_PROCESS
         return
-    # Spawned as on Windows, so every platform runs the same code.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
     try:
         yield Workers(pool, jobs)
+    except BrokenProcessPool as error:
+        raise QelensError(
+            "A worker process was killed, perhaps for lack of memory. Try fewer --jobs."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def collect_garbage_seldom() -> None:
-    """For processes of qelens's own. Their caches are large and hold no cycles, so frequent sweeps are waste."""
+    """For processes of qelens's own: their caches are large and hold no cycles, so sweeps are waste."""
     gc.set_threshold(100_000, 50, 100)
+
+
+def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
 
 
 def _prepare_worker() -> None:
@@ -72,9 +94,3 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    iterator = iter(items)
-    while chunk := list(islice(iterator, size)):
-        yield chunk

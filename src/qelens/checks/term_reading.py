@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from qelens.checks.pair import Pair
-from qelens.graph.entries import Entry, is_mined
+from qelens.graph.entries import Entry
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
-from qelens.graph.renderings import Place, RenderingFinder
+from qelens.graph.renderings import Place, RenderingFinder, Use
 from qelens.graph.rows import Edge
 from qelens.text.analysis import Analysis
 
@@ -25,7 +25,7 @@ class TermReading(Struct, frozen=True):
     forbidden: list[Rendered]
     # Prescribed terms that the translation lacks. They do not overlap.
     violated: list[Match]
-    # Mined terms that it lacks. These may overlap each other, and hold aligned terms inside them.
+    # Other terms that it lacks. These may overlap each other, and hold aligned terms inside them.
     missing: list[Match]
     # Known translations that no source term calls for. These may overlap too.
     unprompted: list[TargetMatch]
@@ -40,41 +40,38 @@ class TermReading(Struct, frozen=True):
 def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> TermReading:
     """With `trust_all`, mined terms bind as prescribed ones do, and the longest match always wins."""
     source = pair.source
-    matches = matcher.source_terms(source)
     finder = RenderingFinder(pair.translation)
-    places = _Places(finder)
-    firm, loose = [], []
+    matches = matcher.source_terms(source)
+    firm, present, absent = [], [], []
+    known: set[int] = set()
+    target_covered: set[int] = set()
     for match in matches:
-        is_firm = trust_all or _is_prescribed(match, source)
-        (firm if is_firm else loose).append(match)
+        entry = match.entry
+        known.update(range(match.first, match.stop))
+        uses = finder.accepted(entry)
+        for _, place in uses:
+            target_covered.update(range(*place))
+        if trust_all or ((entry.binding or entry.muted) and _stands_alone(match, source)):
+            firm.append(match)
+        elif not entry.muted:
+            (present if uses or (entry.forbidden and finder.banned(entry)) else absent).append(match)
 
-    taken: set[int] = set()
-    firm = [match for match in longest_first(firm, taken) if not match.entry.muted]
-    loose = [
-        match
-        for match in loose
-        if not match.entry.muted and (not taken or not taken.issuperset(range(match.first, match.stop)))
-    ]
-    present = [match for match in loose if places.accepted(match) or places.banned(match)]
-    covered = set(taken)
-    chosen = sorted(firm + longest_first(present, covered), key=lambda match: match.first)
-    aligned, forbidden, violated = places.assign(chosen)
-
-    target_covered = {
-        index for match in matches for _, place in places.accepted(match) for index in range(*place)
-    }
-    target_covered.update(index for rendered in forbidden for index in range(*rendered.place))
+    # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
+    decided: set[int] = set()
+    firm = [match for match in longest_first(firm, decided) if not match.entry.muted]
+    covered = set(decided)
+    aligned, forbidden, violated = _pair_up(firm + longest_first(present, covered), finder)
     missing = [
         match
-        for match in loose
+        for match in absent
         if match.entry.accepted
-        and not places.accepted(match)
-        and taken.isdisjoint(range(match.first, match.stop))
-        and any(
-            source.words[index].role == "content" and index not in covered
-            for index in range(match.first, match.stop)
-        )
+        and decided.isdisjoint(positions := range(match.first, match.stop))
+        and any([index not in covered and source.words[index].role == "content" for index in positions])
     ]
+    for match in violated:
+        covered.difference_update(range(match.first, match.stop))
+    for rendered in forbidden:
+        target_covered.update(range(*rendered.place))
     source_keys = {match.entry.key for match in matches}
     unprompted = [
         match
@@ -82,82 +79,62 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
         if source_keys.isdisjoint(match.source_keys)
         and not target_covered.issuperset(range(match.first, match.stop))
     ]
-    covered.difference_update(index for match in violated for index in range(match.first, match.stop))
-    known = {index for match in matches for index in range(match.first, match.stop)}
     return TermReading(
         aligned, forbidden, violated, missing, unprompted, covered, target_covered, known, finder
     )
 
 
-def _is_prescribed(match: Match, source: Analysis) -> bool:
+def _stands_alone(match: Match, source: Analysis) -> bool:
     """A compound that the dictionary lists has a meaning of its own, so a term inside one does not bind."""
-    entry = match.entry
-    if not (entry.binding or entry.muted):
-        return False
-    return (
-        not source.is_inside_word(match.first, match.stop) or not source.words[match.first].in_listed_compound
+    edges = (match.first, match.stop)
+    return not any(
+        index < len(source.words) and source.words[index].glued and source.words[index].in_listed_compound
+        for index in edges
     )
 
 
-class _Places:
-    """Where the translation has each term's renderings, searched once a term."""
-
-    def __init__(self, finder: RenderingFinder) -> None:
-        self._finder = finder
-        self._accepted: dict[object, list[tuple[Edge, Place]]] = {}
-
-    def accepted(self, match: Match) -> list[tuple[Edge, Place]]:
-        entry = match.entry
-        name = (entry.key, *entry.expected) if entry.binding else entry.key
-        found = self._accepted.get(name)
-        if found is None:
-            finder = self._finder
-            found = self._accepted[name] = [
-                (edge, place)
-                for edge in entry.accepted
-                for place in (finder.by_key(edge.target_key) if is_mined(edge) else finder.leniently(edge))
-            ]
-        return found
-
-    def banned(self, match: Match) -> list[tuple[Edge, Place]]:
-        return [(edge, place) for edge in match.entry.forbidden for place in self._finder.strictly(edge)]
-
-    def assign(self, matches: list[Match]) -> tuple[list[Rendered], list[Rendered], list[Match]]:
-        """Pair each occurrence of a term with a rendering, in the order that both come in."""
-        aligned, forbidden, violated = [], [], []
-        sanctioned = {place for match in matches for _, place in self.accepted(match)}
-        occurrences: dict[object, list[Match]] = {}
-        for match in matches:
-            occurrences.setdefault(id(self.accepted(match)), []).append(match)
-        for same_term in occurrences.values():
-            # A banned word is fine inside a longer rendering, or as the rendering of another term.
-            banned = [
-                use
-                for use in self.banned(same_term[0])
-                if not any(_within(use[1], other) for other in sanctioned)
-            ]
-            uses = _in_order(banned + self.accepted(same_term[0]))
-            if len(uses) > len(same_term) and banned:
-                uses = _in_order((banned + [use for use in uses if use not in banned])[: len(same_term)])
-            for index, match in enumerate(same_term):
-                if uses:
-                    edge, place = uses[min(index, len(uses) - 1)]
-                    rendered = Rendered(match.first, match.stop, match.entry, edge, place)
-                    (forbidden if edge.term.status == "forbidden" else aligned).append(rendered)
-                elif match.entry.accepted:
-                    violated.append(match)
-        return aligned, forbidden, violated
+def _pair_up(
+    matches: list[Match], finder: RenderingFinder
+) -> tuple[list[Rendered], list[Rendered], list[Match]]:
+    """Give each occurrence of a term one of its renderings, in the order that both come in."""
+    aligned: list[Rendered] = []
+    forbidden: list[Rendered] = []
+    violated: list[Match] = []
+    occurrences: dict[Entry, list[Match]] = {}
+    for match in sorted(matches, key=lambda match: match.first):
+        occurrences.setdefault(match.entry, []).append(match)
+    for entry, same_term in occurrences.items():
+        uses = finder.accepted(entry)
+        if entry.forbidden and (banned := _unexcused(finder.banned(entry), list(occurrences), finder)):
+            # Where there are more renderings than occurrences, the banned ones must not be left over.
+            uses = [use for use in _in_order(banned + uses) if use not in banned]
+            uses = (banned + uses)[: len(same_term)]
+        if not uses:
+            violated += same_term if entry.accepted else []
+            continue
+        uses = _in_order(uses)
+        for index, match in enumerate(same_term):
+            edge, place = uses[min(index, len(uses) - 1)]
+            rendered = Rendered(match.first, match.stop, entry, edge, place)
+            (forbidden if edge.term.status == "forbidden" else aligned).append(rendered)
+    return aligned, forbidden, violated
 
 
-def _within(inner: Place, outer: Place) -> bool:
-    return outer[0] <= inner[0] and inner[1] <= outer[1]
+def _unexcused(banned: list[Use], entries: list[Entry], finder: RenderingFinder) -> list[Use]:
+    """A banned word is fine inside a longer rendering, or as the rendering of another term."""
+    reach: dict[int, int] = {}
+    for entry in entries:
+        for _, (first, stop) in finder.accepted(entry):
+            for index in range(first, stop):
+                reach[index] = max(reach.get(index, 0), stop)
+    return [(edge, (first, stop)) for edge, (first, stop) in banned if reach.get(first, 0) < stop]
 
 
-def _in_order(uses: list[tuple[Edge, Place]]) -> list[tuple[Edge, Place]]:
+def _in_order(uses: list[Use]) -> list[Use]:
     """By position, with the longer of any two that overlap."""
     if len(uses) < 2:
         return uses
-    ordered: list[tuple[Edge, Place]] = []
+    ordered: list[Use] = []
     for use in sorted(uses, key=lambda use: (use[1][0], -use[1][1])):
         if not ordered or use[1][0] >= ordered[-1][1][1]:
             ordered.append(use)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
-from math import exp, log, log1p, sqrt
+from math import exp, fsum, log, log1p, sqrt
 from operator import mul
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Evidence(NamedTuple):
     # The other side has words that the memory links to the term's, however rarely.
     is_supported: float
     support: float
-    is_stray: float
+    is_wholly_stray: float
     stray_weight: float
     # The other side has a near-synonym of the counterpart, or a word with some of its characters.
     kinship: float
@@ -63,6 +63,7 @@ PRIOR_VETTING = Vetting({"dropped": _PRIOR, "swapped": _PRIOR, "added": _PRIOR},
 
 _UNSEEN = LexiconWord(0, 1.0)
 _NEW_WORD_COUNT = 5
+_LEAST_RELIABILITY = 0.8
 # A word is a stray unless it has at least this share of the strongest claim on some word of the other side.
 _LEAST_CLAIM = 0.3
 _MOST_STRAYS_COMPARED = 30
@@ -76,10 +77,23 @@ class RiskModel:
             for side, errors in ERRORS_OF.items()
         }
 
+    def is_alarm(self, side: Side, evidence: Evidence | None) -> bool:
+        return evidence is not None and self.risk(side, evidence) >= self.threshold
+
     def risk(self, side: Side, evidence: Evidence) -> float:
         """The log-odds of an error of any kind."""
         odds = [exp(min(sum(map(mul, weights, evidence)), 50.0)) for weights in self._weights[side]]
         return log(sum(odds) + 1e-30)
+
+
+class _Record(NamedTuple):
+    """A term's record in the memory, read from the side that has it."""
+
+    segments: int
+    reliability: float | None
+    variety: float
+    counterpart: str
+    reverse_reliability: float | None
 
 
 class _Words:
@@ -89,142 +103,143 @@ class _Words:
         self.text = text
         self.side = side
         self.aligned = aligned
-        content = {index: word.key for index, word in enumerate(text.words) if word.role == "content"}
-        self.entries = {key: lexicon(side, key) or _UNSEEN for key in content.values()}
-        self.unaligned = {index: key for index, key in content.items() if index not in aligned}
-        self.strays: dict[int, str] = {}
-        self._links: dict[str, dict[str, float]] = {}
+        self.keys = {word.key for word in text.words if word.role == "content"}
         self.other = self
+        self._lexicon = lexicon
+        self._links: dict[str, dict[str, float]] = {}
+
+    def entry(self, key: str) -> LexiconWord:
+        return self._lexicon(self.side, key) or _UNSEEN
+
+    def unaligned(self, positions: range) -> list[str]:
+        words, aligned = self.text.words, self.aligned
+        return [
+            words[index].key for index in positions if index not in aligned and words[index].role == "content"
+        ]
 
     def links(self, key: str) -> dict[str, float]:
         links = self._links.get(key)
         if links is None:
-            partners, others = self.entries[key].partners, self.other.entries
-            links = self._links[key] = {
-                partner: partners[partner] for partner in partners.keys() & others.keys()
-            }
+            partners, others = self.entry(key).partners, self.other.keys
+            links = self._links[key] = {partner: partners[partner] for partner in partners.keys() & others}
             if key in others:
                 links[key] = 1.0
         return links
 
-    def find_strays(self) -> None:
-        for index, key in self.unaligned.items():
-            for partner, strength in self.links(key).items():
-                if strength >= _LEAST_CLAIM or strength >= _LEAST_CLAIM * max(
-                    self.other.links(partner).values(), default=0
-                ):
-                    break
-            else:
-                self.strays[index] = key
+    def is_stray(self, key: str) -> bool:
+        for partner, strength in self.links(key).items():
+            if strength >= _LEAST_CLAIM or strength >= _LEAST_CLAIM * max(
+                self.other.links(partner).values(), default=0
+            ):
+                return False
+        return True
 
     @cached_property
-    def stray_entries(self) -> list[LexiconWord]:
-        return [self.entries[key] for key in islice(self.strays.values(), _MOST_STRAYS_COMPARED)]
+    def loose_ends(self) -> "_LooseEnds":
+        unaligned = self.unaligned(range(len(self.text.words)))
+        strays = list(filter(self.is_stray, unaligned))
+        entries = list(map(self.entry, strays[:_MOST_STRAYS_COMPARED]))
+        return _LooseEnds(
+            len(unaligned), len(strays), entries, f" {' '.join(strays)} ", f" {' '.join(unaligned)} "
+        )
 
-    @cached_property
-    def unaligned_keys(self) -> tuple[str, str]:
-        """Those of the strays, then those of all, each as one string to search."""
-        return f" {' '.join(set(self.strays.values()))} ", f" {' '.join(set(self.unaligned.values()))} "
+
+class _LooseEnds(NamedTuple):
+    """The words of one side that no aligned term accounts for, and the strays among them."""
+
+    unaligned: int
+    strays: int
+    stray_entries: list[LexiconWord]
+    stray_keys: str
+    unaligned_keys: str
 
 
 class Witnesses:
-    """What the rest of a pair says about a term that only one side has."""
+    """What the rest of a pair says about a term that only one side has.
+
+    There is no evidence, and so no alarm, against an unreliable term or one whose words all have counterparts.
+    """
 
     def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._source = source = _Words(pair.source, "source", reading.source_covered, lexicon)
-        self._target = target = _Words(pair.translation, "target", reading.target_covered, lexicon)
-        source.other, target.other = target, source
-        source.find_strays()
-        target.find_strays()
+        self._source = _Words(pair.source, "source", reading.source_covered, lexicon)
+        self._target = _Words(pair.translation, "target", reading.target_covered, lexicon)
+        self._source.other, self._target.other = self._target, self._source
 
-    def of_missing(self, match: Match) -> Evidence:
-        entry = match.entry
-        segments = entry.segments or sum(edge.term.count for edge in entry.accepted)
-        positions = range(match.first, match.stop)
-        return self._evidence(
-            self._source,
-            positions,
-            segments,
-            entry.reliability,
-            entry.accepted[0].target_key,
-            entry.accepted[0].target_reliability,
-        )
+    def of_missing(self, match: Match) -> Evidence | None:
+        entry, edge = match.entry, match.entry.accepted[0]
+        segments = entry.segments or sum(accepted.term.count for accepted in entry.accepted)
+        record = _Record(segments, entry.reliability, edge.variety, edge.target_key, edge.target_reliability)
+        return self._evidence(self._source, range(match.first, match.stop), record)
 
-    def of_unprompted(self, match: TargetMatch) -> Evidence:
+    def of_unprompted(self, match: TargetMatch) -> Evidence | None:
         edge = match.commonest
-        positions = range(match.first, match.stop)
-        return self._evidence(
-            self._target,
-            positions,
+        record = _Record(
             edge.target_segments,
             edge.target_reliability,
+            edge.variety,
             edge.source_key,
             edge.term.reliability,
         )
+        return self._evidence(self._target, range(match.first, match.stop), record)
 
-    def _evidence(
-        self,
-        own: _Words,
-        positions: range,
-        segments: int,
-        reliability: float | None,
-        counterpart: str,
-        reverse: float | None,
-    ) -> Evidence:
-        text, other = own.text, own.other
-        keys = [own.unaligned[index] for index in positions if index in own.unaligned]
-        support = min([max(own.links(key).values(), default=0.0) for key in keys], default=0.0)
-        stray_keys = [own.strays[index] for index in positions if index in own.strays]
-        strays = len(stray_keys)
-        misses = 0.0 if reliability is None else segments * (1 - reliability)
+    def _evidence(self, own: _Words, positions: range, record: _Record) -> Evidence | None:
+        reliability = 1.0 if record.reliability is None else record.reliability
+        if reliability < _LEAST_RELIABILITY:
+            return None
+        keys = own.unaligned(positions)
+        strays = list(filter(own.is_stray, keys))
+        if not strays:
+            return None
+        text, other = own.text, own.other.loose_ends
+        support = min([max(own.links(key).values(), default=0.0) for key in keys])
+        # Boilerplate repeats one choice many times over, which is less evidence than many choices.
+        segments = record.segments * sqrt(record.variety)
         characters = text.ends[positions[-1]] - text.starts[positions[0]]
         return Evidence(
             bias=1.0,
-            surprise=log((segments + 1) / (misses + 0.5)),
+            surprise=log((segments + 1) / (segments * (1 - reliability) + 0.5)),
             segments=log1p(segments),
+            is_flawless=reliability == 1,
+            reverse_surprise=-log(1 - 0.98 * (record.reverse_reliability or 0.0)),
             words=log(len(positions)),
+            characters=log(characters),
             is_one_character=characters == 1,
             is_nominal=text.words[positions[-1]].nominal,
             is_inside_word=text.is_inside_word(positions.start, positions.stop),
             is_partly_aligned=not own.aligned.isdisjoint(positions),
             is_supported=support > 0,
             support=sqrt(support),
-            is_stray=strays == len(keys),
-            stray_weight=-log(min([own.entries[key].unlinked for key in stray_keys], default=1.0)),
-            characters=log(characters),
-            reverse_surprise=-log(1 - 0.98 * (reverse or 0.0)),
-            is_flawless=misses < 0.5,
-            kinship=self._kinship(own, keys) if other.strays else 0.0,
-            likeness=_likeness(counterpart, *other.unaligned_keys),
-            own_strays=log1p(len(own.strays) - strays),
-            other_strays=log1p(len(other.strays)),
-            other_has_stray=bool(other.strays),
+            is_wholly_stray=len(strays) == len(keys),
+            stray_weight=-log(min([own.entry(key).unlinked for key in strays])),
+            kinship=_kinship(own, strays, other.stray_entries) if other.strays else 0.0,
+            likeness=_likeness(record.counterpart, other),
+            own_strays=log1p(own.loose_ends.strays - len(strays)),
+            other_strays=log1p(other.strays),
+            other_has_stray=other.strays > 0,
             other_heaviest_stray=-log(min([entry.unlinked for entry in other.stray_entries], default=1.0)),
             other_has_new_word=any([entry.count < _NEW_WORD_COUNT for entry in other.stray_entries]),
-            other_unaligned=log1p(len(other.unaligned)),
+            other_unaligned=log1p(other.unaligned),
             length=log(len(text.words)),
-            length_ratio=log((len(other.text.text) + 3) / (len(text.text) + 3)),
+            length_ratio=log((len(own.other.text.text) + 3) / (len(text.text) + 3)),
             share_of_text=characters / len(text.text),
         )
 
-    def _kinship(self, own: _Words, keys: list[str]) -> float:
-        """Two words are kin as far as they translate the same words."""
-        overlap = 0.0
-        for key in keys:
-            for partner, strength in islice(own.entries[key].partners.items(), 3):
-                meanings = (self._lexicon(own.other.side, partner) or _UNSEEN).partners
-                for stray in own.other.stray_entries:
-                    if shared := meanings.keys() & stray.partners.keys():
-                        agreement = sum(
-                            [sqrt(meanings[word] * stray.partners[word]) for word in sorted(shared)]
-                        )
-                        overlap = max(overlap, sqrt(strength) * agreement)
-        return sqrt(min(overlap, 1.0))
+
+def _kinship(own: _Words, keys: list[str], other_strays: list[LexiconWord]) -> float:
+    """Two words are kin as far as they translate the same words."""
+    overlap = 0.0
+    for key in keys:
+        for partner, strength in islice(own.entry(key).partners.items(), 3):
+            meanings = own.other.entry(partner).partners
+            for stray in other_strays:
+                if shared := meanings.keys() & stray.partners.keys():
+                    agreement = fsum([sqrt(meanings[word] * stray.partners[word]) for word in shared])
+                    overlap = max(overlap, sqrt(strength) * agreement)
+    return sqrt(min(overlap, 1.0))
 
 
-def _likeness(counterpart: str, stray_keys: str, unaligned_keys: str) -> float:
+def _likeness(counterpart: str, other: _LooseEnds) -> float:
     pieces = [unit[:4] if len(unit) > 3 else f" {unit} " for unit in counterpart.split(" ")]
-    if any(piece in stray_keys for piece in pieces):
+    if any([piece in other.stray_keys for piece in pieces]):
         return 1.0
-    return 0.5 if any(piece in unaligned_keys for piece in pieces) else 0.0
+    return 0.5 if any([piece in other.unaligned_keys for piece in pieces]) else 0.0

@@ -77,10 +77,13 @@ class _Judgement:
         yield from self._additions()
 
     def _is_error(self, match: Match) -> bool:
-        model = self._check.model
-        if model is None or not any(map(is_mined, match.entry.accepted)):
-            return False
-        return model.risk("source", self._witnesses.of_missing(match)) >= model.threshold
+        model, accepted = self._check.model, match.entry.accepted
+        return (
+            model is not None
+            and any(map(is_mined, accepted))
+            and model.is_alarm("source", self._witnesses.of_missing(match))
+            and not any(map(self._reading.finder.leniently, accepted))
+        )
 
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
         source = self._pair.source.span(match.first, match.stop)
@@ -100,21 +103,20 @@ class _Judgement:
                 yield finding
 
     def _addition(self, match: TargetMatch) -> Finding | None:
-        span = self._pair.translation.span(match.first, match.stop)
+        translation = self._pair.translation
         if "" in match.source_keys:
             for edge in match.edges:
                 if not edge.source_key and self._is_spelt_as(edge, match):
-                    return term_findings.forbidden_everywhere(edge.term, span)
+                    return term_findings.forbidden_everywhere(
+                        edge.term, translation.span(match.first, match.stop)
+                    )
         is_added = self._is_unusual(match) if match.commonest.target_segments else self._is_surplus(match)
         edge = self._standing_edge(match) if is_added else None
-        return edge and term_findings.added(edge.term, span)
+        return edge and term_findings.added(edge.term, translation.span(match.first, match.stop))
 
     def _is_unusual(self, match: TargetMatch) -> bool:
         model = self._check.model
-        return (
-            model is not None
-            and model.risk("target", self._witnesses.of_unprompted(match)) >= model.threshold
-        )
+        return model is not None and model.is_alarm("target", self._witnesses.of_unprompted(match))
 
     def _is_surplus(self, match: TargetMatch) -> bool:
         """With no memory to ask: the rest of the translation already has a word for every word of the source."""

@@ -1,37 +1,60 @@
 """The `qelens` command: its subcommands, and how errors become exit statuses."""
 
-import importlib
 import io
 import sys
+from typing import Annotated
 
 import typer
 
-from qelens.cli.graph import graph
+from qelens.cli.calibrate import calibrate
+from qelens.cli.compare import compare
+from qelens.cli.console import note
+from qelens.cli.demo import demo
+from qelens.cli.download import download
+from qelens.cli.evaluate import evaluate
+from qelens.cli.graph import add, export, import_glossary, lookup, pending, reject, stats
 from qelens.cli.graph_build import graph_build
+from qelens.cli.score import score
+from qelens.cli.serve import serve
+from qelens.cli.tag import tag
+from qelens.cli.train_aligner import train_aligner
+from qelens.cli.train_encoder import train_encoder
+from qelens.cli.train_estimator import train_estimator
+from qelens.cli.train_features import train_features
+from qelens.cli.train_ner import train_ner
 from qelens.errors import QelensError
 from qelens.parallel import collect_garbage_seldom
+from qelens.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
+for _command in (score, compare, evaluate, calibrate, tag, serve, download, demo):
+    app.command()(_command)
 
-for _name in (
-    "score compare evaluate calibrate tag serve download demo "
-    "train_features train_estimator train_ner train_aligner train_encoder"
-).split():
-    try:
-        _command = getattr(importlib.import_module(f"qelens.cli.{_name}"), _name)
-    except Exception as _error:
-        if getattr(_error, "name", "") != f"qelens.cli.{_name}":
-            print(f"[{_name} does not import: {_error!r}]", file=sys.stderr)
-        continue
-    (train if _name.startswith("train_") else app).command(_name.removeprefix("train_"))(_command)
-graph.command("build")(graph_build)
-app.add_typer(graph, name="graph")
-app.add_typer(train, name="train")
+_graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
+_graph.command("build")(graph_build)
+_graph.command("import")(import_glossary)
+for _command in (export, lookup, add, reject, pending, stats):
+    _graph.command()(_command)
+app.add_typer(_graph, name="graph")
+
+_train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
+for _command in (train_features, train_estimator, train_ner, train_aligner, train_encoder):
+    _train.command(_command.__name__.removeprefix("train_"))(_command)
+app.add_typer(_train, name="train")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"qelens {__version__}")
+        raise typer.Exit
 
 
 @app.callback()
-def _qelens() -> None:
+def _qelens(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
     """Estimate the quality of machine translation with no reference, and see why."""
 
 
@@ -42,7 +65,14 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app()
-    except (QelensError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        app(prog_name="qelens")
+    except QelensError as error:
+        note(f"error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        note(
+            f"error: {error.filename}: {error.strerror}."
+            if error.filename
+            else f"error: {error.strerror or error}."
+        )
         sys.exit(2)

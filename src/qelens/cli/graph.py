@@ -1,4 +1,4 @@
-"""`qelens graph`: build a term graph, and read or change what it holds."""
+"""The `qelens graph` commands that read or change what a graph holds."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,14 +21,11 @@ from qelens.records import Languages, Term
 if TYPE_CHECKING:
     from qelens.graph.terminology import Terminology
 
-graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
-
 GraphFile = Annotated[Path, typer.Argument(metavar="GRAPH", help="The graph file.", show_default=False)]
 SourceTerm = Annotated[str, typer.Argument(metavar="SOURCE", help="The source term.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, not a table.")]
 
 
-@graph.command("import")
 def import_glossary(
     path: GraphFile,
     file: Annotated[Path, typer.Argument(help="A TBX, MultiTerm, xlsx, CSV, TSV or JSON Lines glossary.")],
@@ -50,7 +47,6 @@ def import_glossary(
     note(f"Imported {len(glossary.terms):,} rows, {' to '.join(terminology.languages)}, into {path}.")
 
 
-@graph.command()
 def export(
     path: GraphFile,
     output: Annotated[Path, typer.Option("-o", "--output", help="A .jsonl, .csv, .tsv, .xlsx or .tbx file.")],
@@ -67,7 +63,6 @@ def export(
     note(f"Wrote {output}.")
 
 
-@graph.command()
 def lookup(
     path: GraphFile,
     term: Annotated[str, typer.Argument(help="A source term or a translation, in any inflection.")],
@@ -86,7 +81,6 @@ def lookup(
     _print_json(terms) if as_json else show_terms(terms)
 
 
-@graph.command()
 def add(
     path: GraphFile,
     source: SourceTerm,
@@ -108,7 +102,6 @@ def add(
     note(f"“{source}” → “{target or source}” is now {status}.")
 
 
-@graph.command()
 def reject(
     path: GraphFile,
     source: SourceTerm,
@@ -129,7 +122,6 @@ def reject(
         note(f"The graph did not have “{source}”, so check its spelling.")
 
 
-@graph.command()
 def pending(
     path: GraphFile,
     limit: Annotated[int, typer.Option(min=1, help="How many terms to list.")] = 100,
@@ -139,15 +131,15 @@ def pending(
 ) -> None:
     """List the terms that jobs use and the graph lacks, commonest first."""
     from qelens.reports.graph_tables import show_pending
+    from qelens.scoring.unknown_terms import pending_terms
 
     with _reading(path, source_lang, target_lang) as terminology:
-        queue = terminology.pending(limit)
+        queue = pending_terms(terminology, limit)
     if not queue:
         note("No term is pending. `qelens serve` and `qelens score --record-unknown` fill the queue.")
     _print_json(queue) if as_json else show_pending(queue)
 
 
-@graph.command()
 def stats(path: GraphFile, as_json: AsJson = False) -> None:
     """Show each language pair's size, how it was built, and the false alarms to expect."""
     from qelens.graph.store import Graph

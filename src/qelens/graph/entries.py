@@ -12,7 +12,7 @@ _ACCEPTED = ("do-not-translate", "preferred", "admitted")
 _STATUS_ORDER = (*_ACCEPTED, "forbidden", "rejected")
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, eq=False):
     key: str
     # Best first.
     accepted: list[Edge]

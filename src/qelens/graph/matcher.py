@@ -6,10 +6,10 @@ from typing import Protocol, TypeVar
 from msgspec import Struct
 
 from qelens.graph.entries import Entry, is_mined, resolve
-from qelens.graph.renderings import is_inflection, same_letter_case
+from qelens.graph.renderings import is_inflection, same_letter_case, words_of
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
-from qelens.text.analysis import Analysis
+from qelens.text.analysis import Analysis, Word
 
 _MOST_CACHED_KEYS = 300_000
 
@@ -42,6 +42,8 @@ class _Node(Struct, gc=False):
     has_longer: bool
     # Set where no decision makes the entry depend on how the text spells the term.
     entry: Entry | None = None
+    # Otherwise there is one for each choice of edges that some spelling has called for.
+    entries: dict[tuple[int, ...], Entry] = {}
     source_keys: frozenset[str] = frozenset()
 
 
@@ -60,9 +62,8 @@ class Matcher:
         matches = []
         for first, stop, node in self._walk("source", source):
             if node.entry is None:
-                edges = [edge for edge in node.edges if self._applies(edge, source, first, stop)]
-                if edges:
-                    matches.append(Match(first, stop, resolve(edges)))
+                if entry := self._entry_as_spelt(node, source.words[first:stop]):
+                    matches.append(Match(first, stop, entry))
             elif stop - first > 1 or source.words[first].role == "content":
                 matches.append(Match(first, stop, node.entry))
         return matches
@@ -114,21 +115,25 @@ class Matcher:
         self._nodes[side][key] = node
         return node
 
-    def _applies(self, edge: Edge, source: Analysis, first: int, stop: int) -> bool:
+    def _entry_as_spelt(self, node: _Node, words: list[Word]) -> Entry | None:
+        applying = tuple([index for index, edge in enumerate(node.edges) if self._applies(edge, words)])
+        if applying and applying not in node.entries:
+            node.entries[applying] = resolve([node.edges[index] for index in applying])
+        return node.entries.get(applying)
+
+    def _applies(self, edge: Edge, words: list[Word]) -> bool:
         """A prescribed term matches its inflections only: `connection` says nothing about `connect`."""
         term = edge.term
-        if (
-            is_mined(edge)
-            or term.status == "rejected"
-            or (term.origin == "added" and term.status != "preferred")
-        ):
-            return stop - first > 1 or source.words[first].role == "content" or not is_mined(edge)
-        wanted = self._terminologies[0].source_analyser.analyse(term.source).words
-        found = source.words[first:stop]
-        if term.case_sensitive and not same_letter_case(found, wanted):
+        if is_mined(edge):
+            return len(words) > 1 or words[0].role == "content"
+        wanted = words_of(self._terminologies[0].languages[0], term.source)
+        if term.case_sensitive and not same_letter_case(words, wanted):
             return False
+        # A reviewer's word on a mined term holds for all the forms that were counted under it.
+        if term.origin == "added" and term.status != "preferred":
+            return True
         # Chinese may be cut otherwise in a sentence than alone, and has no inflections to compare.
-        return len(found) != len(wanted) or all(map(is_inflection, found, wanted))
+        return len(words) != len(wanted) or all(map(is_inflection, words, wanted))
 
 
 class _Located(Protocol):

@@ -5,18 +5,26 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from qelens.graph.entries import Entry, is_mined
 from qelens.graph.rows import Edge
 from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.compounds import COMPOUNDING_LANGUAGES
 from qelens.text.languages import base_language
-from qelens.text.morphology import plain, shared_length
+from qelens.text.morphology import has_attached_prefix, plain, shared_length
 
 Place = tuple[int, int]
+Use = tuple[Edge, Place]
 
 _SEPARABLE_PARTICLES = {
-    "de": "zusammen herunter zurück hinzu weiter bereit durch fest fort frei heraus hoch nach auf aus dar ein mit vor "
-    "weg ab an um zu",
-    "nl": "samen terug door vast aan toe uit weg af in na om op",
+    "de": """zusammen herunter zurück hinzu weiter bereit durch fest fort frei heraus hoch nach auf aus dar
+        ein mit vor weg ab an um zu""".split(),
+    "nl": "samen terug door vast aan toe uit weg af in na om op".split(),
+}
+# These make a verb perfective and leave its meaning alone.
+_ASPECT_PREFIXES = {
+    "ru": ("с", "от", "по", "на", "за", "про"),
+    "uk": ("з", "с", "від"),
+    "pl": ("z", "s", "za"),
 }
 _LONGEST_ENDING = 4
 _NEGATIONS = frozenset("no non not without nicht ohne sans sin не без 不 非 无 未".split())
@@ -74,10 +82,30 @@ class RenderingFinder:
         self._language = translation.language
         self._base = base_language(translation.language)
         self._keys = _Joined([word.key for word in translation.words], " ")
+        self._accepted: dict[Entry, list[Use]] = {}
+
+    def accepted(self, entry: Entry) -> list[Use]:
+        """Where each of a term's accepted renderings is. Mined ones are found as they were counted."""
+        uses = self._accepted.get(entry)
+        if uses is None:
+            uses = self._accepted[entry] = []
+            for edge in entry.accepted:
+                is_counted = not edge.decided or is_mined(edge)
+                for place in self.by_key(edge.target_key) if is_counted else self.leniently(edge):
+                    uses.append((edge, place))
+        return uses
+
+    def banned(self, entry: Entry) -> list[Use]:
+        return [(edge, place) for edge in entry.forbidden for place in self.strictly(edge)]
 
     def by_key(self, key: str) -> list[Place]:
-        if f" {key} " not in self._keys.text:
+        padded = f" {key} "
+        position = self._keys.text.find(padded)
+        if position < 0:
             return []
+        if self._base != "zh" and self._keys.text.find(padded, position + 1) < 0:
+            first = self._keys.text.count(" ", 0, position)
+            return [(first, first + key.count(" ") + 1)]
         # Chinese keys run character by character. A match with both ends inside words straddles them.
         return [
             (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)
@@ -85,7 +113,7 @@ class RenderingFinder:
 
     def strictly(self, edge: Edge) -> list[Place]:
         """Only this very word or phrase, as a ban needs."""
-        wanted = _words_of(self._language, edge.term.target)
+        wanted = words_of(self._language, edge.term.target)
         return [
             (first, stop)
             for first, stop, before, after in self._keys.find(edge.target_key)
@@ -96,7 +124,7 @@ class RenderingFinder:
 
     def leniently(self, edge: Edge) -> list[Place]:
         """Every place that a reader would accept as this rendering."""
-        wanted = _words_of(self._language, edge.term.target or edge.term.source)
+        wanted = words_of(self._language, edge.term.target or edge.term.source)
         if not wanted:
             return []
         places = (
@@ -113,7 +141,7 @@ class RenderingFinder:
 
     def scattered(self, edge: Edge) -> bool:
         """Whether all the words of a longer rendering stand close together, though not as the term has them."""
-        wanted = _essential(_words_of(self._language, edge.term.target))
+        wanted = _essential(words_of(self._language, edge.term.target))
         if len(wanted) < 2:
             return False
         reach = len(wanted) + 2
@@ -154,7 +182,7 @@ class RenderingFinder:
     def _spaced_otherwise(self, wanted: Sequence[Word]) -> list[Place]:
         """`filename` for `file name`, and a term inside a compound that no dictionary could divide."""
         letters = "".join(word.folded for word in wanted)
-        closes_compounds = self._base in COMPOUNDING_LANGUAGES or self._base in ("ja", "ko")
+        longest_ending = 2 if self._base in COMPOUNDING_LANGUAGES else 0
         shortest_part = {"ja": 4, "ko": 2}.get(self._base, 5)
         places = []
         for first, stop, before, after in self._letters.find(letters):
@@ -164,10 +192,9 @@ class RenderingFinder:
                 and (not after or (after <= 2 and len(letters) >= 6))
             )
             in_compound = (
-                closes_compounds
-                and len(letters) >= shortest_part
+                len(letters) >= shortest_part
                 and (not before or self._words[first].lemma is None)
-                and (after <= 2 or self._words[stop - 1].lemma is None)
+                and (after <= longest_ending or self._words[stop - 1].lemma is None)
             )
             if respaced or in_compound:
                 places.append((first, stop))
@@ -176,7 +203,7 @@ class RenderingFinder:
     def _separated_verb(self, wanted: Sequence[Word]) -> list[Place]:
         """German and Dutch move a verb's particle to the end of the clause: `legen Sie … an` for `anlegen`."""
         verb = "".join(word.folded for word in wanted)
-        for particle in _SEPARABLE_PARTICLES.get(self._base, "").split():
+        for particle in _SEPARABLE_PARTICLES.get(self._base, ()):
             if verb.startswith(particle) and verb.endswith("n"):
                 last = max(
                     (index for index, word in enumerate(self._words) if word.folded == particle), default=0
@@ -189,24 +216,33 @@ class RenderingFinder:
     def _same(self, word: Word, term_word: Word) -> bool:
         if word.key == term_word.key or word.folded == term_word.folded or word.lemma == term_word.folded:
             return True
-        if word.role != "content" or word.folded[:3] != term_word.folded[:3] or len(term_word.folded) < 4:
+        if word.role != "content" or len(term_word.folded) < 3:
             return False
-        morphology = analyser_for(self._language).morphology
-        stem = morphology.stem(term_word.folded)
-        if morphology.stem(word.folded) == stem:
+        if self._base in ("ar", "he") and has_attached_prefix(word.folded, term_word.folded):
             return True
-        # With no dictionary to ask, an ending is whatever follows most of the word.
+        are_listed = word.lemma and term_word.lemma
+        if word.lemma and term_word.lemma and self._base in _ASPECT_PREFIXES:
+            shorter, longer = sorted((word.lemma, term_word.lemma), key=len)
+            if (
+                shorter.endswith(("ть", "ти", "ć"))
+                and longer.removesuffix(shorter) in _ASPECT_PREFIXES[self._base]
+            ):
+                return True
+        if word.folded[:3] != term_word.folded[:3] or (are_listed and self._base in ("de", "en", "fr")):
+            return False
+        # A dictionary may take a form for that of another word, or lack it. Then the spelling decides.
+        stem = analyser_for(self._language).morphology.stem
         shared = shared_length(word.folded, term_word.folded)
-        return (
-            (word.lemma is None or term_word.lemma is None)
-            and self._base != "en"
-            and shared >= max(4, len(term_word.folded) - 2)
-            and len(word.folded) - shared <= _LONGEST_ENDING
+        has_ending = (
+            shared >= max(4, len(term_word.folded) - 2) and len(word.folded) - shared <= _LONGEST_ENDING
+        )
+        return stem(word.folded) == stem(term_word.folded) or (
+            has_ending and not are_listed and self._base != "en"
         )
 
 
 @lru_cache(maxsize=50_000)
-def _words_of(language: str, phrase: str) -> list[Word]:
+def words_of(language: str, phrase: str) -> list[Word]:
     return analyser_for(language).analyse(phrase).words
 
 

@@ -16,6 +16,8 @@ class Edge(Struct, frozen=True, gc=False):
     # As `Term.segments` and `Term.reliability`, read from the translation's side.
     target_segments: int = 0
     target_reliability: float | None = None
+    # The share of its uses that are in different surroundings: low for boilerplate.
+    variety: float = 1.0
 
 
 class LexiconWord(Struct, frozen=True, gc=False):

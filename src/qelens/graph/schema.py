@@ -33,6 +33,7 @@ CREATE TABLE terms (
     target_key TEXT NOT NULL,
     target_segments INTEGER NOT NULL,
     target_reliability REAL,
+    variety REAL NOT NULL,
     source TEXT NOT NULL,
     target TEXT NOT NULL,
     status TEXT NOT NULL,

@@ -1,5 +1,6 @@
 """A graph file, and the language pairs in it."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,15 @@ class Graph:
         self.path = None if path is None else Path(path)
         self._connection = schema.connect(self.path, create=create or path is None)
         self._lock = threading.RLock()
+
+    @staticmethod
+    def check_destination(path: Path) -> None:
+        """Say before a long build, not after it, that a graph cannot be written at `path`."""
+        if path.exists():
+            Graph(path, create=True).close()
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not (folder.is_dir() and is_writable(folder) and (not path.exists() or is_writable(path))):
+            raise GraphError(f"{path}: cannot be written. Check the folder and its permissions.")
 
     def __enter__(self) -> Self:
         return self
@@ -101,6 +111,10 @@ class Graph:
             self._connection.backup(copy)
             self._connection.close()
             self._connection = copy
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK)
 
 
 def _from_bytes(content: bytes) -> Graph:

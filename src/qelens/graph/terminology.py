@@ -1,7 +1,6 @@
 """The terms of one language pair in a graph: reading them, deciding on them, and replacing the mined ones."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -14,7 +13,7 @@ from msgspec.structs import astuple, replace
 from qelens.errors import InputError
 from qelens.graph.entries import is_mined, resolve
 from qelens.graph.rows import Build, Edge, LexiconWord, Pending
-from qelens.graph.store import Graph
+from qelens.graph.store import Graph, is_writable
 from qelens.parallel import chunked
 from qelens.records import Languages, Status, Term
 from qelens.text.analysis import analyser_for
@@ -236,9 +235,7 @@ class Terminology:
 
     def _remake_keys(self, signature: str) -> None:
         """Keys depend on the lemmatiser's version, so they are made again from the stored text when it changes."""
-        if self.graph.path and not all(
-            os.access(path, os.W_OK) for path in (self.graph.path, self.graph.path.parent)
-        ):
+        if self.graph.path and not all(map(is_writable, (self.graph.path, self.graph.path.parent))):
             self.graph.detach()
         with self.graph.writing() as connection:
             connection.create_function("source_key_of", 1, self.source_analyser.key)

@@ -1,40 +1,47 @@
-"""`build_graph`: the passes over a memory, in order."""
+"""`build_graph`: a memory in, a graph out."""
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from qelens.errors import InputError
+from qelens.files.jobs import describe_passed_over
 from qelens.graph.rows import Build
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
-from qelens.mining import selection, usage
-from qelens.mining.chunks import Chunk, key_hash
+from qelens.mining import selection
+from qelens.mining.chunks import TextPair, key_hash
 from qelens.mining.corpus import Corpus
 from qelens.mining.edges import as_edges, spell_out, trial_edges
-from qelens.mining.lexicon import WordCounts, count_words, lexicon_words
-from qelens.mining.projection import align_shard, count_projections
-from qelens.mining.tallies import Array, Tally, Total, select
-from qelens.mining.vetting import Trial, observe, vet
-from qelens.parallel import IN_PROCESS, Workers
+from qelens.mining.lexicon import WordCounts, lexicon_words
+from qelens.mining.passes import Passes
+from qelens.mining.planting import observe
+from qelens.mining.tallies import Array, Tally
+from qelens.mining.vetting import Outcome, vet
+from qelens.parallel import IN_PROCESS, Workers, chunked
 from qelens.progress import Progress, no_progress
 from qelens.records import Languages, Segment, Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 from qelens.text.analysis import analyser_for
 
-Result = TypeVar("Result")
+_PAIRS_IN_A_TRIAL = 1000
 
 
 class BuildReport(NamedTuple):
     build: Build
     # Segments that were not mined, by reason.
     skipped: Counter[str]
+
+
+class _Mined(NamedTuple):
+    edges: Tally
+    outcomes: tuple[Array, Array]
+    words: WordCounts
+    keys: dict[int, str]
 
 
 def build_graph(
@@ -48,97 +55,66 @@ def build_graph(
     progress: Progress = no_progress,
 ) -> BuildReport:
     """Mine `segments` into the graph at `path`, which is written in one transaction at the very end."""
-    if path.exists():
-        Graph(path, create=True).close()
-    with tempfile.TemporaryFile() as scratch, ThreadPoolExecutor(workers.size) as threads:
+    Graph.check_destination(path)
+    with tempfile.TemporaryFile() as scratch:
         corpus = Corpus(languages, scratch)
         corpus.read(segments, workers, progress)
         if not corpus.size:
-            raise InputError(f"The memory has no pair to mine: {dict(corpus.skipped)}.")
-        # Array work releases the GIL, so threads do it without copying the chunks.
-        miner = _Miner(corpus, Workers(threads, workers.size), progress)
-        edges, word_counts = miner.find_edges(glossary)
-        edges = spell_out(edges, corpus)
-        edges = select(edges, selection.without_copies(edges))
-        outcomes = miner.count_outcomes(edges)
+            raise InputError(f"The memory has no pair to mine. {describe_passed_over(corpus.skipped)}")
+        mined = _mine(corpus, glossary, Passes(corpus, workers, progress))
         held_out = corpus.held_out_pairs()
-
-    progress("Vetting the terms", 0, 1)
-    trial = Trial(
-        languages,
-        trial_edges(edges, *outcomes),
-        list(lexicon_words(word_counts, corpus.keys, trial=True)),
-        held_out,
-    )
-    outcome = vet(observe(trial), false_alarm_rate)
+    outcome = _vet(mined, languages, held_out, false_alarm_rate, workers, progress)
     build = Build(
         segments=corpus.size,
-        terms=len(np.unique(edges["source"])),
-        translations=len(edges["source"]),
+        terms=len(np.unique(mined.edges["source"])),
+        translations=len(mined.edges["source"]),
         vetting=outcome.vetting,
         held_out=len(held_out),
         false_alarm_rate=outcome.false_alarm_rate,
         caught=outcome.caught,
         models={"aligner": "fast_align"},
     )
-    progress("Writing the graph", 0, 1)
+    progress("Writing the graph", 0, None)
     with Graph(path, create=True) as graph, graph.writing():
         terminology = Terminology(graph, languages, create=True)
-        terminology.replace_mined(
-            as_edges(edges, outcomes[0][:2], outcomes[1][:2]),
-            lexicon_words(word_counts, corpus.keys, trial=False),
-            build,
-        )
+        edges = as_edges(mined.edges, *(outcomes[:2] for outcomes in mined.outcomes))
+        terminology.replace_mined(edges, lexicon_words(mined.words, mined.keys, trial=False), build)
         if glossary:
             terminology.import_terms(glossary)
     return BuildReport(build, corpus.skipped)
 
 
-class _Miner:
-    def __init__(self, corpus: Corpus, workers: Workers, progress: Progress) -> None:
-        self._corpus = corpus
-        self._workers = workers
-        self._progress = progress
+def _mine(corpus: Corpus, glossary: Sequence[Term], passes: Passes) -> _Mined:
+    analyser = analyser_for(corpus.languages[0])
+    seeds = np.array([key_hash(analyser.key(term.source))[0] for term in glossary], np.uint64)
+    terms = selection.frequent_terms(corpus.take_candidates(), seeds)
+    projections, words = passes.project(terms)
+    edges = selection.rank_translations(terms, projections, corpus.size)
+    edges = spell_out(passes.true_alternatives(edges), corpus)
+    edges = selection.without_junk(edges)
+    return _Mined(edges, passes.outcomes(edges), words, corpus.keys)
 
-    def find_edges(self, glossary: Sequence[Term]) -> tuple[Tally, WordCounts]:
-        analyser = analyser_for(self._corpus.languages[0])
-        seeds = np.array([key_hash(analyser.key(term.source))[0] for term in glossary], np.uint64)
-        terms = selection.frequent_terms(self._corpus.candidates.result(), seeds)
-        projections, word_counts = self._project(terms)
-        edges = selection.rank_translations(terms, projections, self._corpus.size)
-        candidates = usage.Candidates.of(edges["source"], edges["target"])
-        meetings = np.zeros((2, len(edges["key"])), np.int64)
-        for counts in self._each_chunk("Comparing translations", partial(usage.count_meetings, candidates)):
-            meetings += counts
-        return selection.true_alternatives(edges, *meetings), word_counts
 
-    def count_outcomes(self, edges: Tally) -> tuple[Array, Array]:
-        candidates = usage.Candidates.of(edges["source"], edges["target"])
-        sources, targets = (
-            np.zeros((4, len(side)), np.int64) for side in (candidates.sources, candidates.targets)
+def _vet(
+    mined: _Mined,
+    languages: Languages,
+    held_out: list[TextPair],
+    false_alarm_rate: float,
+    workers: Workers,
+    progress: Progress,
+) -> Outcome:
+    """Try the terms on the held-out pairs, in a graph that has not seen those."""
+    progress("Vetting the terms", 0, len(held_out))
+    observations = []
+    with Graph(None) as trial:
+        Terminology(trial, languages, create=True).replace_mined(
+            trial_edges(mined.edges, *mined.outcomes),
+            lexicon_words(mined.words, mined.keys, trial=True),
+            None,
         )
-        for source_counts, target_counts in self._each_chunk(
-            "Measuring reliability", partial(usage.count_outcomes, candidates)
-        ):
-            sources += source_counts
-            targets += target_counts
-        return sources[:, candidates.source_of], targets[:, candidates.target_of]
-
-    def _project(self, terms: Tally) -> tuple[Tally, WordCounts]:
-        totals = Total(), Total(), Total(), Total()
-        for shard in self._corpus.shards:
-            self._progress("Aligning words", shard[0], len(self._corpus))
-            chunks = [self._corpus[number] for number in shard]
-            linked = zip(chunks, align_shard(chunks, self._workers.size), strict=True)
-            for tallies in self._workers.map(
-                lambda both: (count_projections(terms, *both), *count_words(*both)), linked
-            ):
-                for total, tally in zip(totals, tallies, strict=True):
-                    total.add(tally)
-        projections, *word_counts = (total.result() for total in totals)
-        return projections, WordCounts(*word_counts)
-
-    def _each_chunk(self, stage: str, function: Callable[[Chunk], Result]) -> Iterator[Result]:
-        for done, result in enumerate(self._workers.map(function, self._corpus), 1):
-            self._progress(stage, done, len(self._corpus))
-            yield result
+        batches = list(chunked(held_out, _PAIRS_IN_A_TRIAL))
+        trial_workers = workers if len(batches) > 1 else IN_PROCESS
+        for done, observed in enumerate(trial_workers.map(observe, batches, trial), 1):
+            observations += observed
+            progress("Vetting the terms", min(done * _PAIRS_IN_A_TRIAL, len(held_out)), len(held_out))
+    return vet(observations, false_alarm_rate)

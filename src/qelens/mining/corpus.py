@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import IO
 from zlib import crc32
 
@@ -10,8 +11,8 @@ import numpy as np
 
 from qelens.mining.chunks import Chunk, TextPair, analyse_chunk, count_candidates
 from qelens.mining.spool import Spool
-from qelens.mining.tallies import Array, Total
-from qelens.parallel import Workers
+from qelens.mining.tallies import Array, Tally, Total
+from qelens.parallel import IN_PROCESS, Workers
 from qelens.progress import Progress
 from qelens.records import MAX_SEGMENT_LENGTH, Languages, Segment
 
@@ -30,7 +31,7 @@ class Corpus:
         self.languages = languages
         self.size = 0
         self.skipped: Counter[str] = Counter()
-        self.candidates = Total()
+        self._candidates = Total()
         # The key that each word's hash stands for.
         self.keys: dict[int, str] = {}
         self.shards: list[list[int]] = [[]]
@@ -41,9 +42,13 @@ class Corpus:
 
     def read(self, segments: Iterable[Segment], workers: Workers, progress: Progress) -> None:
         tokens = cells = 0
-        for chunk in workers.map(partial(analyse_chunk, self.languages), self._batches(segments)):
+        batches = self._batches(segments)
+        first = list(islice(batches, 2))
+        # Starting workers would cost more than one chunk does.
+        workers = workers if len(first) > 1 else IN_PROCESS
+        for chunk in workers.map(partial(analyse_chunk, self.languages), chain(first, batches)):
             self._chunks.append(chunk)
-            self.candidates.add(count_candidates(chunk))
+            self._candidates.add(count_candidates(chunk))
             for side in (chunk.source, chunk.target):
                 self.keys.update(zip(side.vocabulary["hash"].tolist(), side.keys, strict=True))
             if tokens > _SHARD_TOKENS or cells > _SHARD_CELLS:
@@ -54,6 +59,11 @@ class Corpus:
             cells += int(np.diff(chunk.source.offsets) @ np.diff(chunk.target.offsets))
             self.size += len(chunk.held_out)
             progress("Reading the memory", self.size, None)
+
+    def take_candidates(self) -> Tally:
+        """The number of pairs that each candidate term is in. The largest of all tallies, so it is not kept."""
+        candidates, self._candidates = self._candidates, Total()
+        return candidates.result()
 
     def __len__(self) -> int:
         return len(self._chunks)

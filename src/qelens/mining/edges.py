@@ -58,11 +58,14 @@ def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> It
         (target_outcomes[0] / np.maximum(target_segments, 1)).round(5),
         edges["example_source"],
         edges["example_translation"],
+        _variety(edges["contexts"], edges["count"]),
     )
     for source, target, source_key, target_key, count, rank, *evidence in zip(
         *(column.tolist() for column in columns), strict=True
     ):
-        uses, reliability, target_uses, target_reliability, example_source, example_translation = evidence
+        uses, reliability, target_uses, target_reliability, example_source, example_translation, variety = (
+            evidence
+        )
         term = Term(
             source,
             target,
@@ -75,7 +78,7 @@ def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> It
             example_source=example_source,
             example_translation=example_translation,
         )
-        yield Edge(term, source_key, target_key, False, target_uses, target_reliability)
+        yield Edge(term, source_key, target_key, False, target_uses, target_reliability, variety)
 
 
 def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> list[Edge]:
@@ -87,6 +90,13 @@ def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) ->
         outcomes[:2, rows] - outcomes[2:, rows] for outcomes in (source_outcomes, target_outcomes)
     )
     return list(as_edges(select(edges, rows), source_rest, target_rest))
+
+
+def _variety(contexts: Array, counts: Array) -> Array:
+    """Distinct contexts as a share of the uses, estimated from how many of the 64 bits they set."""
+    unset = 1 - np.bitwise_count(contexts) / 64
+    distinct = np.where(unset > 0.25, -64 * np.log(np.maximum(unset, 0.25)), np.inf)
+    return np.asarray(np.minimum(distinct / counts, 1).round(3))
 
 
 def _places(side: Side, texts: list[str], first: Array, length: Array) -> list[tuple[str, int, int]]:

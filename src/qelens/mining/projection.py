@@ -13,6 +13,7 @@ from qelens.mining.tallies import Array, Tally, combine, mix
 from qelens.text.candidates import LONGEST_CANDIDATE
 
 _BEST_EXAMPLE_LENGTH = 10
+_CONTEXT_WORDS = 3
 _NOWHERE = 2**30
 
 
@@ -49,6 +50,7 @@ def count_projections(terms: Tally, chunk: Chunk, links: Links) -> Tally:
         "target": target.phrases.hashes[numbers],
         "count": np.ones(len(fits), np.int32),
         "held_out": chunk.held_out[pairs],
+        "contexts": _context_bits(source, first[fits], stop[fits], pairs),
         "chunk": np.full(len(fits), chunk.number, np.int32),
         "cost": np.minimum(abs(np.diff(source.offsets)[pairs] - _BEST_EXAMPLE_LENGTH), 255).astype(np.uint8),
     }
@@ -101,6 +103,14 @@ def project(chunk: Chunk, links: Links, first: Array, stop: Array) -> tuple[Arra
         owner = owners[np.minimum(target_first + step, target_last)]
         sound &= (owner < 0) | ((owner >= first) & (owner < stop))
     return target_first, np.where(sound, target_last + 1, target_first)
+
+
+def _context_bits(side: Side, first: Array, stop: Array, pairs: Array) -> Array:
+    """One of 64 bits, chosen by the words around each span: boilerplate keeps setting the same one."""
+    first = np.maximum(first - _CONTEXT_WORDS, side.offsets[pairs])
+    stop = np.minimum(stop + _CONTEXT_WORDS, side.offsets[pairs + 1])
+    surroundings = _span_sums(side.column("hash") >> np.uint64(32), first, stop)
+    return np.asarray(np.uint64(1) << (surroundings % 64).astype(np.uint64))
 
 
 def _span_sums(values: Array, first: Array, stop: Array) -> Array:

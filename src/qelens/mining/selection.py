@@ -15,6 +15,9 @@ _LEAST_SHARE_OF_OTHERS = 0.01
 _FRAGMENT_SHARE = 0.9
 # In a memory of this many pairs, words meet twice by chance, and a phrase needs one more use to be a term.
 _LARGE_MEMORY = 5000
+# In words beyond the best length for an example.
+_LONG_EXAMPLE = 9
+_RIVALS_COMPARED = 3
 
 
 def frequent_terms(candidates: Tally, seeds: Array) -> Tally:
@@ -59,9 +62,10 @@ def rank_translations(terms: Tally, projections: Tally, memory_size: int) -> Tal
     ranks = ranks_within(edges["source"])
     best_counts = edges["count"][np.arange(len(ranks)) - ranks]
     fewest_uses = FEWEST_USES + ((edges["words"] > 1) & (memory_size >= _LARGE_MEMORY))
-    is_term = edges["is_seed"] | (
-        best_counts >= np.maximum(fewest_uses, _LEAST_SHARE_OF_BEST * edges["uses"])
-    )
+    is_common = best_counts >= np.maximum(fewest_uses, _LEAST_SHARE_OF_BEST * edges["uses"])
+    # Where one long sentence is all there is, however often, any of its words could be the translation.
+    is_guess = (np.bitwise_count(edges["contexts"]) == 1) & (edges["cost"] > _LONG_EXAMPLE)
+    is_term = edges["is_seed"] | (is_common & ~is_guess & ~is_guess[np.arange(len(ranks)) - ranks])
     edges = select(edges, (ranks < MOST_TRANSLATIONS) & is_term)
     spelling_of = positions_in(spellings["key"], edges["source"])
     for name in ("chunk", "source_first", "source_length"):
@@ -77,16 +81,34 @@ def true_alternatives(edges: Tally, meetings: Array, unrivalled: Array) -> Tally
     return select(edges, is_best | ((unrivalled >= 0.5 * meetings) & (edges["count"] >= 0.4 * unrivalled)))
 
 
-def without_copies(edges: Tally) -> Array:
-    """Which edges to keep: a lower-case word that is only ever copied is code or a quotation, not a term."""
-    is_copy = np.array(
-        [
-            source == target and source.islower()
-            for source, target in zip(edges["source_text"], edges["target_text"], strict=True)
-        ],
-        bool,
-    )
-    return ~is_copy[np.arange(len(is_copy)) - ranks_within(edges["source"])]
+def without_junk(edges: Tally) -> Tally:
+    """Judged on the spelt-out edges. A term goes with its best translation."""
+    texts = zip(edges["source_text"], edges["target_text"], strict=True)
+    # A lower-case word that is only ever copied is code or a quotation.
+    is_junk = np.array([source == target and source.islower() for source, target in texts], bool)
+    is_junk |= _is_borrowed(edges)
+    is_junk |= is_junk[np.arange(len(is_junk)) - ranks_within(edges["source"])]
+    return select(edges, ~is_junk | edges["is_seed"])
+
+
+def _is_borrowed(edges: Tally) -> Array:
+    """Of two sources with one translation, one inside the other, only one is what it translates."""
+    order = np.lexsort((-edges["count"], edges["target"]))
+    ranks = ranks_within(edges["target"][order])
+    keys, counts, uses, words = (edges[name].tolist() for name in ("source_key", "count", "uses", "words"))
+    is_borrowed = np.zeros(len(order), bool)
+    for distance in range(1, _RIVALS_COMPARED + 1):
+        rows = np.flatnonzero(ranks >= distance)
+        for rival, edge in zip(
+            order[rows - ranks[rows] + distance - 1].tolist(), order[rows].tolist(), strict=True
+        ):
+            inner, outer = sorted((rival, edge), key=words.__getitem__)
+            if words[inner] < words[outer] and f" {keys[inner]} " in f" {keys[outer]} ":
+                if counts[outer] >= _FRAGMENT_SHARE * uses[inner]:
+                    is_borrowed[inner] = True
+                elif words[outer] > words[inner] + 1:
+                    is_borrowed[outer] = True
+    return is_borrowed
 
 
 def _unfitness(projections: Tally, side: str) -> Array:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-# Columns of equal length. `key` is what is counted, and those in `SUMMED` are the counts.
+# Columns of equal length. `key` is what is counted, those in `SUMMED` are counts, and `contexts` is a set of
+# up to 64 members, one bit each.
 Tally = dict[str, Array]
 
 SUMMED = {"count", "held_out"}
@@ -29,7 +30,7 @@ def group_starts(sorted_keys: Array) -> Array:
 
 
 def combine(tally: Tally, cost: Array | None = None) -> Tally:
-    """One row a key, in key order, with the counts summed. The rest comes from its first row of least cost."""
+    """One row a key, in key order, with the counts summed. The rest is from its first row of least cost."""
     order = np.argsort(tally["key"])
     starts = group_starts(tally["key"][order])
     cost = tally.get("cost") if cost is None else cost
@@ -37,6 +38,8 @@ def combine(tally: Tally, cost: Array | None = None) -> Tally:
     combined = select(tally, np.minimum.reduceat(ranking, starts) & 0xFFFFFFFF)
     for name in SUMMED & tally.keys():
         combined[name] = np.add.reduceat(tally[name][order], starts, dtype=np.int32)
+    if "contexts" in tally:
+        combined["contexts"] = np.bitwise_or.reduceat(tally["contexts"][order], starts)
     return combined
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from qelens.mining.chunks import Chunk, Phrases
-from qelens.mining.tallies import Array, positions_in
+from qelens.mining.tallies import Array, Tally, positions_in
 
 
 class Candidates(NamedTuple):
-    """Edges between sorted `sources` and `targets`, by position; grouped by source, best translation first."""
+    """Edges between positions in sorted `sources` and `targets`; grouped by source, best first."""
 
     sources: Array
     targets: Array
@@ -17,9 +17,9 @@ class Candidates(NamedTuple):
     target_of: Array
 
     @classmethod
-    def of(cls, source_hashes: Array, target_hashes: Array) -> "Candidates":
-        sources, source_of = np.unique(source_hashes, return_inverse=True)
-        targets, target_of = np.unique(target_hashes, return_inverse=True)
+    def of(cls, edges: Tally) -> "Candidates":
+        sources, source_of = np.unique(edges["source"], return_inverse=True)
+        targets, target_of = np.unique(edges["target"], return_inverse=True)
         return cls(sources, targets, source_of, target_of)
 
 
@@ -68,21 +68,20 @@ def count_meetings(candidates: Candidates, chunk: Chunk) -> Array:
     )
 
 
-def count_outcomes(candidates: Candidates, chunk: Chunk) -> tuple[Array, Array]:
-    """For each source and each target: the pairs where its counterpart is there, and where it is missing.
+def count_outcomes(candidates: Candidates, chunk: Chunk) -> Array:
+    """For each source, then each target: the pairs where its counterpart is there, and where it is missing.
 
-    Rows are hits, misses, and the held-out pairs' share of each. A miss inside a longer phrase that has its own
-    counterpart is not counted, just as the term check does not report it.
+    Rows are hits, misses, and the held-out pairs' share of each. A miss inside a longer phrase that has
+    its own counterpart is not counted, just as the term check does not report it.
     """
     source, target, use, edge = _meetings(candidates, chunk)
     source_hits = np.zeros(len(source.first), bool)
     source_hits[use] = True
     called_for = np.sort(source.pair[use].astype(np.int64) << 32 | candidates.target_of[edge])
     target_hits = positions_in(called_for, target.labels) >= 0
-    return (
-        _outcomes(source, source_hits, len(candidates.sources), chunk.held_out),
-        _outcomes(target, target_hits, len(candidates.targets), chunk.held_out),
-    )
+    of_sources = _outcomes(source, source_hits, len(candidates.sources), chunk.held_out)
+    of_targets = _outcomes(target, target_hits, len(candidates.targets), chunk.held_out)
+    return np.hstack([of_sources, of_targets], dtype=np.int32)
 
 
 def _meetings(candidates: Candidates, chunk: Chunk) -> _Meetings:

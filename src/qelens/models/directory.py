@@ -31,7 +31,9 @@ def model_kind(directory: Path) -> str:
 def read_config(directory: Path, kind: str, config_type: type[Config]) -> Config:
     manifest = _read_manifest(directory)
     if manifest.kind != kind:
-        raise ModelError(f"{directory}: holds a model of kind '{manifest.kind}', but '{kind}' is needed here.")
+        raise ModelError(
+            f"{directory}: holds a model of kind '{manifest.kind}', but '{kind}' is needed here."
+        )
     try:
         return msgspec.json.decode(manifest.config, type=config_type)
     except msgspec.DecodeError as error:

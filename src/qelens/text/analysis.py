@@ -41,6 +41,7 @@ _CHARACTER = regex.compile(r"\X")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
 _ONE_LETTER_WORD = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+_DOER_NOUN = {"de": regex.compile(r"\p{Lu}.{3,}er"), "fr": regex.compile(r".{4,}eur")}
 _NOT_NOUN_ENDINGS = {
     "en": ("ed", "ly", "ous", "ful", "ize", "ify"),
     "fr": ("ez", "ir"),
@@ -175,7 +176,10 @@ class Analyser:
             return Word(text, folded, folded, "function", folded)
         lemma = None if is_acronym else morphology.lemma(form)
         folded_lemma = morphology.fold(lemma) if lemma else None
-        key = morphology.stem(folded_lemma or morphology.fold(form))
+        # Stemmers would take a printer for printing, and a user for use.
+        is_doer = lemma is not None and self._base in _DOER_NOUN and _DOER_NOUN[self._base].fullmatch(lemma)
+        key = folded_lemma or morphology.fold(form)
+        key = key if is_doer else morphology.stem(key)
         return Word(text, folded, key, "content", folded_lemma, nominal=self._may_be_noun(folded, lemma))
 
     def _may_be_noun(self, folded: str, lemma: str | None) -> bool:

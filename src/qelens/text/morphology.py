@@ -17,6 +17,8 @@ from qelens.text import chinese
 _SILENT = re.compile("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
 _VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "ș", "ţ": "ț", "’": "'"})
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+# Unpacked, a dictionary is ten times as fast and as large. Dividing compounds takes many look-ups a word.
+_UNPACKED = ("de", "en", "nl")
 _STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 # Plurals that mean something else than their dictionary singular.
 _OWN_LEMMAS = frozenset({"daten", "données", "данные", "dati", "datos", "dados", "media"})
@@ -26,6 +28,7 @@ _KOREAN_ENDING = re.compile(
     "|(?<=..)(?:부터|까지|처럼|보다|이|가|의|로|와|과|도|만|들|할|한|함|된|됨|[하되했됩합해][가-힣]{0,4}))$"
 )
 _SEMITIC_PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|ו?[בלמשכ]?ה(?=...))")
+_ONE_LETTER_PREFIX = re.compile("[وف]?[بلك]?|ו?[בלמשכ]?")
 
 
 class Morphology:
@@ -44,12 +47,12 @@ class Morphology:
         """Word form to lemma."""
         if self.language in ("zh", "ja", "ko"):
             return {}
+        from simplemma.strategies.dictionaries.dictionary_factory import DefaultDictionaryFactory
         from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamDictionaryFactory
 
+        factory = DefaultDictionaryFactory if self.language in _UNPACKED else StreamDictionaryFactory
         try:
-            return StreamDictionaryFactory().get_dictionary(
-                _DICTIONARY_NAMES.get(self.language, self.language)
-            )
+            return factory().get_dictionary(_DICTIONARY_NAMES.get(self.language, self.language))
         except ValueError:
             return {}
 
@@ -95,6 +98,11 @@ class Morphology:
 def shared_length(first: str, second: str) -> int:
     """How many characters two words start with in common."""
     return sum(takewhile(bool, map(eq, first, second)))
+
+
+def has_attached_prefix(word: str, root: str) -> bool:
+    """Arabic and Hebrew join prepositions to the next word, where no rule can tell them from its letters."""
+    return word.endswith(root) and bool(_ONE_LETTER_PREFIX.fullmatch(word.removesuffix(root)))
 
 
 def is_korean_particle(word: str) -> bool:
