@@ -45,15 +45,13 @@ def throughput(graph, *, fast, batch, batches, singles):
             client.post("score", {"segments": segments, "source_lang": "zh", "target_lang": "en"})
 
         # The second time round, the caches are warm, scoring is at its fastest, and HTTP weighs most.
-        for text in ("New", "Repeated") if fast else ("New",):
+        for text in ("New text", "Repeated text") if fast else ("New text",):
             times = [
                 (seconds(list, scorer.score_all(segments)), seconds(over_http, segments))
                 for segments in chunked(rows, batch)
             ]
             in_python, served = (batch * batches / sum(side) for side in zip(*times[1:], strict=True))
-            print(
-                f"{text} text: Python {in_python:,.0f} segments/s, HTTP {served:,.0f}: {served / in_python:.0%}"
-            )
+            print(f"{text}: Python {in_python:,.0f} a second, HTTP {served:,.0f}: {served / in_python:.0%}")
         unseen = read_rows("terms/software.zh-en.clean")[:singles]
         print("One segment:", percentiles([seconds(over_http, [row]) for row in unseen]))
 

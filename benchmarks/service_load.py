@@ -14,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import httpx
+
 from benchmarks.common import QELENS, write_rows
 from benchmarks.serving import ZH_EN, Client, memory_rows, serving
 
@@ -68,6 +70,10 @@ def clients(graph):
 def schema(graph):
     build(graph, memory_rows(2000))
     with serving(graph, "--fast") as (_, port):
+        # A real job, without which its routes would only ever answer 404.
+        upload = {"files": ("job.jsonl", graph.with_name("memory.jsonl").read_bytes().splitlines()[0])}
+        job = httpx.post(f"http://127.0.0.1:{port}/api/jobs", files=upload, trust_env=False).json()["job"]
+        graph.with_name("schemathesis.toml").write_text(f'[parameters]\njob = "{job}"\n', encoding="utf-8")
         options = [
             "--checks",
             "not_a_server_error,response_schema_conformance",

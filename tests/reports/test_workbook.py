@@ -55,6 +55,11 @@ def test_text_stays_text(written, text):
     assert not list(xml.iter("{*}f", "{*}hyperlink"))
 
 
+def test_a_long_id_keeps_every_digit(written):
+    sheets, _ = written([("Go", "Los", "job.jsonl", 1, 2**63 + 1)])
+    assert sheets["Segments"][1][0] == "9223372036854775809"
+
+
 def test_a_text_too_long_for_a_cell_says_that_it_was_cut(written):
     sheets, _ = written([("😀" * 20_000, "x")])
     assert sheets["Segments"][1][1].endswith("[cut: too long for a cell]")

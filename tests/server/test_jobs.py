@@ -67,6 +67,11 @@ def test_an_error_names_the_users_file_and_no_path_of_the_server(client, content
     assert (response.status_code, response.json()["detail"][: len(opening)]) == (422, opening)
 
 
+@pytest.mark.parametrize("encoding", ["no-such", "a\0", "utf-7"])
+def test_a_wrong_encoding_is_the_clients_error(client, encoding):
+    assert upload(client, ("job.csv", b"en,de\nvalve,+2AA-\n"), encoding=encoding).status_code == 422
+
+
 def test_a_job_in_languages_that_the_graph_lacks_says_so(client):
     job = upload(client, ("job.csv", b"it,fr\nciao,salut\n"), source_lang="it", target_lang="fr").json()[
         "job"

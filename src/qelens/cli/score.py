@@ -132,10 +132,7 @@ def score(
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:
             results = Outputs(writing, outputs, scorer.evidence, only, worst)
-            # The encoder spreads over the cores by itself.
-            for scored in map(
-                dismissals.apply, score_job(scorer, job, jobs or (None if fast else 1), progress)
-            ):
+            for scored in map(dismissals.apply, score_job(scorer, job, jobs, progress)):
                 results.add(scored)
                 gate.add(scored.estimate)
                 if annotator:

@@ -9,8 +9,9 @@ from qelens.records import Segment
 from qelens.reports.summary import Scored
 from qelens.scoring.scorer import Scorer
 
-# About as much text as one core scores in the time that starting the workers takes, twice over.
+# Each worker loads the language data and fills its caches anew, which some 10,000 sentences pay for.
 _CHARACTERS_WORTH_WORKERS = 2_000_000
+_CHARACTERS_OF_OVERHEAD = 100
 _SEGMENTS_BETWEEN_UPDATES = 20
 
 
@@ -19,7 +20,9 @@ def score_job(
 ) -> Iterator[Scored]:
     """With `jobs` None, there is a worker on each core if the job is big enough to gain by it."""
     segments, total = _look_ahead(iter(segments))
-    with start_workers(jobs or (1 if total else available_cores())) as workers:
+    # The encoder spreads over the cores by itself.
+    gains = total is None and scorer.fast
+    with start_workers(jobs or (available_cores() if gains else 1)) as workers:
         to_score, to_pair = tee(segments)
         estimates = scorer.score_all(to_score, workers=workers)
         for done, (segment, estimate) in enumerate(zip(to_pair, estimates, strict=True)):
@@ -34,7 +37,7 @@ def _look_ahead(segments: Iterator[Segment]) -> tuple[Iterator[Segment], int | N
     characters = 0
     for segment in segments:
         head.append(segment)
-        characters += len(segment.source) + len(segment.translation) + 1
+        characters += len(segment.source) + len(segment.translation) + _CHARACTERS_OF_OVERHEAD
         if characters > _CHARACTERS_WORTH_WORKERS:
             return chain(head, segments), None
     return iter(head), len(head)

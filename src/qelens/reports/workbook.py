@@ -16,6 +16,7 @@ from qelens.reports.summary import Scored, Workload, count_words, worst_first
 # Excel's own limits; it counts a cell in UTF-16 units.
 _MOST_ROWS = 1_048_575
 _LONGEST_CELL = 32_767
+_LARGEST_EXACT = 10**15 - 1
 # XlsxWriter escapes these twice in a rich string, so a text that has one goes without colours.
 _ESCAPED_IN_XLSX = re.compile(r"[\x00-\x08\x0b-\x1f]|_x[0-9a-fA-F]{4}_")
 
@@ -108,8 +109,8 @@ class _Book:
     def _write(self, sheet: Any, row: int, cells: Iterable[tuple[int, object]]) -> None:
         # Never `sheet.write`, which would turn some texts into formulas and links.
         for column, value in cells:
-            if isinstance(value, str):
-                sheet.write_string(row, column, _fitted(value), self._cell)
+            if isinstance(value, str) or (isinstance(value, int) and abs(value) > _LARGEST_EXACT):
+                sheet.write_string(row, column, _fitted(str(value)), self._cell)
             elif value is not None:
                 sheet.write_number(row, column, value, self._cell)
 

@@ -36,7 +36,7 @@ async def health() -> Response:
 async def about(service: TheService) -> Response:
     """The language pairs on offer, and the signature of the scores."""
     pairs, signature = await service.engine.run(lambda: (service.pairs, service.scorer.signature))
-    return answer(messages.About(pairs, service.editor is not None, signature))
+    return answer(messages.About(list(map(list, pairs)), service.editor is not None, signature))
 
 
 @router.post("/score", **described(messages.Estimates, messages.ScoreRequest))

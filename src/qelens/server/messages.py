@@ -7,7 +7,7 @@ from fastapi import HTTPException, Request, Response
 from msgspec import Meta, Struct
 
 from qelens.graph.rows import Pending
-from qelens.records import Estimate, Languages, Term
+from qelens.records import Estimate, Term
 
 MAX_SEGMENTS = 1000
 
@@ -72,7 +72,7 @@ class Health(Struct):
 
 
 class About(Struct):
-    pairs: list[Languages]
+    pairs: list[list[str]]
     has_graph: bool
     signature: str
 

@@ -28,7 +28,7 @@ MAX_JOBS = 16
 
 router = APIRouter(tags=["review page"])
 
-Choice = Annotated[str, Form(max_length=100)]
+Choice = Annotated[str, Form(max_length=100, pattern=r"^[^\x00]*$")]
 
 
 async def _job(service: TheService, job: str) -> ReviewJob:

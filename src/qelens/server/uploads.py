@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import regex
 from fastapi import HTTPException, UploadFile
 
-from qelens.errors import InputError, QelensError
+from qelens.errors import InputError, QelensError, place
 from qelens.files.annotate import Annotator
 from qelens.files.jobs import ReadOptions, open_job, open_parallel
 from qelens.records import Estimate, Segment
@@ -20,6 +20,8 @@ from qelens.records import Estimate, Segment
 MAX_JOB_SEGMENTS = 100_000
 MAX_JOB_CHARACTERS = 30_000_000
 _LONGEST_NAME = 60
+_LONE_SURROGATE = regex.compile(r"\p{Cs}")
+_WINDOWS_DEVICE = regex.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")
 
 
 class Upload:
@@ -45,6 +47,9 @@ class Upload:
         characters = 0
         with self._hiding_paths():
             for segment in self.job:
+                if _LONE_SURROGATE.search(segment.source + segment.translation):
+                    where = place(segment.file, segment.line)
+                    raise InputError(f"{where}: is not text in this encoding. Give another, or none.")
                 segments.append(segment)
                 characters += len(segment.source) + len(segment.translation)
                 if len(segments) > MAX_JOB_SEGMENTS or characters > MAX_JOB_CHARACTERS:
@@ -77,7 +82,7 @@ class Upload:
         """The client's name for a file is only a label: just the plain characters of its last part count."""
         last_part = regex.split(r"[/\\]", file.filename or "")[-1]
         name = regex.sub(r"[^\w.() -]", "_", last_part)[-_LONGEST_NAME:].strip(". ") or "job"
-        path = self._inputs / name
+        path = self._inputs / (f"_{name}" if _WINDOWS_DEVICE.match(name) else name)
         if path.exists():
             raise InputError(f"Two of the files are called {name}. Rename one.")
         with path.open("wb") as copy:
