@@ -41,3 +41,11 @@ def grow_diag_final_and(source_choices: Ints, target_choices: Ints, source_offse
         added = open_links[np.unique(contested[open_links], return_index=True)[1]]
         kept[added] = source_linked[sources[added]] = target_linked[targets[added]] = True
     return Links(sources[kept], targets[kept], (forward & backward)[kept])
+
+
+def filled_in(trusted: Links, others: Links) -> Links:
+    """`trusted`, and those of `others` that join two words which it leaves unlinked."""
+    free = ~np.isin(others.sources, trusted.sources) & ~np.isin(others.targets, trusted.targets)
+    joined = [np.concatenate([first, second[free]]) for first, second in zip(trusted, others, strict=True)]
+    order = np.lexsort((joined[1], joined[0]))
+    return Links(*(column[order] for column in joined))

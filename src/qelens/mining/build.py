@@ -13,20 +13,17 @@ from qelens.files.jobs import describe_passed_over
 from qelens.graph.rows import Build
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
-from qelens.mining import selection
-from qelens.mining.chunks import TextPair, key_hash
+from qelens.mining.chunks import TextPair
 from qelens.mining.corpus import Corpus
-from qelens.mining.edges import as_edges, spell_out, trial_edges
-from qelens.mining.lexicon import WordCounts, lexicon_words
-from qelens.mining.passes import Passes
+from qelens.mining.edges import as_edges, trial_edges
+from qelens.mining.lexicon import lexicon_words
+from qelens.mining.miner import Mined, Miner
 from qelens.mining.planting import observe
-from qelens.mining.tallies import Array, Tally
 from qelens.mining.vetting import Outcome, vet
 from qelens.parallel import IN_PROCESS, Workers, chunked
 from qelens.progress import Progress, no_progress
 from qelens.records import Languages, Segment, Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
-from qelens.text.analysis import analyser_for
 
 _PAIRS_IN_A_TRIAL = 1000
 
@@ -37,13 +34,6 @@ class BuildReport(NamedTuple):
     skipped: Counter[str]
 
 
-class _Mined(NamedTuple):
-    edges: Tally
-    outcomes: tuple[Array, Array]
-    words: WordCounts
-    keys: dict[int, str]
-
-
 def build_graph(
     segments: Iterable[Segment],
     path: Path,
@@ -51,17 +41,21 @@ def build_graph(
     *,
     glossary: Sequence[Term] = (),
     false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
+    fast: bool = False,
+    ner: Sequence[Path] = (),
+    aligner: Path | None = None,
     workers: Workers = IN_PROCESS,
     progress: Progress = no_progress,
 ) -> BuildReport:
     """Mine `segments` into the graph at `path`, which is written in one transaction at the very end."""
     Graph.check_destination(path)
+    miner = Miner(languages, glossary, fast=fast, ner=ner, aligner=aligner)
     with tempfile.TemporaryFile() as scratch:
         corpus = Corpus(languages, scratch)
         corpus.read(segments, workers, progress)
         if not corpus.size:
             raise InputError(f"The memory has no pair to mine. {describe_passed_over(corpus.skipped)}")
-        mined = _mine(corpus, glossary, Passes(corpus, workers, progress))
+        mined = miner.mine(corpus, workers, progress)
         held_out = corpus.held_out_pairs()
     outcome = _vet(mined, languages, held_out, false_alarm_rate, workers, progress)
     build = Build(
@@ -72,7 +66,7 @@ def build_graph(
         held_out=len(held_out),
         false_alarm_rate=outcome.false_alarm_rate,
         caught=outcome.caught,
-        models={"aligner": "fast_align"},
+        models=mined.models,
     )
     progress("Writing the graph", 0, None)
     with Graph(path, create=True) as graph, graph.writing():
@@ -84,19 +78,8 @@ def build_graph(
     return BuildReport(build, corpus.skipped)
 
 
-def _mine(corpus: Corpus, glossary: Sequence[Term], passes: Passes) -> _Mined:
-    analyser = analyser_for(corpus.languages[0])
-    seeds = np.array([key_hash(analyser.key(term.source))[0] for term in glossary], np.uint64)
-    terms = selection.frequent_terms(corpus.take_candidates(), seeds)
-    projections, words = passes.project(terms)
-    edges = selection.rank_translations(terms, projections, corpus.size)
-    edges = spell_out(passes.true_alternatives(edges), corpus)
-    edges = selection.without_junk(edges)
-    return _Mined(edges, passes.outcomes(edges), words, corpus.keys)
-
-
 def _vet(
-    mined: _Mined,
+    mined: Mined,
     languages: Languages,
     held_out: list[TextPair],
     false_alarm_rate: float,

@@ -38,7 +38,7 @@ class Corpus:
         self.texts: Spool[list[TextPair]] = Spool(file)
         self._chunks: Spool[Chunk] = Spool(file)
         self._lots: list[Array] = []
-        self._characters = self._sentences = 0
+        self.characters = self._sentences = 0
 
     def read(self, segments: Iterable[Segment], workers: Workers, progress: Progress) -> None:
         tokens = cells = 0
@@ -61,7 +61,7 @@ class Corpus:
             progress("Reading the memory", self.size, None)
 
     def take_candidates(self) -> Tally:
-        """The number of pairs that each candidate term is in. The largest of all tallies, so it is not kept."""
+        """The number of pairs that each candidate is in: the largest of all tallies, so it is not kept."""
         candidates, self._candidates = self._candidates, Total()
         return candidates.result()
 
@@ -84,7 +84,7 @@ class Corpus:
     def _held_out(self, number: int) -> Array:
         """Drawn by a hash of the source, so that the translations of one source stay together."""
         share = min(
-            _HELD_OUT_SHARE, _HELD_OUT_PAIRS / (self._sentences + 1), _HELD_OUT_CHARACTERS / self._characters
+            _HELD_OUT_SHARE, _HELD_OUT_PAIRS / (self._sentences + 1), _HELD_OUT_CHARACTERS / self.characters
         )
         return self._lots[number] < share
 
@@ -107,7 +107,7 @@ class Corpus:
         is_sentence = np.array([len(source) + len(target) >= _SHORTEST_HELD_OUT for source, target in pairs])
         self._lots.append(np.where(is_sentence, lots, 1).astype(np.float32))
         self._sentences += int(is_sentence.sum())
-        self._characters += characters
+        self.characters += characters
         return len(self.texts) - 1, pairs
 
     def _distinct_pairs(self, segments: Iterable[Segment]) -> Iterator[TextPair]:

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from qelens.mining import selection, usage
+from qelens.alignment.symmetrise import Links, filled_in
+from qelens.mining import usage
 from qelens.mining.chunks import Chunk
 from qelens.mining.corpus import Corpus
 from qelens.mining.lexicon import WordCounts, count_words
@@ -28,17 +29,17 @@ class Passes:
         self._workers = workers
         self._progress = progress
 
-    def project(self, terms: Tally) -> tuple[Tally, WordCounts]:
+    def project(self, terms: Tally, trusted: list[Links] | None) -> tuple[Tally, WordCounts]:
+        """`trusted` links, one set for each chunk, go before those of fast_align."""
         totals = Total(), Total(), Total(), Total()
-        for tallies in self._each_shard("Aligning words", _project_shard, terms):
+        for tallies in self._each_shard("Aligning words", partial(_project_shard, trusted), terms):
             for total, tally in zip(totals, tallies, strict=True):
                 total.add(tally)
         projections, *word_counts = (total.result() for total in totals)
         return projections, WordCounts(*word_counts)
 
-    def true_alternatives(self, edges: Tally) -> Tally:
-        meetings = self._sum("Comparing translations", usage.count_meetings, usage.Candidates.of(edges))
-        return selection.true_alternatives(edges, *meetings)
+    def meetings(self, edges: Tally) -> Array:
+        return self._sum("Comparing translations", usage.count_meetings, usage.Candidates.of(edges))
 
     def outcomes(self, edges: Tally) -> tuple[Array, Array]:
         """The outcomes of each edge's source, and of its target."""
@@ -66,8 +67,14 @@ class Passes:
             yield result
 
 
-def _project_shard(terms: Tally, chunks: Sequence[Chunk], *, threads: int) -> list[Tally]:
+def _project_shard(
+    trusted: list[Links] | None, terms: Tally, chunks: Sequence[Chunk], *, threads: int
+) -> list[Tally]:
     links = align_shard(chunks, threads)
+    if trusted:
+        links = [
+            filled_in(trusted[chunk.number], counted) for chunk, counted in zip(chunks, links, strict=True)
+        ]
     with ThreadPoolExecutor(threads) as pool:
         projections = pool.map(partial(count_projections, terms), chunks, links)
         word_counts = zip(*pool.map(count_words, chunks, links), strict=True)

@@ -36,11 +36,15 @@ def align_shard(chunks: Sequence[Chunk], threads: int) -> list[Links]:
 
 
 def count_projections(terms: Tally, chunk: Chunk, links: Links) -> Tally:
-    """How often each of `terms` is translated by each phrase, in each spelling, with an example."""
+    chosen = term_occurrences(terms, chunk.source)
+    first, length = chunk.source.phrases.first[chosen], chunk.source.phrases.length[chosen]
+    return tally_projections(chunk, chosen, *project(chunk, links, first, first + length))
+
+
+def tally_projections(chunk: Chunk, chosen: Array, target_first: Array, target_stop: Array) -> Tally:
+    """How often each term is translated by each phrase, in each spelling, with an example."""
     source, target, phrases = chunk.source, chunk.target, chunk.source.phrases
-    chosen = term_occurrences(terms, source)
     first, stop = phrases.first[chosen], phrases.first[chosen] + phrases.length[chosen]
-    target_first, target_stop = project(chunk, links, first, stop)
     fits = np.flatnonzero((target_stop > target_first) & (target_stop - target_first <= LONGEST_CANDIDATE))
     numbers = target.phrase_table()[target_first[fits], target_stop[fits] - target_first[fits] - 1]
     fits, numbers = fits[numbers >= 0], numbers[numbers >= 0]

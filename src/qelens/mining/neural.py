@@ -1,0 +1,137 @@
+"""The models that can take part in a build: the encoder, term recognisers and the entity aligner."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from qelens.alignment.encoder_links import link_words
+from qelens.alignment.symmetrise import Links
+from qelens.errors import ModelError
+from qelens.mining.chunks import Chunk, TextPair, key_hash
+from qelens.mining.corpus import Corpus
+from qelens.mining.projection import tally_projections
+from qelens.mining.selection import term_occurrences
+from qelens.mining.tallies import Array, Tally, Total, positions_in, ranks_within
+from qelens.models.encoder import Encoder
+from qelens.models.entity_aligner import EntityAligner
+from qelens.models.recogniser import Recogniser
+from qelens.parallel import chunked
+from qelens.progress import Progress
+from qelens.records import Languages
+from qelens.text.analysis import analyser_for
+from qelens.text.candidates import may_bound_translation
+from qelens.text.languages import base_language
+
+_PAIRS_TO_ENCODE = 200
+_CHARACTERS_TO_RECOGNISE = 500_000
+_OCCURRENCES_TO_ALIGN = 3
+
+
+class TrainedModels(NamedTuple):
+    source_recogniser: Recogniser | None
+    target_recogniser: Recogniser | None
+    aligner: EntityAligner | None
+
+
+def open_models(languages: Languages, recognisers: Sequence[Path], aligner: Path | None) -> TrainedModels:
+    """Each recogniser serves the side whose language it has."""
+    bases = [base_language(tag) for tag in languages]
+    by_side: list[Recogniser | None] = [None, None]
+    for directory in recognisers:
+        recogniser = Recogniser(directory)
+        sides = [
+            side for side in (0, 1) if bases[side] == base_language(recogniser.language) and not by_side[side]
+        ]
+        if not sides:
+            raise ModelError(
+                f"{directory}: finds terms in {recogniser.language}, but the memory is {' to '.join(languages)}. "
+                "Give at most one --ner for each of its languages."
+            )
+        by_side[sides[0]] = recogniser
+    entity_aligner = EntityAligner(aligner) if aligner else None
+    if entity_aligner and [base_language(tag) for tag in entity_aligner.languages] != bases:
+        raise ModelError(
+            f"{aligner}: aligns {' to '.join(entity_aligner.languages)}, but the memory is {' to '.join(languages)}."
+        )
+    return TrainedModels(by_side[0], by_side[1], entity_aligner)
+
+
+def encoder_links(encoder: Encoder, corpus: Corpus, progress: Progress) -> list[Links]:
+    """Each chunk's word links. They need no counts, so they hold for a word that occurs once."""
+    analysers = [analyser_for(tag) for tag in corpus.languages]
+    all_links = []
+    done = 0
+    for chunk, texts in zip(corpus, corpus.texts, strict=True):
+        tokens = [np.empty((0, 2), np.int64)]
+        for batch in chunked(enumerate(texts), _PAIRS_TO_ENCODE):
+            progress("Linking words with the encoder", done, corpus.size)
+            pairs = [
+                (analysers[0].analyse(source), analysers[1].analyse(target)) for _, (source, target) in batch
+            ]
+            for (pair, _), linked in zip(batch, link_words(encoder, pairs), strict=True):
+                starts = chunk.source.offsets[pair], chunk.target.offsets[pair]
+                tokens.append(np.array(linked.links, np.int64).reshape(-1, 2) + starts)
+            done += len(batch)
+        sources, targets = np.concatenate(tokens).T
+        all_links.append(Links(sources, targets, np.ones(len(sources), bool)))
+    return all_links
+
+
+def recognised_terms(recogniser: Recogniser, corpus: Corpus, side: int, progress: Progress) -> dict[int, str]:
+    """The commonest type of each term found, by its hash. A large memory is sampled evenly."""
+    analyser = analyser_for(corpus.languages[side])
+    characters = sum(len(pair[side]) for texts in corpus.texts for pair in texts)
+    stride = characters // _CHARACTERS_TO_RECOGNISE + 1
+    sample = list(dict.fromkeys(pair[side] for texts in corpus.texts for pair in texts[::stride]))
+    types: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for done, text in enumerate(sample):
+        progress(f"Recognising terms in {corpus.languages[side]}", done, len(sample))
+        analysis = analyser.analyse(text)
+        for mention in recogniser.find(analysis):
+            key = " ".join(analysis.words[index].key for index in analysis.words_in(mention.span))
+            types[key_hash(key)[0]][mention.type] += 1
+    return {term: counts.most_common(1)[0][0] for term, counts in types.items()}
+
+
+def aligned_projections(
+    aligner: EntityAligner, corpus: Corpus, terms: Tally, progress: Progress
+) -> tuple[Tally, Array]:
+    """Projections from a few short occurrences of each term, and how many each term had."""
+    tried = np.zeros(len(terms["key"]), np.int32)
+    total = int(np.minimum(terms["count"], _OCCURRENCES_TO_ALIGN).sum())
+    projections = Total()
+    for chunk, texts in zip(corpus, corpus.texts, strict=True):
+        phrases = chunk.source.phrases
+        chosen = term_occurrences(terms, chunk.source)
+        term_of = positions_in(terms["key"], phrases.hashes[phrases.number[chosen]])
+        order = np.lexsort((np.diff(chunk.source.offsets)[phrases.pair[chosen]], term_of))
+        order = order[ranks_within(term_of[order]) + tried[term_of[order]] < _OCCURRENCES_TO_ALIGN]
+        spans = np.zeros((len(order), 2), np.int64)
+        for row, occurrence in enumerate(chosen[order]):
+            progress("Aligning terms", int(tried.sum()), total)
+            spans[row] = _aligned_tokens(aligner, corpus.languages, chunk, texts, occurrence)
+            tried[term_of[order[row]]] += 1
+        projections.add(tally_projections(chunk, chosen[order], *spans.T))
+    return projections.result(), tried
+
+
+def _aligned_tokens(
+    aligner: EntityAligner, languages: Languages, chunk: Chunk, texts: list[TextPair], occurrence: int
+) -> tuple[int, int]:
+    phrases = chunk.source.phrases
+    pair = phrases.pair[occurrence]
+    source, target = (
+        analyser_for(tag).analyse(text) for tag, text in zip(languages, texts[pair], strict=True)
+    )
+    first = phrases.first[occurrence] - chunk.source.offsets[pair]
+    span = aligner.align(source.text, source.span(first, first + phrases.length[occurrence]), target)
+    words = [
+        index
+        for index in (target.words_in(span) if span else ())
+        if may_bound_translation(target.words[index])
+    ]
+    start = chunk.target.offsets[pair]
+    return (start + words[0], start + words[-1] + 1) if words else (0, 0)
