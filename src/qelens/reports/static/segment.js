@@ -64,7 +64,7 @@ function evidenceTable(terms, languages, actions = () => null) {
   ]);
   const mined = terms.find((term) => term.reliability != null);
   return [
-    element("div.translations", {}, table(["Translation", "Status", "#In the memory", "Example", ""], rows)),
+    element("div.translations", {}, table(["Translation", "Status", "#Times mined", "Example", ""], rows)),
     mined && element("p.muted", {},
       `The memory has this term in ${counted(mined.segments, "segment")}; `,
       `${percent(mined.reliability, 1)} of them use a known translation.`),
@@ -145,7 +145,9 @@ function segmentCard(segment, actions = () => null) {
     placeLine(segment),
     markedText(segment.source, segment.findings, segment.sourceLanguage),
     markedText(segment.translation, segment.findings, segment.targetLanguage),
-    entries.length > 0 && element("ul.findings", {},
+    (entries.length > 0 || segment.verdict === "review") && element("ul.findings", {},
+      segment.verdict === "review" && !segment.findings.some(isAlarm) &&
+        element("li.muted", {}, "No alarm, but the estimated quality is below the pass threshold."),
       entries.filter((entry) => !isQuiet(entry)).map((entry) => findingLine(entry, segment, actions)),
       terms.length > 0 && termLine(terms, segment, actions)));
   const light = (chosen) => {
