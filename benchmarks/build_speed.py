@@ -1,4 +1,4 @@
-"""`graph build --fast` against fast_align's training alone: systran-align, both directions, the same tokens."""
+"""`graph build --fast` against fast_align's training alone: systran-align, both ways, the same tokens."""
 
 import sys
 import tempfile
@@ -31,9 +31,8 @@ def compare(memory, languages, folder):
     ours = measure(*QELENS, "graph", "build", memory, "-o", folder / "graph.db", *options)
     print(f"qelens {ours.seconds:.1f} s, {ours.megabytes:,.0f} MB", flush=True)
     peer = measure(sys.executable, "-c", PEER, folder / "tokens.txt", folder / "forward", folder / "backward")
-    print(
-        f"fast_align {peer.seconds:.1f} s, {peer.megabytes:,.0f} MB: qelens is {peer.seconds / ours.seconds:.1f}x as fast"
-    )
+    print(f"fast_align {peer.seconds:.1f} s, {peer.megabytes:,.0f} MB")
+    print(f"qelens is {peer.seconds / ours.seconds:.1f}x as fast")
 
 
 if __name__ == "__main__":

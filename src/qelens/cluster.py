@@ -24,7 +24,7 @@ def connect(address: str) -> Iterator[Workers]:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise UsageError(
-            f"--cluster {address}: no Dask scheduler answers there ({error}). Start one with `dask scheduler`."
+            f"--cluster {address}: no Dask scheduler answers there ({error}). Run `dask scheduler`."
         ) from error
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")

@@ -34,7 +34,7 @@ class Workers(NamedTuple):
     def map(
         self, function: Callable[..., Result], items: Iterable[Item], *shared: object
     ) -> Iterator[Result]:
-        """`function(*shared, item)` for each item, in order. Few are in flight, so input of any size streams."""
+        """`function(*shared, item)` for each item, in order. Few are in flight, so any input streams."""
         if self.executor is None:
             yield from (function(*shared, item) for item in items)
             return

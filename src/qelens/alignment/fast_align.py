@@ -203,7 +203,7 @@ class FastAlign:
             list(pool.map(maximise, (0, 1)))
 
     def _normalised(self, counts: Floats, given: Ids, entries: Ints) -> Floats:
-        """`entries` counts all the words that each given word ever meets, for each of which the prior adds."""
+        """`entries` counts the words that each given word ever meets: the prior adds for each of them."""
         alpha = self._settings.alpha
         totals = (np.bincount(given, counts, len(entries)) + alpha * entries).astype(np.float32)
         counts += alpha

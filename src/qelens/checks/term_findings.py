@@ -27,8 +27,8 @@ def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity
     elif entry.binding or entry.reliability is None:
         message = f"“{source.text}” should be {_choices(entry)}."
     else:
-        hits = round(entry.reliability * entry.segments)
-        message = f"“{source.text}” is {_choices(entry)} in {hits:,} of {entry.segments:,} memory segments, but not here."
+        record = f"{round(entry.reliability * entry.segments):,} of {entry.segments:,} memory segments"
+        message = f"“{source.text}” is {_choices(entry)} in {record}, but not here."
     if said:
         message += f" The translation says “{said.text}”."
     return Finding(

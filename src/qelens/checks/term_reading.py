@@ -42,7 +42,9 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     source = pair.source
     finder = RenderingFinder(pair.translation)
     matches = matcher.source_terms(source)
-    firm, present, absent = [], [], []
+    firm: list[Match] = []
+    present: list[Match] = []
+    absent: list[Match] = []
     known: set[int] = set()
     target_covered: set[int] = set()
     for match in matches:
@@ -66,7 +68,7 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
         for match in absent
         if match.entry.accepted
         and decided.isdisjoint(positions := range(match.first, match.stop))
-        and any([index not in covered and source.words[index].role == "content" for index in positions])
+        and any(index not in covered and source.words[index].role == "content" for index in positions)
     ]
     for match in violated:
         covered.difference_update(range(match.first, match.stop))

@@ -18,7 +18,7 @@ Lexicon = Callable[[Side, str], LexiconWord | None]
 
 
 class Evidence(NamedTuple):
-    """What is known of a term on one side only. Graphs store weights under these names: never redefine one."""
+    """What is known of a term on one side only. Graphs store weights by these names: never redefine one."""
 
     bias: float
     # How seldom the memory lacks the counterpart (minus the log of that share), and the log of its uses.
@@ -157,7 +157,7 @@ class _LooseEnds(NamedTuple):
 class Witnesses:
     """What the rest of a pair says about a term that only one side has.
 
-    There is no evidence, and so no alarm, against an unreliable term or one whose words all have counterparts.
+    There is no evidence, so no alarm, against an unreliable term or one whose words all have counterparts.
     """
 
     def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon) -> None:
@@ -217,7 +217,7 @@ class Witnesses:
             other_strays=log1p(other.strays),
             other_has_stray=other.strays > 0,
             other_heaviest_stray=-log(min([entry.unlinked for entry in other.stray_entries], default=1.0)),
-            other_has_new_word=any([entry.count < _NEW_WORD_COUNT for entry in other.stray_entries]),
+            other_has_new_word=any(entry.count < _NEW_WORD_COUNT for entry in other.stray_entries),
             other_unaligned=log1p(other.unaligned),
             length=log(len(text.words)),
             length_ratio=log((len(own.other.text.text) + 3) / (len(text.text) + 3)),
@@ -240,6 +240,6 @@ def _kinship(own: _Words, keys: list[str], other_strays: list[LexiconWord]) -> f
 
 def _likeness(counterpart: str, other: _LooseEnds) -> float:
     pieces = [unit[:4] if len(unit) > 3 else f" {unit} " for unit in counterpart.split(" ")]
-    if any([piece in other.stray_keys for piece in pieces]):
+    if any(piece in other.stray_keys for piece in pieces):
         return 1.0
-    return 0.5 if any([piece in other.unaligned_keys for piece in pieces]) else 0.0
+    return 0.5 if any(piece in other.unaligned_keys for piece in pieces) else 0.0

@@ -111,15 +111,19 @@ class _Judgement:
                         edge.term, translation.span(match.first, match.stop)
                     )
         is_added = self._is_unusual(match) if match.commonest.target_segments else self._is_surplus(match)
-        edge = self._standing_edge(match) if is_added else None
-        return edge and term_findings.added(edge.term, translation.span(match.first, match.stop))
+        standing = self._standing_edge(match) if is_added else None
+        return (
+            term_findings.added(standing.term, translation.span(match.first, match.stop))
+            if standing
+            else None
+        )
 
     def _is_unusual(self, match: TargetMatch) -> bool:
         model = self._check.model
         return model is not None and model.is_alarm("target", self._witnesses.of_unprompted(match))
 
     def _is_surplus(self, match: TargetMatch) -> bool:
-        """With no memory to ask: the rest of the translation already has a word for every word of the source."""
+        """With no memory to ask: the rest of the translation has a word for each word of the source."""
         source, translation, reading = self._pair.source, self._pair.translation, self._reading
         positions = range(match.first, match.stop)
         if translation.is_inside_word(match.first, match.stop) or not reading.target_covered.isdisjoint(

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -12,7 +13,7 @@ from qelens.cli.console import note
 from qelens.cli.demo import demo
 from qelens.cli.download import download
 from qelens.cli.evaluate import evaluate
-from qelens.cli.graph import add, export, import_glossary, lookup, pending, reject, stats
+from qelens.cli.graph import add, export, graph_import, lookup, pending, reject, stats
 from qelens.cli.graph_build import graph_build
 from qelens.cli.score import score
 from qelens.cli.serve import serve
@@ -27,19 +28,17 @@ from qelens.parallel import collect_garbage_seldom
 from qelens.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _command in (score, compare, evaluate, calibrate, tag, serve, download, demo):
-    app.command()(_command)
-
 _graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
-_graph.command("build")(graph_build)
-_graph.command("import")(import_glossary)
-for _command in (export, lookup, add, reject, pending, stats):
-    _graph.command()(_command)
-app.add_typer(_graph, name="graph")
-
 _train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
-for _command in (train_features, train_estimator, train_ner, train_aligner, train_encoder):
-    _train.command(_command.__name__.removeprefix("train_"))(_command)
+_COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
+    app: [score, compare, evaluate, calibrate, tag, serve, download, demo],
+    _graph: [graph_build, graph_import, export, lookup, add, reject, pending, stats],
+    _train: [train_features, train_estimator, train_ner, train_aligner, train_encoder],
+}
+for _group, _commands in _COMMANDS.items():
+    for _command in _commands:
+        _group.command(_command.__name__.rpartition("_")[2])(_command)
+app.add_typer(_graph, name="graph")
 app.add_typer(_train, name="train")
 
 

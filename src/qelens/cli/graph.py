@@ -26,7 +26,7 @@ SourceTerm = Annotated[str, typer.Argument(metavar="SOURCE", help="The source te
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, not a table.")]
 
 
-def import_glossary(
+def graph_import(
     path: GraphFile,
     file: Annotated[Path, typer.Argument(help="A TBX, MultiTerm, xlsx, CSV, TSV or JSON Lines glossary.")],
     source_lang: SourceLang = None,

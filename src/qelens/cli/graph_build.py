@@ -17,8 +17,8 @@ from qelens.cli.options import (
     TranslationColumn,
     report_reading,
 )
+from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import InputError, UsageError, place
-from qelens.parallel import available_cores, start_workers
 from qelens.records import Languages, Segment
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
@@ -41,9 +41,18 @@ def graph_build(
         ),
     ] = DEFAULT_FALSE_ALARM_RATE,
     fast: Annotated[bool, typer.Option("--fast", help="Counts only: no encoder, no download.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Worker processes.", show_default="all cores")
+    ner: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DIR",
+            help="A term recogniser, in place of the candidate rules. One for each side at most.",
+        ),
     ] = None,
+    aligner: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="An entity aligner, in place of word links.")
+    ] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
     source_column: SourceColumn = None,
@@ -77,13 +86,16 @@ def graph_build(
         )
         report_reading(read)
         terms = read.terms
-    with start_workers(jobs or available_cores()) as workers, showing_progress() as progress:
+    with open_workers(jobs, cluster) as workers, showing_progress() as progress:
         build, skipped = build_graph(
             _all_in(languages, chain([first], segments)),
             output,
             languages,
             glossary=terms,
             false_alarm_rate=false_alarm_rate,
+            fast=fast,
+            ner=ner or (),
+            aligner=aligner,
             workers=workers,
             progress=progress,
         )
@@ -110,8 +122,8 @@ def _all_in(languages: Languages, segments: Iterable[Segment]) -> Iterator[Segme
             segment.target_lang or target_lang
         ) != target_lang:
             raise InputError(
-                f"{place(segment.file, segment.line)}: is {segment.source_lang} to {segment.target_lang}, but "
-                f"earlier segments are {source_lang} to {target_lang}. One build mines one pair: choose it with "
-                "--source-lang and --target-lang."
+                f"{place(segment.file, segment.line)}: is {segment.source_lang} to {segment.target_lang}, "
+                f"but earlier segments are {source_lang} to {target_lang}. One build mines one pair: "
+                "choose it with --source-lang and --target-lang."
             )
         yield segment

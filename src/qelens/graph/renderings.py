@@ -140,7 +140,7 @@ class RenderingFinder:
         return places
 
     def scattered(self, edge: Edge) -> bool:
-        """Whether all the words of a longer rendering stand close together, though not as the term has them."""
+        """Whether a longer rendering's words all stand close together, though not as the term has them."""
         wanted = _essential(words_of(self._language, edge.term.target))
         if len(wanted) < 2:
             return False
@@ -201,7 +201,7 @@ class RenderingFinder:
         return places
 
     def _separated_verb(self, wanted: Sequence[Word]) -> list[Place]:
-        """German and Dutch move a verb's particle to the end of the clause: `legen Sie … an` for `anlegen`."""
+        """German and Dutch move a verb's particle to the end of the clause: `legen … an` for `anlegen`."""
         verb = "".join(word.folded for word in wanted)
         for particle in _SEPARABLE_PARTICLES.get(self._base, ()):
             if verb.startswith(particle) and verb.endswith("n"):

@@ -122,7 +122,8 @@ def _prepare(connection: sqlite3.Connection, path: Path | None, create: bool) ->
         raise _not_a_graph(path)
     if (version := pragma("user_version")) > FORMAT_VERSION:
         raise GraphError(
-            f"{path}: has graph format {version}, and this qelens reads up to {FORMAT_VERSION}. Upgrade qelens."
+            f"{path}: has graph format {version}, and this qelens reads up to {FORMAT_VERSION}. "
+            "Upgrade qelens."
         )
 
 

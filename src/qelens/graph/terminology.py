@@ -23,7 +23,8 @@ Side = Literal["source", "target"]
 LONGEST_TERM = 500
 _EDGE_COLUMNS = ", ".join([*Edge.__struct_fields__[1:], *Term.__struct_fields__])
 _EDGE_WIDTH = len(Edge.__struct_fields__) - 1
-_INSERT_EDGE = f"INSERT INTO terms (pair, {_EDGE_COLUMNS}) VALUES (?{', ?' * (_EDGE_WIDTH + len(Term.__struct_fields__))})"
+_EDGE_VALUES = ", ?" * (_EDGE_WIDTH + len(Term.__struct_fields__))
+_INSERT_EDGE = f"INSERT INTO terms (pair, {_EDGE_COLUMNS}) VALUES (?{_EDGE_VALUES})"
 _PAGE = 5000
 
 
@@ -63,7 +64,7 @@ class Terminology:
             "SELECT count, unlinked, partners FROM words WHERE pair = ? AND side = ? AND key = ?",
             (self._pair, side, key),
         )
-        return LexiconWord(*rows[0][:2], msgspec.json.decode(rows[0][2])) if rows else None
+        return LexiconWord(rows[0][0], rows[0][1], msgspec.json.decode(rows[0][2])) if rows else None
 
     def lookup(self, source: str) -> list[Term]:
         """The translations of a source term in any inflection, best first."""
@@ -111,8 +112,8 @@ class Terminology:
     def counts(self) -> dict[str, int]:
         ((terms, mined, imported, added, rejected),) = self.graph.query(
             "SELECT count(DISTINCT source_key), total(origin = 'mined'), total(origin = 'imported'), "
-            "total(origin = 'added' AND status != 'rejected'), total(origin = 'added' AND status = 'rejected') "
-            "FROM terms WHERE pair = ?",
+            "total(origin = 'added' AND status != 'rejected'), "
+            "total(origin = 'added' AND status = 'rejected') FROM terms WHERE pair = ?",
             [self._pair],
         )
         counts = {"terms": terms, "mined": mined, "imported": imported, "added": added, "rejected": rejected}
@@ -234,7 +235,7 @@ class Terminology:
         connection.execute("UPDATE state SET revision = revision + 1, stamp = ?", [stamp])
 
     def _remake_keys(self, signature: str) -> None:
-        """Keys depend on the lemmatiser's version, so they are made again from the stored text when it changes."""
+        """Keys depend on the lemmatiser's version. When that changes they are made again from the text."""
         if self.graph.path and not all(map(is_writable, (self.graph.path, self.graph.path.parent))):
             self.graph.detach()
         with self.graph.writing() as connection:
@@ -242,7 +243,8 @@ class Terminology:
             connection.create_function("target_key_of", 1, self.target_analyser.key)
             connection.execute(
                 "UPDATE terms SET source_key = source_key_of(source), target_key = target_key_of("
-                "CASE WHEN status = 'do-not-translate' AND target = '' THEN source ELSE target END) WHERE pair = ?",
+                "CASE WHEN status = 'do-not-translate' AND target = '' THEN source ELSE target END) "
+                "WHERE pair = ?",
                 [self._pair],
             )
             connection.execute(

@@ -1,6 +1,7 @@
 """From rows of counts back to terms that people can read."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 
@@ -48,37 +49,23 @@ def spell_out(edges: Tally, corpus: Corpus) -> Tally:
 
 def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> Iterator[Edge]:
     """Outcomes are hits and misses, with a column for each edge."""
-    segments, target_segments = source_outcomes.sum(axis=0), target_outcomes.sum(axis=0)
-    columns = (
-        *(edges[name] for name in ("source_text", "target_text", "source_key", "target_key", "count")),
-        ranks_within(edges["source"]) + 1,
-        segments,
-        (source_outcomes[0] / np.maximum(segments, 1)).round(5),
-        target_segments,
-        (target_outcomes[0] / np.maximum(target_segments, 1)).round(5),
+    ranks = ranks_within(edges["source"]) + 1
+    terms = map(
+        Term,
+        edges["source_text"],
+        edges["target_text"],
+        ("preferred" if is_best else "admitted" for is_best in ranks == 1),
+        repeat(False),
+        edges["type"],
+        repeat("mined"),
+        ranks.tolist(),
+        edges["count"].tolist(),
+        *_record(source_outcomes),
         edges["example_source"],
         edges["example_translation"],
-        _variety(edges["contexts"], edges["count"]),
     )
-    for source, target, source_key, target_key, count, rank, *evidence in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        uses, reliability, target_uses, target_reliability, example_source, example_translation, variety = (
-            evidence
-        )
-        term = Term(
-            source,
-            target,
-            "preferred" if rank == 1 else "admitted",
-            origin="mined",
-            rank=rank,
-            count=count,
-            segments=uses,
-            reliability=reliability,
-            example_source=example_source,
-            example_translation=example_translation,
-        )
-        yield Edge(term, source_key, target_key, False, target_uses, target_reliability, variety)
+    keys, variety = (edges["source_key"], edges["target_key"]), _variety(edges["contexts"], edges["count"])
+    return map(Edge, terms, *keys, repeat(False), *_record(target_outcomes), variety.tolist())
 
 
 def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> list[Edge]:
@@ -90,6 +77,12 @@ def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) ->
         outcomes[:2, rows] - outcomes[2:, rows] for outcomes in (source_outcomes, target_outcomes)
     )
     return list(as_edges(select(edges, rows), source_rest, target_rest))
+
+
+def _record(outcomes: Array) -> tuple[list[int], list[float]]:
+    """Segments and reliability."""
+    segments = outcomes.sum(axis=0)
+    return segments.tolist(), (outcomes[0] / np.maximum(segments, 1)).round(5).tolist()
 
 
 def _variety(contexts: Array, counts: Array) -> Array:

@@ -39,6 +39,7 @@ class TrainedModels(NamedTuple):
 def open_models(languages: Languages, recognisers: Sequence[Path], aligner: Path | None) -> TrainedModels:
     """Each recogniser serves the side whose language it has."""
     bases = [base_language(tag) for tag in languages]
+    memory = f"the memory is {' to '.join(languages)}"
     by_side: list[Recogniser | None] = [None, None]
     for directory in recognisers:
         recogniser = Recogniser(directory)
@@ -47,15 +48,12 @@ def open_models(languages: Languages, recognisers: Sequence[Path], aligner: Path
         ]
         if not sides:
             raise ModelError(
-                f"{directory}: finds terms in {recogniser.language}, but the memory is {' to '.join(languages)}. "
-                "Give at most one --ner for each of its languages."
+                f"{directory}: finds terms in {recogniser.language}, but {memory}. One --ner a side."
             )
         by_side[sides[0]] = recogniser
     entity_aligner = EntityAligner(aligner) if aligner else None
     if entity_aligner and [base_language(tag) for tag in entity_aligner.languages] != bases:
-        raise ModelError(
-            f"{aligner}: aligns {' to '.join(entity_aligner.languages)}, but the memory is {' to '.join(languages)}."
-        )
+        raise ModelError(f"{aligner}: aligns {' to '.join(entity_aligner.languages)}, but {memory}.")
     return TrainedModels(by_side[0], by_side[1], entity_aligner)
 
 

@@ -40,7 +40,8 @@ def observe(trial: Graph, texts: Sequence[TextPair]) -> list[Observation]:
     terminology = Terminology(trial, trial.require_pair())
     check = TermCheck([terminology])
     analyse = terminology.target_analyser.analyse
-    observations, terms = [], []
+    observations = []
+    terms: list[_Victim] = []
     for source, translation in texts:
         pair = Pair(terminology.source_analyser.analyse(source), analyse(translation))
         reading = check.read(pair)

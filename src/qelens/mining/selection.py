@@ -41,7 +41,8 @@ def term_occurrences(terms: Tally, source: Side) -> Array:
     is_one_word = (words_before[first] == words_before[first + length - 1]) & (
         source.ends[first + length - 1] - source.starts[first] > 1
     )
-    return found[phrases.is_new[found] & (~is_fragment | is_one_word | terms["is_seed"][term_of[found]])]
+    is_kept = ~is_fragment | is_one_word | terms["is_seed"][term_of[found]]
+    return np.asarray(found[phrases.is_new[found] & is_kept])
 
 
 def rank_translations(terms: Tally, projections: Tally, memory_size: int) -> Tally:

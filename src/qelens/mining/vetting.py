@@ -1,10 +1,12 @@
 """Learning, from errors planted in held-out pairs, when a missing or added term deserves an alarm."""
 
 from collections.abc import Sequence
-from math import inf, log
+from itertools import starmap
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qelens.checks.term_risk import ERRORS_OF, PRIOR_VETTING, Evidence, RiskModel
 from qelens.graph.rows import Vetting
@@ -13,9 +15,13 @@ from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
 # With fewer held-out pairs than this, they say less than the prior does.
 _FEWEST_PAIRS_TO_LEARN_FROM = 100
-_PULL_TO_PRIOR = 2.0
+_PULL_TO_PRIOR = 3.0
+_FOLDS = 4
 # Machines add a term less often than they drop or swap one.
 _ADDITION_ODDS = 0.6
+
+
+Weights = dict[str, dict[str, float]]
 
 
 class Outcome(NamedTuple):
@@ -26,32 +32,50 @@ class Outcome(NamedTuple):
 
 def vet(observations: Sequence[Observation], false_alarm_rate: float) -> Outcome:
     """The most alert vetting that alarms at most this share of the sound pairs; 1 gives no vetting."""
-    sound = [observation for observation in observations if observation.error is None]
-    vetting = None if false_alarm_rate >= 1 else _learn(observations, sound, false_alarm_rate)
-    model = vetting and RiskModel(vetting)
+    errors = np.array([seen.error or "" for seen in observations])
+    is_sound = errors == ""
+    if false_alarm_rate >= 1:
+        vetting, alarmed = None, np.array([seen.lacks_a_term for seen in observations])
+    else:
+        # Even where no held-out pair would be alarmed, an alarm needs some odds in its favour.
+        threshold = PRIOR_VETTING.threshold + log(DEFAULT_FALSE_ALARM_RATE / max(false_alarm_rate, 1e-6))
+        if is_sound.sum() < _FEWEST_PAIRS_TO_LEARN_FROM:
+            weights = PRIOR_VETTING.weights
+            risks = _highest_risks(weights, observations)
+        else:
+            weights, risks = _learn(observations), _cross_validated_risks(observations)
+            threshold = max(threshold, _cautious_quantile(risks[is_sound], false_alarm_rate))
+        vetting, alarmed = Vetting(weights, round(threshold, 4)), risks >= threshold
+    shares = {error: round(float(alarmed[errors == error].mean()), 4) for error in set(errors.tolist())}
+    caught = {error: shares[error] for error in PRIOR_VETTING.weights if error in shares}
+    return Outcome(vetting, shares.get(""), caught)
 
-    def alarmed(among: Sequence[Observation]) -> float:
-        if model is None:
-            return sum(seen.lacks_a_term for seen in among) / len(among)
-        return sum(_highest_risk(model, seen) >= model.threshold for seen in among) / len(among)
 
-    planted = {
-        error: [seen for seen in observations if seen.error == error] for error in PRIOR_VETTING.weights
-    }
-    caught = {error: round(alarmed(among), 4) for error, among in planted.items() if among}
-    return Outcome(vetting, round(alarmed(sound), 4) if sound else None, caught)
+def _cautious_quantile(risks: NDArray[np.float64], share: float) -> float:
+    """A risk that half a standard error fewer than `share` of the pairs reach."""
+    expected = share * len(risks)
+    return float(np.sort(risks)[::-1][max(int(expected - sqrt(expected) / 2), 0)]) + 1e-4
 
 
-def _learn(
-    observations: Sequence[Observation], sound: Sequence[Observation], false_alarm_rate: float
-) -> Vetting:
-    # Even where no held-out pair would be alarmed, an alarm needs some odds in its favour.
-    floor = PRIOR_VETTING.threshold + log(DEFAULT_FALSE_ALARM_RATE / max(false_alarm_rate, 1e-6))
-    if len(sound) < _FEWEST_PAIRS_TO_LEARN_FROM:
-        return Vetting(PRIOR_VETTING.weights, floor)
+def _cross_validated_risks(observations: Sequence[Observation]) -> NDArray[np.float64]:
+    """Weights fit the pairs that they were learnt from too well to say how new pairs will fare."""
+    risks = np.empty(len(observations))
+    for fold in range(_FOLDS):
+        others = [seen for index, seen in enumerate(observations) if index % _FOLDS != fold]
+        risks[fold::_FOLDS] = _highest_risks(_learn(others), observations[fold::_FOLDS])
+    return risks
+
+
+def _highest_risks(weights: Weights, observations: Sequence[Observation]) -> NDArray[np.float64]:
+    model = RiskModel(Vetting(weights, 0.0))
+    return np.array([max(starmap(model.risk, seen.suspects), default=-inf) for seen in observations])
+
+
+def _learn(observations: Sequence[Observation]) -> Weights:
     weights = {}
+    sound = [suspect for seen in observations if seen.error is None for suspect in seen.suspects]
     for side, errors in ERRORS_OF.items():
-        innocent = [evidence for seen in sound for where, evidence in seen.suspects if where == side]
+        innocent = [evidence for where, evidence in sound if where == side]
         for error in errors:
             guilty = [
                 max((evidence for _, evidence in seen.suspects), key=lambda evidence: evidence.surprise)
@@ -60,16 +84,14 @@ def _learn(
             ]
             weights[error] = _logistic_regression(innocent, guilty, PRIOR_VETTING.weights[error])
     weights["added"] = weights["added"] | {"bias": weights["added"]["bias"] + log(_ADDITION_ODDS)}
-    model = RiskModel(Vetting(weights, 0.0))
-    risks = sorted((_highest_risk(model, seen) for seen in sound), reverse=True)
-    return Vetting(weights, round(max(risks[int(false_alarm_rate * len(risks))] + 1e-4, floor), 4))
+    return weights
 
 
 def _logistic_regression(
     innocent: list[Evidence], guilty: list[Evidence], prior: dict[str, float]
 ) -> dict[str, float]:
     """Newton's method, with each weight pulled towards its prior value."""
-    if not guilty:
+    if not (guilty and innocent):
         return prior
     names = Evidence._fields
     features = np.array(innocent + guilty, float)
@@ -83,7 +105,3 @@ def _logistic_regression(
         curvature = np.einsum("nf,ng", features * (chances * (1 - chances))[:, None], features)
         weights -= np.linalg.solve(curvature + _PULL_TO_PRIOR * np.eye(len(names)), gradient)
     return dict(zip(names, weights.round(4).tolist(), strict=True))
-
-
-def _highest_risk(model: RiskModel, observation: Observation) -> float:
-    return max((model.risk(side, evidence) for side, evidence in observation.suspects), default=-inf)

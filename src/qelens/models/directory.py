@@ -52,9 +52,9 @@ def fingerprint(directory: Path) -> str:
 
 def check_destination(directory: Path) -> None:
     """Refuse to replace anything but a model. Trainers call this before they start."""
-    if directory.exists() and not (directory / MANIFEST).is_file():
-        if directory.is_file() or any(directory.iterdir()):
-            raise ModelError(f"{directory}: exists and is not a qelens model. Give a new or empty folder.")
+    is_free = not directory.exists() or (directory.is_dir() and not any(directory.iterdir()))
+    if not (is_free or (directory / MANIFEST).is_file()):
+        raise ModelError(f"{directory}: exists and is not a qelens model. Give a new or empty folder.")
 
 
 @contextmanager
