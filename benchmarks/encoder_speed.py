@@ -1,7 +1,7 @@
 """The whole `qelens score` command, beside the forward pass alone of an encoder of CometKiwi's shape.
 
-The peer has 24 layers of width 1024 with random weights, in fp32 under torch, on the same cores. It reads each
-pair as one XLM-R sequence, in batches sorted by length. Its loading and tokenising are not timed.
+The peer has 24 layers of width 1024 with random weights, in fp32 under torch, on the same cores. It reads
+each pair as one XLM-R sequence, in batches sorted by length. Its loading and tokenising are not timed.
 """
 
 import time

@@ -1,4 +1,4 @@
-"""`qelens train estimator` on WMT17 de-en with default settings: its cost, and its Pearson on the test set."""
+"""`qelens train estimator` on WMT17 de-en with default settings: its cost, and its test Pearson."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -68,7 +68,8 @@ def test_a_model_learns_its_labels_and_runs_without_torch(qelens, tmp_path, labe
         assert estimates[0].effort is None
     else:
         assert all(e.quality == pytest.approx(100 * (1 - e.effort), abs=0.02) for e in estimates)
-        script = "import sys, qelens; qelens.Scorer(model=sys.argv[1]).score('dog', 'Hund'); sys.exit('torch' in sys.modules)"
+        script = "import sys, qelens; qelens.Scorer(model=sys.argv[1]).score('dog', 'Hund')\n"
+        script += "sys.exit('torch' in sys.modules)"
         assert subprocess.run([sys.executable, "-c", script, model]).returncode == 0
 
 

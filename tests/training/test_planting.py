@@ -52,3 +52,10 @@ def test_a_fragment_is_a_phrase_with_its_own_translation():
         assert [
             english[word] for word in fragment.source.lower().split()
         ] == fragment.translation.lower().split()
+
+
+def test_a_translation_with_no_content_words_is_neither_spoiled_nor_borrowed_from():
+    bare = Row(source="Und das?", translation="And this?", languages=("de", "en"))
+    planter, links = Planter(), link_rows(load_encoder(), [bare, SOUND])
+    assert planter.spoil(bare, links[0], 10).spoiled == []
+    assert not any("this" in copy.translation for copy in planter.spoil(SOUND, links[1], 10).spoiled)

@@ -12,10 +12,10 @@ from qelens.models.estimator import Judgement
 from qelens.records import Finding, Severity, Span
 
 # The estimator's probabilities at which a word is mentioned, and at which it is an alarm.
-_MENTION = 0.5
-_OMISSION_ALARM = 0.9
-_ADDITION_ALARM = 0.9
-_MISSING_TERM_ALARM = 0.8
+_MENTION = 0.7
+_OMISSION_ALARM = 0.98
+_ADDITION_ALARM = 0.96
+_MISSING_TERM_ALARM = 0.9
 _DOUBT = 0.45
 _MAJOR_WORDS = 3
 # A translation is about something else when this share of the content is unmatched on both sides.

@@ -22,10 +22,10 @@ LAYERS = 5
 _ORIGINAL_FILES = ("config.json", "vocab.txt", "model.safetensors")
 # As its model card lists them, with the other codes that Norwegian, Tagalog and Kurdish go by.
 _LANGUAGES = (
-    "af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha haw "
-    "he hi hmn hr ht hu hy id ig is it ja jv ka kk km kmr kn ko ku ky la lb lo lt lv mg mi mk ml mn mr ms mt "
-    "my nb ne nl nn no ny or pa pl pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th tk tl tr tt ug "
-    "uk ur uz vi wo xh yi yo zh zu"
+    "af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha "
+    "haw he hi hmn hr ht hu hy id ig is it ja jv ka kk km kmr kn ko ku ky la lb lo lt lv mg mi mk ml mn "
+    "mr ms mt my nb ne nl nn no ny or pa pl pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th "
+    "tk tl tr tt ug uk ur uz vi wo xh yi yo zh zu"
 )
 _EMBEDDINGS_AT_A_TIME = 20_000
 

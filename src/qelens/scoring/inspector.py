@@ -77,10 +77,17 @@ class Inspector:
             reading = self.terms.read(pair)
             findings, known = self.terms.judge(pair, reading, links), reading.known
         if self._recogniser:
-            return with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
-        if self.terms:
+            findings = with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
+        elif self.terms:
             findings += map(out_of_kg, candidate_spans(pair.source, known, self.terms.lexicon))
-        return findings
+        return [_with_rendering(finding, links) for finding in findings] if links else findings
+
+
+def _with_rendering(finding: Finding, links: "EncoderLinks") -> Finding:
+    """A term that the graph lacks is shown with what the translation says for it."""
+    if finding.kind == "out_of_kg" and finding.source:
+        return replace(finding, translation=links.project(finding.source))
+    return finding
 
 
 def _stays_untranslated(finding: Finding) -> bool:

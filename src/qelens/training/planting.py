@@ -61,9 +61,11 @@ class Planter:
         sound = Row(
             source=row.source, translation=row.translation, languages=row.languages, omitted=[], added=[]
         )
+        if not _content(links.translation.analysis):
+            return row
         kinds = sorted(self._kinds, key=lambda kind: self._random.expovariate(self._kinds[kind]))
         copies: list[Row] = []
-        for kind in kinds if _content(links.translation.analysis) else ():
+        for kind in kinds:
             if len(copies) < count and (copy := kind(sound, links)) and copy.translation != row.translation:
                 copies.append(copy)
         self._learn(row, links)

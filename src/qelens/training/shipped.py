@@ -25,7 +25,7 @@ from qelens.training.public_rows import public_rows
 
 _EPOCHS = 3
 _LEARNING_RATE = 1.5e-3
-_SPOILED_ROWS_A_PAIR = 1500
+_SPOILED_ROWS_A_PAIR = 1100
 _LONGEST_SPOILED_TRANSLATION = 150
 _SHARE_TURNED_ROUND = 0.35
 
