@@ -29,6 +29,7 @@ from qelens.text.languages import base_language, normalise_tag
 from qelens.version import __version__
 
 if TYPE_CHECKING:
+    from qelens.files.glossaries import Glossary
     from qelens.scoring.appraiser import Appraiser
 
 PathName = str | PathLike[str]
@@ -67,6 +68,8 @@ class Scorer:
         self._source_lang = normalise_tag(source_lang) if source_lang else None
         self._target_lang = normalise_tag(target_lang) if target_lang else None
         self._glossary = _glossary_from(glossary)
+        # The glossary file as it was read for each pair, with its notes and the rows passed over.
+        self.glossaries: list[Glossary] = []
         self._encoding = encoding
         self._model = Path(model) if model else None
         self._appraiser = None
@@ -295,7 +298,8 @@ class Scorer:
             from qelens.files.glossaries import ReadOptions, read_glossary
 
             options = ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=self._encoding)
-            glossary = read_glossary(glossary, options).terms
+            self.glossaries.append(read_glossary(glossary, options))
+            glossary = self.glossaries[-1].terms
         terminology = Terminology(Graph(None), languages, create=True)
         terminology.import_terms(glossary)
         return terminology
