@@ -13,7 +13,7 @@ import Stemmer
 
 from qelens.text import chinese
 
-# Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly leave out.
+# Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly omit.
 _SILENT = re.compile("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
 _VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "ș", "ţ": "ț", "’": "'"})
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
@@ -32,7 +32,7 @@ _ONE_LETTER_PREFIX = re.compile("[وف]?[بلك]?|ו?[בלמשכ]?")
 
 
 class Morphology:
-    """What is known about the words of one language. With no dictionary or stemmer, forms stay as they are."""
+    """What is known about one language's words. With no dictionary or stemmer, forms stay as they are."""
 
     def __init__(self, language: str) -> None:
         self.language = language

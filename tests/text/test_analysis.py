@@ -1,0 +1,109 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qelens.text.analysis import analyser_for
+from qelens.text.candidates import noun_runs
+
+PIECES = [
+    *"aZß &_~-'’.,1٣%{}<>\t\n\u00ad\u0301🙂用戶庫の電ー서를กั",
+    "%s",
+    "<b>",
+    "Aufgaben",
+    "protokoll",
+    "ＵＤＰ",
+    "ﬁ",
+]
+texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join)
+
+
+def words(language, text):
+    analysis = analyser_for(language).analyse(text)
+    return [analysis.span(index, index + 1).text for index in range(len(analysis.words))]
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh", "ja", "ko", "th", "yo"])
+@given(text=texts)
+def test_words_are_ordered_stretches_of_the_original(language, text):
+    analysis = analyser_for(language).analyse(text)
+    position = 0
+    for word, start, end in zip(analysis.words, analysis.starts, analysis.ends, strict=True):
+        assert position <= start < end <= len(text)
+        assert word.text == analysis.masked[start:end]
+        assert word.key
+        position = end
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second"),
+    [
+        ("en", "children", "Child"),
+        ("en", "load-balancing", "load balancing"),
+        ("en", "Prin&ter", "printer"),
+        ("de", "Datenbankverbindungen", "Datenbankverbindung"),
+        ("fr", "re\u0301seaux", "réseau"),
+        ("ru", "жесткого диска", "жёсткий диск"),
+        ("zh", "數據庫", "数据库"),
+        ("zh", "ＵＤＰ端口", "UDP 端口"),
+        ("ja", "サーバー", "サーバ"),
+        ("ko", "경로를", "경로"),
+        ("ar", "والملفات", "ملف"),
+    ],
+)
+def test_forms_of_one_term_share_a_key(language, first, second):
+    assert analyser_for(language).key(first) == analyser_for(language).key(second)
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second"),
+    [
+        ("de", "Drucker", "Druck"),
+        ("de", "Daten", "Datum"),
+        ("fr", "utilisateur", "utiliser"),
+        ("en", "C++", "C"),
+    ],
+)
+def test_different_words_keep_different_keys(language, first, second):
+    assert analyser_for(language).key(first) != analyser_for(language).key(second)
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("Aufgabenprotokoll", ["Aufgaben", "protokoll"]),
+        ("Verbindungsart", ["Verbindungs", "art"]),
+        ("Verbrauchsmodell", ["Verbrauchs", "modell"]),
+        ("Standardeinstellungen", ["Standard", "einstellungen"]),
+        ("Auf&gabenprotokoll", ["Auf&gaben", "protokoll"]),
+        ("Transport", ["Transport"]),
+        ("Diagramme", ["Diagramme"]),
+        ("Eigenschaften", ["Eigenschaften"]),
+        # The dictionary gives this word and `sonstiges` as each other's lemma.
+        ("sonstige", ["sonstige"]),
+    ],
+)
+def test_german_compounds_divide_into_real_words_only(word, parts):
+    assert words("de", word) == parts
+
+
+def test_elided_articles_are_words_of_their_own():
+    assert words("fr", "l’utilisateur") == ["l", "’", "utilisateur"]
+
+
+def test_tags_are_passed_over_and_variables_are_one_word():
+    assert words("en", "<b>Hello</b> %(name)s") == ["Hello", "%(name)s"]
+
+
+def test_a_function_word_inside_a_hyphenated_word_is_content():
+    roles = [word.role for word in analyser_for("en").analyse("a built-in tool in it").words]
+    assert roles == ["function", "content", "content", "content", "function", "function"]
+
+
+def test_the_signature_says_when_there_is_no_lemmatiser():
+    assert "no-lemmatiser" in analyser_for("yo").signature
+    assert "simplemma" in analyser_for("en").signature
+
+
+def test_candidates_are_runs_of_nouns():
+    analysis = analyser_for("en").analyse("The packet gateway failed quickly at 3 x.")
+    assert [analysis.span(run.start, run.stop).text for run in noun_runs(analysis)] == ["packet gateway"]
