@@ -14,7 +14,7 @@ from qelens import Scorer, Span
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 
-TERM_ALARMS = ("misaligned", "forbidden", "added")
+TERM_ALARMS = ("misaligned", "forbidden", "added", "omitted")
 
 
 def build(path, *options):
@@ -41,9 +41,9 @@ def gold_terms(graph):
     return len(found) / len(gold), len(right) / len(found)
 
 
-def false_alarms(scorer, kinds=TERM_ALARMS):
+def false_alarms(scorer):
     estimates = list(scorer.score_all(read_rows("terms/software.zh-en.clean")))
-    return sum(any(alarm.kind in kinds for alarm in estimate.alarms) for estimate in estimates) / len(
+    return sum(any(alarm.kind in TERM_ALARMS for alarm in estimate.alarms) for estimate in estimates) / len(
         estimates
     )
 
@@ -61,8 +61,8 @@ def caught(scorer, error):
     return hits / len(rows)
 
 
-def report(name, graph):
-    scorer = Scorer(graph=graph, fast=True)
+def report(name, graph, fast):
+    scorer = Scorer(graph=graph, fast=fast)
     found, right = gold_terms(graph)
     shares = " / ".join(f"{caught(scorer, error):.1%}" for error in ("dropped", "swapped", "added"))
     print(
@@ -74,9 +74,12 @@ def report(name, graph):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graphs", nargs="*", type=Path)
-    for given in (graphs := parser.parse_args().graphs):
-        report(given, given)
-    if not graphs:
-        with tempfile.TemporaryDirectory() as folder:
-            report("default", build(Path(folder, "default.db")))
-            report("the paper's rule", build(Path(folder, "paper.db"), "--false-alarm-rate", "1"))
+    parser.add_argument("--encoder", action="store_true", help="score with the encoder, not with --fast")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        graphs = {path: path for path in arguments.graphs} or {
+            "default": build(Path(folder, "default.db")),
+            "the paper's rule": build(Path(folder, "paper.db"), "--false-alarm-rate", "1"),
+        }
+        for label, path in graphs.items():
+            report(label, path, fast=not arguments.encoder)

@@ -92,8 +92,14 @@ def test_a_glossary_term_gets_evidence_however_rare(tmp_path):
 
 
 def test_boilerplate_and_copied_code_give_no_terms(tmp_path):
-    english = "Subject to prudent oversight, custodians preserve liquidity, monitor exposure, disclose losses and audit vendors annually under section"
-    german = "Vorbehaltlich umsichtiger Aufsicht wahren Verwahrer Liquidität, melden Verluste und kontrollieren jährlich ihre Lieferanten nach Abschnitt"
+    english = (
+        "Subject to prudent oversight, custodians preserve liquidity, monitor exposure, "
+        "disclose losses and audit vendors annually under section"
+    )
+    german = (
+        "Vorbehaltlich umsichtiger Aufsicht wahren Verwahrer Liquidität, melden Verluste "
+        "und kontrollieren jährlich ihre Lieferanten nach Abschnitt"
+    )
     extra = [Segment(f"{english} {n}.", f"{german} {n}.") for n in range(6)]
     extra += [Segment(f"Check the argv in {n}.", f"Prüfen Sie das argv in {n}.") for n in range(6)]
     build(tmp_path / "graph.db", segments() + extra)
@@ -149,3 +155,21 @@ Terminology(Graph(sys.argv[1]), ("en", "de")).replace_mined(edges(), [], None)
 """
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "graph.db"], check=False).returncode == 9
     assert terms_of(tmp_path / "graph.db") == before
+
+
+def test_with_the_encoder_a_synonym_is_information_unless_a_glossary_binds(tmp_path):
+    memory = [
+        Segment(*(text.replace("valve", "dog").replace("Ventil", "Köter") for text in pair))
+        for pair in pairs()
+    ]
+    build(tmp_path / "graph.db", memory)
+
+    def finding(translation, **options):
+        estimate = Scorer(graph=tmp_path / "graph.db", **options).score("Check the dog.", translation)
+        (misaligned,) = (finding for finding in estimate.findings if finding.kind == "misaligned")
+        return misaligned.severity, misaligned.translation and misaligned.translation.text
+
+    assert finding("Prüfen Sie den Hund.", fast=True) == ("major", None)
+    assert finding("Prüfen Sie den Hund.") == ("info", "Hund")
+    assert finding("Prüfen Sie den Hund.", glossary=[Term("dog", "Köter")]) == ("major", "Hund")
+    assert finding("Prüfen Sie die Katze.")[0] == "major"

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats
-from qelens.models.estimator import Judgement
+from qelens.models.estimator import EstimatorInput, Judgement
 from qelens.records import Finding, Severity, Span
 
 # The estimator's probabilities at which a word is mentioned, and at which it is an alarm.
 _MENTION = 0.7
 _OMISSION_ALARM = 0.98
 _ADDITION_ALARM = 0.96
-_MISSING_TERM_ALARM = 0.9
-_DOUBT = 0.45
+_DOUBT = 0.33
 _MAJOR_WORDS = 3
 # A translation is about something else when this share of the content is unmatched on both sides.
 _UNRELATED_SHARE = 0.75
@@ -31,13 +29,22 @@ class _Run(NamedTuple):
     probability: float
 
 
-def check_meaning(links: EncoderLinks, judgement: Judgement, findings: Sequence[Finding]) -> list[Finding]:
+class Meaning:
+    """What the encoder and the estimator make of one pair."""
+
+    def __init__(self, links: EncoderLinks, seen: EstimatorInput, judgement: Judgement) -> None:
+        self.links, self.seen, self.judgement = links, seen, judgement
+        cut = len(links.source.encoding.ids)
+        # For each word, the probability that the other side has nothing for it.
+        self.omitted = links.source.word_means(judgement.unmatched[:cut])
+        self.added = links.translation.word_means(judgement.unmatched[cut:])
+
+
+def check_meaning(meaning: Meaning, findings: Sequence[Finding]) -> list[Finding]:
     """The other checks' `findings`, and new ones for the words that those have not spoken for."""
-    source, translation = links.source, links.translation
+    source, translation = meaning.links.source, meaning.links.translation
+    judgement, omitted, added = meaning.judgement, meaning.omitted, meaning.added
     cut = len(source.encoding.ids)
-    omitted = source.word_means(judgement.unmatched[:cut])
-    added = translation.word_means(judgement.unmatched[cut:])
-    findings = [_seconded(finding, source, omitted) for finding in findings]
     if _is_mostly_unmatched(source, omitted) and _is_mostly_unmatched(translation, added):
         return [*findings, _unrelated(source.analysis.text, translation.analysis.text)]
     settled = [f for f in findings if f.is_alarm or f.kind in ("aligned", "misaligned")]
@@ -46,18 +53,9 @@ def check_meaning(links: EncoderLinks, judgement: Judgement, findings: Sequence[
     omissions = [_omission(run) for run in _runs(source, omitted, _MENTION, in_source)]
     additions = [_addition(run) for run in _runs(translation, added, _MENTION, in_translation)]
     in_translation += [finding.translation for finding in additions]
-    doubts = map(
-        _doubt, _runs(translation, translation.word_means(judgement.wrong[cut:]), _DOUBT, in_translation)
-    )
+    wrong = translation.word_means((judgement.wrong[cut:] + judgement.edited[cut:]) / 2)
+    doubts = map(_doubt, _runs(translation, wrong, _DOUBT, in_translation))
     return [*findings, *omissions, *additions, *doubts]
-
-
-def _seconded(finding: Finding, source: EncodedText, omitted: Floats) -> Finding:
-    """A missing term that the memory alone could not vouch for is an alarm if its meaning is gone too."""
-    if finding.kind != "misaligned" or finding.is_alarm or not finding.source:
-        return finding
-    is_gone = omitted[source.analysis.words_in(finding.source)].max(initial=0) >= _MISSING_TERM_ALARM
-    return replace(finding, severity="major") if is_gone else finding
 
 
 def _runs(

@@ -63,6 +63,7 @@ PRIOR_VETTING = Vetting({"dropped": _PRIOR, "swapped": _PRIOR, "added": _PRIOR},
 
 _UNSEEN = LexiconWord(0, 1.0)
 _NEW_WORD_COUNT = 5
+_LOWEST_MARGIN = -3.0
 _LEAST_RELIABILITY = 0.8
 # A word is a stray unless it has at least this share of the strongest claim on some word of the other side.
 _LEAST_CLAIM = 0.3
@@ -77,8 +78,10 @@ class RiskModel:
             for side, errors in ERRORS_OF.items()
         }
 
-    def is_alarm(self, side: Side, evidence: Evidence | None) -> bool:
-        return evidence is not None and self.risk(side, evidence) >= self.threshold
+    def is_alarm(self, side: Side, evidence: Evidence | None, other_odds: float = 0.0) -> bool:
+        """`other_odds` are log-odds from outside the memory, which may outweigh even its lack of evidence."""
+        margin = self.risk(side, evidence) - self.threshold if evidence else _LOWEST_MARGIN
+        return max(margin, _LOWEST_MARGIN) + other_odds >= 0
 
     def risk(self, side: Side, evidence: Evidence) -> float:
         """The log-odds of an error of any kind."""

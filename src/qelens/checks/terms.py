@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from math import log
 from typing import TYPE_CHECKING
 
 from qelens.checks import term_findings
@@ -16,10 +17,18 @@ from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
-    from qelens.alignment.encoder_links import EncoderLinks
+    from qelens.alignment.piece_matches import Floats
+    from qelens.checks.meaning import Meaning
 
 # Without a memory, word counts show an addition only where few source words are left to account for.
 _MOST_OPEN_WORDS = 3
+# How far the encoder is heard beside the memory, which knows the user's terms and which it partly repeats.
+_OMISSION_WEIGHT = 0.2
+_ADDITION_WEIGHT = 0.6
+_SYNONYM_WEIGHT = 20.0
+_SYNONYM_SIMILARITY = 0.58
+_EVEN_ODDS = 0.37
+_SURELY_MATCHED = -1.5
 
 
 class TermCheck:
@@ -35,18 +44,16 @@ class TermCheck:
     def read(self, pair: Pair) -> TermReading:
         return read_terms(pair, self.matcher, trust_all=self.model is None)
 
-    def judge(self, pair: Pair, reading: TermReading, links: "EncoderLinks | None" = None) -> list[Finding]:
-        return list(_Judgement(self, pair, reading, links).findings())
+    def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
+        return list(_Judgement(self, pair, reading, meaning).findings())
 
 
 class _Judgement:
-    def __init__(
-        self, check: TermCheck, pair: Pair, reading: TermReading, links: "EncoderLinks | None"
-    ) -> None:
+    def __init__(self, check: TermCheck, pair: Pair, reading: TermReading, meaning: "Meaning | None") -> None:
         self._check = check
         self._pair = pair
         self._reading = reading
-        self._links = links
+        self._meaning = meaning
 
     @cached_property
     def _witnesses(self) -> Witnesses:
@@ -81,16 +88,31 @@ class _Judgement:
         return (
             model is not None
             and any(map(is_mined, accepted))
-            and model.is_alarm("source", self._witnesses.of_missing(match))
+            and model.is_alarm("source", self._witnesses.of_missing(match), self._odds_of_omission(match))
             and not any(map(self._reading.finder.leniently, accepted))
         )
+
+    def _odds_of_omission(self, match: Match) -> float:
+        """What the encoder adds to the log-odds: more if the meaning is gone, less for a near-synonym."""
+        if self._meaning is None:
+            return 0.0
+        source = self._pair.source.span(match.first, match.stop)
+        said = self._said_instead(source)
+        similarity = self._meaning.links.similarity(source, said) if said else 0.0
+        gone = _log_odds(self._meaning.omitted, match, self._reading.source_covered)
+        return _OMISSION_WEIGHT * gone - _SYNONYM_WEIGHT * max(similarity - _SYNONYM_SIMILARITY, 0.0)
+
+    def _odds_of_addition(self, match: TargetMatch) -> float:
+        if self._meaning is None:
+            return 0.0
+        return _ADDITION_WEIGHT * _log_odds(self._meaning.added, match, self._reading.target_covered)
 
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
         source = self._pair.source.span(match.first, match.stop)
         return term_findings.misaligned(match.entry, source, self._said_instead(source), severity)
 
     def _said_instead(self, source: Span) -> Span | None:
-        said = self._links and self._links.project(source)
+        said = self._meaning and self._meaning.links.project(source)
         if said and not self._reading.target_covered.issuperset(self._pair.translation.words_in(said)):
             return said
         return None
@@ -120,7 +142,9 @@ class _Judgement:
 
     def _is_unusual(self, match: TargetMatch) -> bool:
         model = self._check.model
-        return model is not None and model.is_alarm("target", self._witnesses.of_unprompted(match))
+        return model is not None and model.is_alarm(
+            "target", self._witnesses.of_unprompted(match), self._odds_of_addition(match)
+        )
 
     def _is_surplus(self, match: TargetMatch) -> bool:
         """With no memory to ask: the rest of the translation has a word for each word of the source."""
@@ -129,6 +153,8 @@ class _Judgement:
         if translation.is_inside_word(match.first, match.stop) or not reading.target_covered.isdisjoint(
             positions
         ):
+            return False
+        if self._meaning and self._odds_of_addition(match) < _SURELY_MATCHED:
             return False
         open_words = _open_words(source.words, reading.source_covered)
         if open_words > _MOST_OPEN_WORDS or not any(self._is_spelt_as(edge, match) for edge in match.edges):
@@ -152,6 +178,15 @@ class _Judgement:
             ):
                 return edge
         return None
+
+
+def _log_odds(probabilities: "Floats", match: Match | TargetMatch, covered: set[int]) -> float:
+    """For the likeliest of a term's words that no aligned term accounts for."""
+    likeliest = max(
+        (probabilities[index] for index in range(match.first, match.stop) if index not in covered),
+        default=0.0,
+    )
+    return log((likeliest + 1e-3) / (1.001 - likeliest)) - log(_EVEN_ODDS / (1 - _EVEN_ODDS))
 
 
 def _open_words(words: list[Word], covered: set[int]) -> int:

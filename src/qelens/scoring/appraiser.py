@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qelens.alignment.encoder_links import EncoderLinks, link_words
 from qelens.checks.language import check_language
-from qelens.checks.meaning import check_meaning
+from qelens.checks.meaning import Meaning, check_meaning
 from qelens.checks.pair import Pair
 from qelens.errors import ModelError
 from qelens.features.adapted import AdaptedEstimator
@@ -61,18 +61,22 @@ class Appraiser:
         links = iter(link_words(self._encoder, texts) if texts else ())
         return [next(links) if read else None for read in readable]
 
+    def understand(self, links: EncoderLinks | None, rule_findings: list[Finding]) -> Meaning | None:
+        if links and (seen := estimator_input(links, rule_findings)):
+            return Meaning(links, seen, estimator.default_estimator(self._encoder).judge(seen))
+        return None
+
     def appraise(
-        self, pair: Pair, links: EncoderLinks | None, findings: list[Finding]
+        self, pair: Pair, meaning: Meaning | None, findings: list[Finding]
     ) -> tuple[list[Finding], Prediction | None]:
         """All the findings, with those about meaning, and the prediction if a model makes one."""
         prediction = None
-        if links and (seen := estimator_input(links, findings)):
-            judgement = estimator.default_estimator(self._encoder).judge(seen)
+        if meaning:
             is_copy = any(finding.kind == "untranslated" and finding.is_alarm for finding in findings)
-            findings = check_meaning(links, judgement, findings + ([] if is_copy else check_language(pair)))
-            prediction = Prediction(100 * judgement.quality, judgement.effort)
+            findings = check_meaning(meaning, findings + ([] if is_copy else check_language(pair)))
+            prediction = Prediction(100 * meaning.judgement.quality, meaning.judgement.effort)
             if self._adapted:
-                prediction = self._adapted.predict(pair, seen, self._encoder)
+                prediction = self._adapted.predict(pair, meaning.seen, self._encoder)
         return findings, self._predictor.predict([pair])[0] if self._predictor else prediction
 
     @cached_property

@@ -1,22 +1,29 @@
 """Running every check on the segments of one language pair."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from qelens.checks.pair import Pair
 from qelens.checks.rules import RULES, empty, too_long
+from qelens.checks.term_reading import TermReading
 from qelens.checks.terms import TermCheck
 from qelens.checks.unknown_terms import candidate_spans, out_of_kg, with_mentions
 from qelens.graph.terminology import Terminology
-from qelens.records import Finding, Languages
+from qelens.records import Finding, Languages, Span
 from qelens.settings import Settings
 from qelens.text.analysis import analyser_for
 
 if TYPE_CHECKING:
-    from qelens.alignment.encoder_links import EncoderLinks
+    from qelens.checks.meaning import Meaning
     from qelens.models.recogniser import Recogniser
+
+
+class Draft(NamedTuple):
+    pair: Pair
+    reading: TermReading | None
+    rule_findings: list[Finding]
 
 
 class Inspector:
@@ -42,7 +49,7 @@ class Inspector:
     def inspect(self, source: str, translation: str) -> list[Finding]:
         """The findings of the checks that need no encoder."""
         read = self.read(source, translation)
-        return self.check(read) if isinstance(read, Pair) else read
+        return self.finish(self.begin(read)) if isinstance(read, Pair) else read
 
     def read(self, source: str, translation: str) -> Pair | list[Finding]:
         """The pair to check, or the findings that say why it cannot be checked."""
@@ -50,15 +57,24 @@ class Inspector:
             return self.settle(unchecked)
         return Pair(self.analysers[0].analyse(source), self.analysers[1].analyse(translation))
 
-    def check(self, pair: Pair, links: "EncoderLinks | None" = None) -> list[Finding]:
-        findings = self._term_findings(pair, links)
-        if kept := [
-            finding.source for finding in findings if finding.source and _stays_untranslated(finding)
-        ]:
+    def begin(self, pair: Pair) -> Draft:
+        """The rules go first: the estimator sees their findings, and the term check hears the estimator."""
+        reading = self.terms.read(pair) if self.terms else None
+        if reading and (kept := _kept_spans(pair, reading)):
             pair = replace(pair, kept=kept)
-        for rule in self._rules:
-            findings += rule(pair)
-        return self.settle(findings)
+        return Draft(pair, reading, self.settle([finding for rule in self._rules for finding in rule(pair)]))
+
+    def finish(self, draft: Draft, meaning: "Meaning | None" = None) -> list[Finding]:
+        pair, reading, rule_findings = draft
+        findings = self.terms.judge(pair, reading, meaning) if self.terms and reading else []
+        known = reading.known if reading else set()
+        if self._recogniser:
+            findings = with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
+        elif self.terms:
+            findings += map(out_of_kg, candidate_spans(pair.source, known, self.terms.lexicon))
+        if meaning:
+            findings = [_with_rendering(finding, meaning) for finding in findings]
+        return self.settle(findings + rule_findings)
 
     def settle(self, findings: list[Finding]) -> list[Finding]:
         """Apply the user's switches and severities, and put the findings in reading order."""
@@ -70,33 +86,23 @@ class Inspector:
             ]
         return sorted(findings, key=_reading_order)
 
-    def _term_findings(self, pair: Pair, links: "EncoderLinks | None") -> list[Finding]:
-        findings: list[Finding] = []
-        known: set[int] = set()
-        if self.terms:
-            reading = self.terms.read(pair)
-            findings, known = self.terms.judge(pair, reading, links), reading.known
-        if self._recogniser:
-            findings = with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
-        elif self.terms:
-            findings += map(out_of_kg, candidate_spans(pair.source, known, self.terms.lexicon))
-        return [_with_rendering(finding, links) for finding in findings] if links else findings
 
-
-def _with_rendering(finding: Finding, links: "EncoderLinks") -> Finding:
+def _with_rendering(finding: Finding, meaning: "Meaning") -> Finding:
     """A term that the graph lacks is shown with what the translation says for it."""
     if finding.kind == "out_of_kg" and finding.source:
-        return replace(finding, translation=links.project(finding.source))
+        return replace(finding, translation=meaning.links.project(finding.source))
     return finding
 
 
-def _stays_untranslated(finding: Finding) -> bool:
-    return bool(
-        finding.kind == "aligned"
-        and finding.source
-        and finding.translation
-        and finding.source.text.casefold() == finding.translation.text.casefold()
-    )
+def _kept_spans(pair: Pair, reading: TermReading) -> list[Span]:
+    """The terms whose known translation is the term itself."""
+    return [
+        pair.source.span(rendered.first, rendered.stop)
+        for rendered in reading.aligned
+        if pair.source.words[rendered.first].folded == pair.translation.words[rendered.place[0]].folded
+        and pair.source.span(rendered.first, rendered.stop).text.casefold()
+        == pair.translation.span(*rendered.place).text.casefold()
+    ]
 
 
 def _reading_order(finding: Finding) -> tuple[int, int]:

@@ -232,9 +232,11 @@ class Scorer:
             if not isinstance(read, Pair):
                 yield self._estimate(segment, read)
                 continue
-            inspector, links = self._inspector_of(segment), next(all_links)
-            checked = inspector.check(read, links)
-            findings, prediction = appraiser.appraise(read, links, checked)
+            inspector = self._inspector_of(segment)
+            draft = inspector.begin(read)
+            meaning = appraiser.understand(next(all_links), draft.rule_findings)
+            checked = inspector.finish(draft, meaning)
+            findings, prediction = appraiser.appraise(read, meaning, checked)
             findings = inspector.settle(findings)
             if prediction is None:
                 yield self._estimate(segment, findings)
