@@ -9,7 +9,7 @@ import random
 import subprocess
 from pathlib import Path
 
-from benchmarks.common import QELENS, data_path
+from benchmarks.common import QELENS, data_path, write_rows
 from qelens.records import Term
 
 LANGUAGES = ["--source-lang", "zh", "--target-lang", "en"]
@@ -38,7 +38,7 @@ def make(output, *command):
 
 def memory_pairs():
     """The software memory as distinct (Chinese, English) pairs."""
-    with gzip.open(data_path("memory/software.en-zh.tsv.gz"), "rt", encoding="utf-8", newline="\n") as file:
+    with gzip.open(memory_file(), "rt", encoding="utf-8", newline="\n") as file:
         rows = [line.rstrip("\n").split("\t") for line in file][1:]
     return list(dict.fromkeys((chinese, english) for _, english, chinese in rows))
 
@@ -55,3 +55,11 @@ def gold_terms():
     targets = {term.target.casefold() for term in withheld}
     shared = {term.source for term in taught if term.target.casefold() in targets}
     return [term for term in taught if term.source not in shared], withheld
+
+
+def write_glossary(work, terms):
+    return write_rows(work / "taught.jsonl", [{"zh": term.source, "en": term.target} for term in terms])
+
+
+def memory_file():
+    return data_path("memory/software.en-zh.tsv.gz")

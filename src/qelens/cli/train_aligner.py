@@ -29,7 +29,7 @@ def train_aligner(
     encoder: shared.Encoder = None,
     layers: shared.Layers = 8,
     trained_layers: shared.TrainedLayers = 1,
-    epochs: shared.Epochs = 4,
+    epochs: shared.Epochs = 3,
     fgm: shared.Fgm = False,
     seed: shared.Seed = 1,
     device: shared.Device = "cpu",

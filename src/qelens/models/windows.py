@@ -54,7 +54,7 @@ def merge(windows: Sequence[Window], found: Iterable[dict[Entity, float]]) -> di
 
 def special_pieces(tokenizer: Tokenizer, *texts: str) -> list[list[int]]:
     """What the tokeniser puts before, between and after one text or two."""
-    encoding = tokenizer.encode(*texts)
+    encoding = tokenizer.encode(texts[0], texts[1] if texts[1:] else None)
     gaps: list[list[int]] = [[] for _ in range(len(texts) + 1)]
     gap = 0
     for piece, text in zip(encoding.ids, encoding.sequence_ids, strict=True):

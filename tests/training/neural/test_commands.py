@@ -7,7 +7,11 @@ import pytest
 from qelens.models.entity_aligner import EntityAligner
 from qelens.models.recogniser import Recogniser
 
-MEMORY = "zh\ten\n检查基站\tcheck the base station\n检查天线\tcheck the antenna\n基站和天线\tbase station and antenna\n"
+MEMORY = """zh\ten
+检查基站\tcheck the base station
+检查天线\tcheck the antenna
+基站和天线\tbase station and antenna
+"""
 
 
 @pytest.fixture

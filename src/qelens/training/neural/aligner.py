@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -134,10 +135,11 @@ class _Alignment:
         )
 
     def dev_score(self) -> float:
-        first, answers = len(self.sizes), {}
+        first = len(self.sizes)
+        answers: dict[int, NDArray[np.float32]] = {}
         for numbers in batches([len(query.ids) for query in self._queries[first:]], first):
             probabilities = self._logits(numbers, self.inputs.batch(numbers)).float().softmax(-1)
-            answers.update(zip(numbers, probabilities.cpu().numpy(), strict=True))
+            answers |= dict(zip(numbers, probabilities.cpu().numpy(), strict=True))
         in_order = (answers[number] for number in sorted(answers))
         right = sum(
             best_span(translation, [(query, next(in_order)) for query in queries]) == rendering

@@ -76,8 +76,8 @@ def _load(name: str, masked_lm: bool) -> tuple[Any, Any]:
     if not Path(name).is_dir() and (name.startswith((".", "~")) or Path(name).is_absolute()):
         raise ModelError(f"{name}: no such folder. Give an encoder's folder or its Hugging Face name.")
     # Their reports list the pretraining heads that are left out on purpose.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     loader = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
     try:
         model = loader.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from msgspec.structs import asdict
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from torch import Tensor, nn
 from qelens.models.exported import EMBEDDINGS, NETWORK, TOKENIZER
 from qelens.training.neural.backbone import Backbone
 from qelens.training.neural.options import Training
+from qelens.training.neural.quantise import quantise_encoder
 
 
 class _Whole(nn.Module):
@@ -44,9 +46,12 @@ def export(
                 "embedded": {1: "pieces"},
                 "layout": {n: f"axis{n}" for n in range(1, layout.ndim + 1)},
             },
-            opset_version=20,
+            opset_version=17,
             dynamo=False,
         )
+    network = onnx.load(folder / NETWORK)
+    quantise_encoder(network)
+    onnx.save(network, folder / NETWORK)
 
 
 def write_card(folder: Path, title: str, training: Training, facts: Mapping[str, object]) -> None:

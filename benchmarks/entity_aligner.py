@@ -1,0 +1,114 @@
+"""Exact spans for terms that the aligner never saw. Other options go to `qelens train aligner`."""
+
+import numpy as np
+import torch
+
+from benchmarks.neural_common import (
+    LANGUAGES,
+    gold_terms,
+    make,
+    memory_file,
+    memory_pairs,
+    parser,
+    write_glossary,
+)
+from qelens.alignment.encoder_links import link_words
+from qelens.mining.chunks import analyse_chunk
+from qelens.mining.projection import align_shard, project
+from qelens.models.encoder_store import load_encoder
+from qelens.models.entity_aligner import EntityAligner
+from qelens.records import Span
+from qelens.text.analysis import analyser_for
+from qelens.training.neural.aligner_examples import locate_terms, with_negatives
+from qelens.training.neural.backbone import Backbone
+from qelens.training.neural.options import MULTILINGUAL_ENCODER, Training
+
+PAIR = ("zh", "en")
+OCCURRENCES = 2
+chinese, english = (analyser_for(language).analyse for language in PAIR)
+
+
+def trained_aligner(work, extra=()):
+    """The model, and the CPU minutes that it took."""
+    model, glossary = (
+        work / "".join(["aligner", *extra]).replace("/", "-"),
+        write_glossary(work, gold_terms()[0]),
+    )
+    return model, make(model, "train", "aligner", memory_file(), "--glossary", glossary, *LANGUAGES, *extra)
+
+
+def by_fast_align(items, memory):
+    """As `graph build` does it, trained on the whole memory and the items themselves."""
+    asked = [(item.source, item.translation) for item in items]
+    known = set(asked)
+    chunk = analyse_chunk(PAIR, (0, asked + [pair for pair in memory if pair not in known]))
+    (links,) = align_shard([chunk], 1)
+    words = [chinese(item.source).words_in(item.term) for item in items]
+    bounds = np.array([(w.start, w.stop) for w in words]).T + chunk.source.offsets[: len(items)]
+    firsts, stops = np.array(project(chunk, links, *bounds)) - chunk.target.offsets[: len(items)]
+    return [
+        english(item.translation).span(first, stop) if stop > first else None
+        for item, first, stop in zip(items, firsts, stops, strict=True)
+    ]
+
+
+@torch.no_grad()
+def by_plain_xlmr(items):
+    """Pieces that are each other's nearest at layer 8, with no training."""
+    backbone = Backbone(Training(encoder=MULTILINGUAL_ENCODER, layers=8, trained_layers=0, epochs=0)).eval()
+
+    def encode(text):
+        encoding = backbone.tokenizer.encode(text)
+        ids = torch.tensor([encoding.ids])
+        states = backbone.lower(ids, torch.ones_like(ids))[0, 1:-1]
+        return torch.nn.functional.normalize(states), [Span.of(text, *at) for at in encoding.offsets[1:-1]]
+
+    for item in items:
+        (source, pieces), (target, target_pieces) = encode(item.source), encode(item.translation)
+        cosines, translation = source @ target.T, english(item.translation)
+        words = [
+            word
+            for i, j in enumerate(cosines.argmax(1))
+            if cosines[:, j].argmax() == i and pieces[i].overlaps(item.term)
+            for word in translation.words_in(target_pieces[j])
+            if translation.words[word].role == "content"
+        ]
+        yield translation.span(min(words), max(words) + 1) if words else None
+
+
+def by_plain_labse(items):
+    linked = link_words(load_encoder(), [(chinese(item.source), english(item.translation)) for item in items])
+    return [links.project(item.term) for links, item in zip(linked, items, strict=True)]
+
+
+def by_aligner(items, model):
+    aligner = EntityAligner(model, threads=1)
+    return [aligner.align(item.source, item.term, english(item.translation)) for item in items]
+
+
+def main():
+    options = parser(__doc__)
+    options.add_argument("--no-baselines", action="store_true")
+    arguments, extra = options.parse_known_args()
+    model, minutes = trained_aligner(arguments.work, extra)
+    memory = memory_pairs()
+    items = with_negatives(locate_terms(memory, gold_terms()[1], PAIR, OCCURRENCES, seed=2))
+    present = np.array([item.rendering is not None for item in items])
+    print(
+        f"{present.sum()} translated terms, {(~present).sum()} absent; trained in {minutes:.1f} CPU minutes"
+    )
+    methods = {"aligner": lambda: by_aligner(items, model)}
+    if not arguments.no_baselines:
+        methods["fast_align"] = lambda: by_fast_align(items, memory)
+        methods["plain XLM-R"] = lambda: by_plain_xlmr(items)
+        methods["plain LaBSE"] = lambda: by_plain_labse(items)
+    for name, method in methods.items():
+        right = 100 * np.array([span == item.rendering for span, item in zip(method(), items, strict=True)])
+        print(
+            f"{name}: exact span {right[present].mean():.1f}, none when absent {right[~present].mean():.1f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
