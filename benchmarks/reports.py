@@ -1,52 +1,62 @@
 """How `score` and its HTML report take a large job.
 
-python -m benchmarks.reports GRAPH     GRAPH is built from the software memory as zh-en
+python -m benchmarks.reports GRAPH [memory|page]     GRAPH is built from the software memory as zh-en
 """
 
 import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import QELENS, measure, write_rows
 from benchmarks.serving import ZH_EN, memory_rows
 
-# Up to the frame after the one that shows the change.
-_TIMED_CHANGE = """async ([name, value]) => {
-  const field = document.getElementById("filters").elements[name], started = performance.now();
+_CHANGE_AND_DRAW = """async ([name, value]) => {
+  const field = document.getElementById("filters").elements[name];
   field.value = value;
   field.dispatchEvent(new Event("input", { bubbles: true }));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return performance.now() - started;
 }"""
 
 
 def time_page(report):
+    """In CPU time of the page's main thread, which other work on the machine does not stretch."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        started = perf_counter()
-        page.goto(report.as_uri())
-        page.locator(".segment").first.wait_for()
-        print(f"The page, {report.stat().st_size / 1e6:.0f} MB, opens in {perf_counter() - started:.1f} s")
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy():
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+        page.goto(report.as_uri(), timeout=120_000)
+        page.evaluate(_CHANGE_AND_DRAW, ("order", "worst"))
+        print(f"The page, {report.stat().st_size / 1e6:.0f} MB, opens in {busy():.1f} s")
         for change in ("order", "terms"), ("kind", "aligned"), ("text", "fil"), ("text", "file"):
-            print(f"  {'='.join(change)}: {page.evaluate(_TIMED_CHANGE, change):.0f} ms")
+            before = busy()
+            page.evaluate(_CHANGE_AND_DRAW, change)
+            print(f"  {'='.join(change)}: {busy() - before:.2f} s")
 
 
-def main(graph):
-    rows = memory_rows(50_000)
+def score(graph, rows, output):
+    job = write_rows(output.with_name("job.jsonl"), rows)
+    cost = measure(*QELENS, "score", job, "--graph", graph, "--fast", "--jobs", "1", "-o", output, *ZH_EN)
+    print(f"{len(rows):,} segments to {output.name}: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB")
+
+
+def main(graph, *parts):
     with TemporaryDirectory() as folder:
-        for times, output in (1, "out.jsonl"), (3, "out.jsonl"), (1, "out.html"):
-            job = write_rows(Path(folder, "job.jsonl"), rows * times)
-            options = ["--graph", graph, "--fast", "--jobs", "1", "-o", Path(folder, output), *ZH_EN]
-            cost = measure(*QELENS, "score", job, *options)
-            print(
-                f"{len(rows) * times:,} segments to {output}: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
-            )
-        time_page(Path(folder, "out.html"))
+        if "page" not in parts:
+            # The same rows over again, since new words fill caches, which have limits of their own.
+            for times in 1, 10:
+                score(graph, memory_rows(10_000) * times, Path(folder, "out.jsonl"))
+        if "memory" not in parts:
+            score(graph, memory_rows(50_000), Path(folder, "out.html"))
+            time_page(Path(folder, "out.html"))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -163,6 +163,11 @@ def test_updating_never_replaces_a_file_that_is_no_baseline(score):
     assert "notes.txt:1" in result.stderr
 
 
+def test_what_the_glossary_reader_passed_over_is_reported(score):
+    Path("terms.csv").write_text("en,de\nvalve,Ventil\npump,\n", encoding="utf-8")
+    assert "Passed over" in score().stderr
+
+
 def test_text_cannot_steer_the_terminal(score):
     write_job([("Wait 15 s\x1b[2J [red]\n::error::x", "Warte 50 s")])
     report = score().stdout

@@ -146,6 +146,8 @@ def score(
         piped = STANDARD_OUTPUT in outputs
         _show(overview, None if worst is None else results.worst(), piped=piped)
         reading.report_reading(job)
+        for read in scorer.glossaries:
+            reading.report_reading(read)
         if remark := dismissals.finish():
             note(remark)
         for path in [*outputs, *copies]:

@@ -1,5 +1,6 @@
 """The HTML report, and the data from which it and the review page draw a job."""
 
+import codecs
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,8 @@ from qelens.reports.summary import Scored
 
 Key = TypeVar("Key", bound=Hashable)
 
+# The data is written a piece at a time, since as one string it takes four bytes a character.
+_PIECE = 1 << 20
 _TERM_KINDS = {"aligned", "misaligned", "forbidden"}
 
 
@@ -30,8 +33,13 @@ class _Numbering(dict[Key, int], Generic[Key]):
 def write_html(path: Path, job: Iterable[Scored], overview: Overview, evidence: Evidence) -> None:
     data = {"overview": overview_data(overview), "segments": segment_data(enumerate(job), evidence)}
     # With no "<" in it, no text can end the script element that holds the data.
-    embedded = Markup(msgspec.json.encode(data).decode().replace("<", "\\u003c"))
-    write_page(path, "report.html", title=overview.title, signature=overview.signature, data=embedded)
+    embedded = msgspec.json.encode(data).replace(b"<", rb"\u003c")
+    pieces = codecs.iterdecode(
+        (embedded[at : at + _PIECE] for at in range(0, len(embedded), _PIECE)), "utf-8"
+    )
+    write_page(
+        path, "report.html", title=overview.title, signature=overview.signature, data=map(Markup, pieces)
+    )
 
 
 def overview_data(overview: Overview) -> Mapping[str, Any]:
@@ -65,15 +73,14 @@ def segment_data(job: Iterable[tuple[int, Scored]], evidence: Evidence) -> Mappi
     rows = []
     for number, (estimate, languages) in job:
         findings = gravest_first(estimate.findings)
-        rows.append(
-            (
-                (number, origins[estimate.file, languages], estimate.line, estimate.id),
-                (estimate.verdict, estimate.quality, estimate.term_score, estimate.effort),
-                _runs(estimate.source, findings, "source"),
-                _runs(estimate.translation, findings, "translation"),
-                [note(finding, languages) for finding in findings],
-            )
+        row = (
+            (number, origins[estimate.file, languages], estimate.line, estimate.id),
+            (estimate.verdict, estimate.quality, estimate.term_score, estimate.effort),
+            _runs(estimate.source, findings, "source"),
+            _runs(estimate.translation, findings, "translation"),
+            [note(finding, languages) for finding in findings],
         )
+        rows.append(msgspec.Raw(msgspec.json.encode(row)))
     return {
         "origins": [(file, *map(language_data, languages)) for file, languages in origins],
         "terms": [evidence(text, languages) for text, languages in terms],

@@ -35,7 +35,10 @@ function pendingCard(term, languages) {
     button("button", () => keepAsItIs(source, languages), "Do not translate"),
     keyed("s", "Not a term", () => stopChecking(source, languages)),
   ];
-  const remark = [target && ["→ ", phrase(target, languages.targetLanguage), "? "], `seen ${counted(term.count, "time")}`];
+  const remark = [
+    target && element("span.expected", {}, phrase(target, languages.targetLanguage), element("small", {}, "suggested")),
+    ` seen ${counted(term.count, "time")}`,
+  ];
   return entryCard(source, remark, languages, actions, element("div.pair", {}, examplePair(term, languages)));
 }
 
