@@ -43,6 +43,12 @@ def test_unmatched_content_is_marked_and_lowers_quality(source, translation, exp
     assert estimate.quality < scorer.score(SOURCE, SOUND).quality
 
 
+@pytest.mark.parametrize(("source", "translation"), [("bird", "Katze"), ("Tiger bear", "Fisch")])
+def test_a_short_text_with_no_matched_word_is_only_doubted(source, translation):
+    estimate = Scorer("en", "de").score(source, translation)
+    assert {(f.kind, f.severity) for f in estimate.findings} == {("omitted", "info"), ("added", "info")}
+
+
 def test_a_translation_about_something_else_is_one_critical_finding():
     estimate = Scorer("en", "de").score(
         "The dog chases the cat and the horse.", "Der Bär frisst Fisch und Schaf."

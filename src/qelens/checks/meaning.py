@@ -26,6 +26,7 @@ class _Run(NamedTuple):
 
     span: Span
     words: int
+    is_part_of_word: bool
     probability: float
 
 
@@ -45,13 +46,16 @@ def check_meaning(meaning: Meaning, findings: Sequence[Finding]) -> list[Finding
     source, translation = meaning.links.source, meaning.links.translation
     judgement, omitted, added = meaning.judgement, meaning.omitted, meaning.added
     cut = len(source.encoding.ids)
-    if _is_mostly_unmatched(source, omitted) and _is_mostly_unmatched(translation, added):
+    counts, shares = zip(_unmatched_share(source, omitted), _unmatched_share(translation, added), strict=True)
+    if min(shares) >= _UNRELATED_SHARE and min(counts) >= _UNRELATED_WORDS:
         return [*findings, _unrelated(source.analysis.text, translation.analysis.text)]
+    # When no word of a short text is matched, a rare term or an idiom is as likely as an error.
+    is_sure = max(shares) < 1 or max(counts) >= _UNRELATED_WORDS
     settled = [f for f in findings if f.is_alarm or f.kind in ("aligned", "misaligned")]
     in_source = [f.source for f in settled]
     in_translation = [f.translation for f in settled if f.is_alarm or f.kind == "aligned"]
-    omissions = [_omission(run) for run in _runs(source, omitted, _MENTION, in_source)]
-    additions = [_addition(run) for run in _runs(translation, added, _MENTION, in_translation)]
+    omissions = [_omission(run, is_sure) for run in _runs(source, omitted, _MENTION, in_source)]
+    additions = [_addition(run, is_sure) for run in _runs(translation, added, _MENTION, in_translation)]
     in_translation += [finding.translation for finding in additions]
     wrong = translation.word_means((judgement.wrong[cut:] + judgement.edited[cut:]) / 2)
     doubts = map(_doubt, _runs(translation, wrong, _DOUBT, in_translation))
@@ -72,33 +76,42 @@ def _runs(
         elif runs[-1] and (word.role in ("content", "markup") or place in taken):
             runs.append([])
     for run in filter(None, runs):
-        words = 1 + sum(not analysis.words[place].glued for place in run[1:])
-        yield _Run(analysis.span(run[0], run[-1] + 1), words, float(probabilities[run].max()))
+        words = _word_count(text, run)
+        is_part = words == 1 and analysis.is_inside_word(run[0], run[-1] + 1)
+        yield _Run(analysis.span(run[0], run[-1] + 1), words, is_part, float(probabilities[run].max()))
 
 
-def _is_mostly_unmatched(text: EncodedText, probabilities: Floats) -> bool:
-    words = text.analysis.words
-    content = probabilities[
-        [place for place, word in enumerate(words) if word.role == "content" and not word.glued]
+def _word_count(text: EncodedText, places: list[int]) -> int:
+    """A compound is one word, and so is a piece that spans several, as in scripts with no spaces."""
+    analysis = text.analysis
+    starts = [
+        analysis.starts[place] for place in places if place == places[0] or not analysis.words[place].glued
     ]
-    return len(content) >= _UNRELATED_WORDS and bool(np.mean(content >= _MENTION) >= _UNRELATED_SHARE)
+    return len(set(np.searchsorted(text.encoding.offsets[:, 1], starts, "right")))
 
 
-def _severity(run: _Run, alarm: float) -> Severity:
-    if run.probability < alarm:
+def _unmatched_share(text: EncodedText, probabilities: Floats) -> tuple[int, float]:
+    """How many content words a text has, and the share of them that is unmatched."""
+    content = [place for place, word in enumerate(text.analysis.words) if word.role == "content"]
+    return _word_count(text, content), float(np.mean(probabilities[content] >= _MENTION)) if content else 0.0
+
+
+def _severity(run: _Run, alarm: float, is_sure: bool) -> Severity:
+    # Languages differ in how much of a compound they spell out.
+    if run.probability < alarm or run.is_part_of_word or not is_sure:
         return "info"
     return "major" if run.words >= _MAJOR_WORDS else "minor"
 
 
-def _omission(run: _Run) -> Finding:
-    severity = _severity(run, _OMISSION_ALARM)
+def _omission(run: _Run, is_sure: bool) -> Finding:
+    severity = _severity(run, _OMISSION_ALARM, is_sure)
     verb = "may be" if severity == "info" else "is"
     message = f"The meaning of {_quoted(run.span)} {verb} missing from the translation."
     return Finding(kind="omitted", severity=severity, source=run.span, message=message)
 
 
-def _addition(run: _Run) -> Finding:
-    severity = _severity(run, _ADDITION_ALARM)
+def _addition(run: _Run, is_sure: bool) -> Finding:
+    severity = _severity(run, _ADDITION_ALARM, is_sure)
     verb = "seems to stand" if severity == "info" else "stands"
     message = f"{_quoted(run.span)} {verb} for nothing in the source."
     return Finding(kind="added", severity=severity, translation=run.span, message=message)

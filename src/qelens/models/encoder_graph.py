@@ -14,12 +14,12 @@ from onnx import TensorProto, helper, numpy_helper
 
 Weights = Callable[[str], NDArray[np.float32]]
 
-_RUNTIME_OPS = "com.microsoft"
+RUNTIME_OPS = "com.microsoft"
 
 
 def build_graph(weights: Weights, layers: int, heads: int, epsilon: float) -> onnx.ModelProto:
     """From word embeddings to states, both (texts, pieces, width). Texts are equally long: there is no mask."""
-    graph = _Graph(weights, heads, epsilon)
+    graph = GraphBuilder(weights, heads, epsilon)
     states = graph.embed("embeddings")
     for layer in range(layers):
         states = graph.layer(states, f"encoder.layer.{layer}")
@@ -30,7 +30,7 @@ def build_graph(weights: Weights, layers: int, heads: int, epsilon: float) -> on
     )
     return helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_OPS, 1)],
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_OPS, 1)],
         ir_version=8,
     )
 
@@ -46,7 +46,7 @@ def quantise_weights(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDA
     return np.rint(matrix / scales).astype(np.int8), scales
 
 
-class _Graph:
+class GraphBuilder:
     def __init__(self, weights: Weights, heads: int, epsilon: float) -> None:
         self.weights, self.heads, self.epsilon = weights, heads, epsilon
         self.width = len(weights("embeddings.LayerNorm.bias"))
@@ -64,11 +64,11 @@ class _Graph:
         query, key, value = (
             self.dense(quantised, f"{name}.attention.self.{part}") for part in ("query", "key", "value")
         )
-        context = self.op("MultiHeadAttention", query, key, value, num_heads=self.heads, domain=_RUNTIME_OPS)
+        context = self.op("MultiHeadAttention", query, key, value, num_heads=self.heads, domain=RUNTIME_OPS)
         attended = self.dense(self.quantise(context), f"{name}.attention.output.dense")
         states = self.add_and_norm(states, attended, f"{name}.attention.output")
         inner = self.dense(self.quantise(states), f"{name}.intermediate.dense")
-        inner = self.op("Gelu", inner, domain=_RUNTIME_OPS)
+        inner = self.op("Gelu", inner, domain=RUNTIME_OPS)
         output = self.dense(self.quantise(inner), f"{name}.output.dense")
         return self.add_and_norm(states, output, f"{name}.output")
 
@@ -84,7 +84,7 @@ class _Graph:
         product = self.op(
             "MatMulIntegerToFloat",
             *(values, matrix, np.float32(1), column_scales, np.uint8(128)),
-            domain=_RUNTIME_OPS,
+            domain=RUNTIME_OPS,
         )
         return self.op("Add", self.op("Mul", product, row_scales), self.weights(f"{name}.bias"))
 

@@ -61,7 +61,8 @@ class Planter:
         sound = Row(
             source=row.source, translation=row.translation, languages=row.languages, omitted=[], added=[]
         )
-        if not _content(links.translation.analysis):
+        # A lone word that is wrong looks just like a rare or loose translation of it.
+        if len(_content(links.translation.analysis)) < 2:
             return row
         kinds = sorted(self._kinds, key=lambda kind: self._random.expovariate(self._kinds[kind]))
         copies: list[Row] = []

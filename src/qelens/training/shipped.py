@@ -23,7 +23,7 @@ from qelens.training.estimator_rows import Row
 from qelens.training.planting import Planter, turned_round
 from qelens.training.public_rows import public_rows
 
-_EPOCHS = 3
+_EPOCHS = 5
 _LEARNING_RATE = 1.5e-3
 _SPOILED_ROWS_A_PAIR = 1100
 _LONGEST_SPOILED_TRANSLATION = 150
@@ -42,7 +42,7 @@ def with_planted_errors(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row]:
     planter = Planter()
     for chunk in chunked((row for of_pair in sound.values() for row in of_pair), 512):
         linked = list(zip(chunk, link_rows(encoder, chunk), strict=True))
-        fragments = list(filter(None, (planter.fragment(row, links) for row, links in linked)))
+        fragments = list(filter(None, (planter.fragment(row, links) for row, links in 2 * linked)))
         for row, links in [*linked, *zip(fragments, link_rows(encoder, fragments), strict=True)]:
             spoiled = planter.spoil(row, links, 2)
             yield spoiled

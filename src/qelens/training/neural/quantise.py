@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from qelens.models.encoder_graph import _RUNTIME_OPS, _Graph
+from qelens.models.encoder_graph import RUNTIME_OPS, GraphBuilder
 
 # Smaller products, as in the heads, cost little and have no noise to spare.
 _LEAST_WEIGHTS = 384 * 384
@@ -13,7 +13,7 @@ _LEAST_WEIGHTS = 384 * 384
 def quantise_encoder(model: onnx.ModelProto) -> None:
     constants = {tensor.name: tensor for tensor in model.graph.initializer}
     matrices: dict[str, np.ndarray] = {}
-    graph = _Graph(lambda name: matrices.get(name, np.zeros(1, np.float32)), heads=0, epsilon=0)
+    graph = GraphBuilder(lambda name: matrices.get(name, np.zeros(1, np.float32)), heads=0, epsilon=0)
     for node in model.graph.node:
         weights = constants.get(node.input[1]) if node.op_type == "MatMul" else None
         if weights is None or "/head/" in node.name or np.prod(weights.dims) < _LEAST_WEIGHTS:
@@ -30,4 +30,4 @@ def quantise_encoder(model: onnx.ModelProto) -> None:
             graph.nodes, "network", model.graph.input, model.graph.output, kept + graph.constants
         )
     )
-    model.opset_import.append(helper.make_opsetid(_RUNTIME_OPS, 1))
+    model.opset_import.append(helper.make_opsetid(RUNTIME_OPS, 1))
