@@ -17,6 +17,10 @@ QELENS = [sys.executable, "-m", "qelens"]
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:,.0f} MB"
 
 
 def data_path(name):
@@ -39,7 +43,7 @@ def write_rows(path, rows):
 
 def measure(*command):
     """Wall time of a command, and the peak resident memory of it and its workers together."""
-    started = time.perf_counter()
+    started, cpu_before = time.perf_counter(), sum(os.times()[2:4])
     process = psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
     peak = 0
     while True:
@@ -51,4 +55,4 @@ def measure(*command):
             continue
     if status:
         sys.exit(f"{command} ended with status {status}")
-    return Cost(time.perf_counter() - started, peak / 1e6)
+    return Cost(time.perf_counter() - started, peak / 1e6, sum(os.times()[2:4]) - cpu_before)

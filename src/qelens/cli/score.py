@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,6 +11,7 @@ import typer
 from qelens.cli import options as reading
 from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note, showing_progress
+from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
 from qelens.records import Verdict
 
@@ -55,8 +57,9 @@ BaselineOption = Annotated[Path | None, _gate(metavar="FILE", help="Alarms to di
 UpdateBaseline = Annotated[
     bool, _gate("--update-baseline", help="Dismiss this run's alarms: rewrite the baseline.")
 ]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, help="Worker processes. Default: one a core for a big --fast job.")
+Resume = Annotated[
+    bool,
+    _output("--resume", help="Keep a journal beside -o, and go on from it if this run was stopped before."),
 ]
 
 
@@ -87,12 +90,15 @@ def score(
     fail_on: FailOnOption = None,
     baseline: BaselineOption = None,
     update_baseline: UpdateBaseline = False,
+    resume: Resume = False,
     jobs: Jobs = None,
+    cluster: Cluster = None,
 ) -> None:
     """Score each segment of a job, and show what is wrong with it."""
     from qelens.files.annotate import Annotator
     from qelens.files.jobs import ReadOptions
     from qelens.reports.gate import Baseline, Gate
+    from qelens.reports.journal import journal_of
     from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
     from qelens.reports.run import score_job
     from qelens.scoring.unknown_terms import UnknownTerms
@@ -104,6 +110,7 @@ def score(
     if worst is None and not outputs:
         worst = _WORST_BY_DEFAULT
     outputs = outputs or []
+    journal = journal_of([path for path in outputs if path != STANDARD_OUTPUT]) if resume else None
     given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
     scorer = scoring.make_scorer(
         **given,
@@ -132,7 +139,8 @@ def score(
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:
             results = Outputs(writing, outputs, scorer.evidence, only, worst)
-            for scored in map(dismissals.apply, score_job(scorer, job, jobs, progress)):
+            run = score_job(scorer, job, partial(open_workers, jobs, cluster), progress, journal)
+            for scored in map(dismissals.apply, run):
                 results.add(scored)
                 gate.add(scored.estimate)
                 if annotator:
@@ -141,6 +149,8 @@ def score(
                     unknown.add(*scored)
             overview = results.finish(job.passed_over, scorer.signature)
             copies = annotator.write() if annotator else []
+        if journal:
+            journal.unlink()
         if scorer.graph:
             unknown.record(scorer.graph)
         piped = STANDARD_OUTPUT in outputs

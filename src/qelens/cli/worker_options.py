@@ -16,9 +16,12 @@ Cluster = Annotated[
 ]
 
 
-def open_workers(jobs: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
+def open_workers(
+    jobs: int | None, cluster: str | None, gains: bool = True
+) -> AbstractContextManager[Workers]:
+    """With neither option given, there is a worker on each core if the work `gains` by it."""
     if cluster is None:
-        return start_workers(jobs or available_cores())
+        return start_workers(jobs or (available_cores() if gains else 1))
     if jobs:
         raise UsageError("Give --jobs or --cluster, not both.")
     from qelens.cluster import connect

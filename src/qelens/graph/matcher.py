@@ -11,7 +11,8 @@ from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
 from qelens.text.analysis import Analysis, Word
 
-_MOST_CACHED_KEYS = 300_000
+_MOST_CACHED_KEYS = 100_000
+_LARGEST_BRANCH = 256
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -39,7 +40,8 @@ class _Node(Struct, gc=False):
     """What the graph has under one key: terms, longer terms, both or neither."""
 
     edges: list[Edge]
-    has_longer: bool
+    # Every longer key on the way to a term; None where there are too many to list.
+    longer: set[str] | None
     # Set where no decision makes the entry depend on how the text spells the term.
     entry: Entry | None = None
     # Otherwise there is one for each choice of edges that some spelling has called for.
@@ -47,7 +49,7 @@ class _Node(Struct, gc=False):
     source_keys: frozenset[str] = frozenset()
 
 
-_NOTHING = _Node([], has_longer=False)
+_NOTHING = _Node([], set())
 
 
 class Matcher:
@@ -91,22 +93,28 @@ class Matcher:
                 node = nodes.get(key) or self._load(side, key)
                 if node.edges:
                     found.append((first, stop, node))
-                if not node.has_longer or stop == len(keys):
+                longer = node.longer
+                if stop == len(keys) or not (longer or longer is None):
                     break
                 key = f"{key} {keys[stop]}"
+                if longer and key not in longer:
+                    break
                 stop += 1
         return found
 
     def _load(self, side: Side, key: str) -> _Node:
         edges: list[Edge] = []
-        has_longer = False
+        branch: list[str] = []
         for terminology in self._terminologies:
-            following = terminology.next_key(side, key)
-            if following == key:
+            keys = terminology.keys_from(side, key, _LARGEST_BRANCH)
+            if keys and keys[0] == key:
                 edges += terminology.edges(side, key)
-                following = terminology.next_key(side, f"{key} ")
-            has_longer = has_longer or following.startswith(f"{key} ")
-        node = _Node(edges, has_longer) if edges or has_longer else _NOTHING
+            branch += keys
+        node = (
+            _Node(edges, _prefixes(branch, key) if len(branch) < _LARGEST_BRANCH else None)
+            if branch
+            else _NOTHING
+        )
         if edges and side == "target":
             edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
             node.source_keys = frozenset(edge.source_key for edge in edges)
@@ -134,6 +142,15 @@ class Matcher:
             return True
         # Chinese may be cut otherwise in a sentence than alone, and has no inflections to compare.
         return len(words) != len(wanted) or all(map(is_inflection, words, wanted))
+
+
+def _prefixes(keys: list[str], root: str) -> set[str]:
+    prefixes = set()
+    for key in keys:
+        while len(key) > len(root):
+            prefixes.add(key)
+            key = key.rpartition(" ")[0]
+    return prefixes
 
 
 class _Located(Protocol):

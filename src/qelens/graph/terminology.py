@@ -51,13 +51,15 @@ class Terminology:
     def edges(self, side: Side, key: str) -> list[Edge]:
         return self._select(f"{side}_key = ? ORDER BY id", key)
 
-    def next_key(self, side: Side, key: str) -> str:
-        """The first key at or after `key`: one step down a trie that is never loaded whole."""
+    def keys_from(self, side: Side, key: str, limit: int) -> list[str]:
+        """`key` and the longer keys that start with it: one branch of a trie that is never loaded whole."""
         rows = self.graph.query(
-            f"SELECT {side}_key FROM terms WHERE pair = ? AND {side}_key >= ? ORDER BY {side}_key LIMIT 1",
-            (self._pair, key),
+            f"SELECT DISTINCT {side}_key FROM terms WHERE pair = ? AND {side}_key >= ? AND {side}_key < ? "
+            f"ORDER BY {side}_key LIMIT ?",
+            # `!` is the character after the space.
+            (self._pair, key, f"{key}!", limit),
         )
-        return str(rows[0][0]) if rows else ""
+        return [found for (found,) in rows]
 
     def word(self, side: Side, key: str) -> LexiconWord | None:
         rows = self.graph.query(
