@@ -10,7 +10,7 @@ from qelens.graph.matcher import Match, longest_first
 from qelens.models.recogniser import UnitKind, join_units, split_units, unit_kind
 from qelens.records import MAX_SEGMENT_LENGTH, Term
 from qelens.text.analysis import Analysis, analyser_for
-from qelens.text.candidates import LONGEST_CANDIDATE, may_bound_term, may_join_term
+from qelens.text.candidates import LONGEST_CANDIDATE, may_end_term, may_join_term, may_start_term
 from qelens.training.neural.known_terms import matcher_for
 
 DEFAULT_TYPE = "term"
@@ -85,11 +85,11 @@ def _possible_terms(analysis: Analysis, matches: list[Match]) -> Iterator[tuple[
     cuts = {position for match in matches for position in range(match.first + 1, match.stop)}
     known = {(match.first, match.stop) for match in matches}
     for first, word in enumerate(words):
-        if not may_bound_term(word) or first in cuts:
+        if not may_start_term(word) or first in cuts:
             continue
         for stop in range(first + 1, min(first + LONGEST_CANDIDATE, len(words)) + 1):
             if not may_join_term(words[stop - 1]):
                 break
             whole = stop not in cuts and not analysis.is_inside_word(first, stop)
-            if whole and may_bound_term(words[stop - 1]) and (first, stop) not in known:
+            if whole and may_end_term(words[stop - 1]) and (first, stop) not in known:
                 yield first, stop
