@@ -19,7 +19,7 @@ def write_tokens(memory, languages, path):
         return " ".join(word.key.replace(" ", "") for word in analyser_for(language).analyse(text).words)
 
     with path.open("w", encoding="utf-8") as file:
-        for segment in open_job(memory, ReadOptions(*languages)):
+        for segment in open_job(memory, ReadOptions(source_lang=languages[0], target_lang=languages[1])):
             sides = list(map(tokens, (segment.source, segment.translation), languages))
             if all(sides):
                 file.write(" ||| ".join(sides) + "\n")

@@ -25,7 +25,9 @@ def coined(chance):
 
 
 def growing_pairs():
-    memory = open_job(data_path("memory/software.en-zh.tsv.gz"), ReadOptions("zh", "en"))
+    memory = open_job(
+        data_path("memory/software.en-zh.tsv.gz"), ReadOptions(source_lang="zh", target_lang="en")
+    )
     pairs = [(segment.source, segment.translation) for segment in memory]
     random.Random(0).shuffle(pairs)
     counts = Counter(word for _, english in pairs for word in WORD.findall(english))

@@ -30,6 +30,11 @@ def score(job, graph, *options):
     )
 
 
+def ratio(large, small, times=1):
+    time, cpu = large.seconds / small.seconds / times, large.cpu_seconds / small.cpu_seconds / times
+    return f"{time:.2f}x the time, {cpu:.2f}x the CPU"
+
+
 def build(folder, _):
     costs = {}
     for size in (350_000, 3_500_000):
@@ -38,9 +43,7 @@ def build(folder, _):
         with Graph(folder / f"{size}.db") as built:
             print(f"{size:,} pairs: {cost}, {Terminology(built, LANGUAGES).build.terms:,} terms", flush=True)
     small, large = costs.values()
-    print(
-        f"a pair takes {large.seconds / small.seconds / 10:.2f}x the time and {large.cpu_seconds / small.cpu_seconds / 10:.2f}x the CPU"
-    )
+    print(f"a pair takes {ratio(large, small, 10)}")
 
 
 def sized_graph(mined, path, size):
@@ -74,10 +77,7 @@ def graph_size(folder, mined):
         job = write_pairs(folder / "job.tsv", segments, UNSEEN)
         small, large = (min(score(job, graph, "--jobs", 1) for _ in range(runs)) for graph in graphs)
         print(f"{segments:,} segments: 10,000 terms {small}; 1.7 million {large}")
-        print(
-            f"  {large.seconds / small.seconds:.2f}x the time, {large.cpu_seconds / small.cpu_seconds:.2f}x the CPU",
-            flush=True,
-        )
+        print(f"  {ratio(large, small)}", flush=True)
 
 
 def job_size(folder, mined):

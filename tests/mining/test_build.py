@@ -10,7 +10,7 @@ from qelens.graph.terminology import Terminology
 from qelens.mining import corpus
 from qelens.mining.build import build_graph
 from qelens.parallel import start_workers
-from tests.memories import NOUNS, pairs, segments
+from tests.memories import NOUNS, VERBS, pairs, segments
 
 LANGUAGES = ("en", "de")
 
@@ -173,3 +173,16 @@ def test_with_the_encoder_a_synonym_is_information_unless_a_glossary_binds(tmp_p
     assert finding("Prüfen Sie den Hund.") == ("info", "Hund")
     assert finding("Prüfen Sie den Hund.", glossary=[Term("dog", "Köter")]) == ("major", "Hund")
     assert finding("Prüfen Sie die Katze.")[0] == "major"
+
+
+def test_a_word_seen_only_inside_compounds_is_written_with_a_hyphen_and_is_never_an_addition(tmp_path):
+    extra = [
+        Segment(
+            f"{verb} the pressure {noun} in {n}.", f"{VERBS[verb]} Sie das Druck{NOUNS[noun].lower()} in {n}."
+        )
+        for n, verb in enumerate(VERBS)
+        for noun in ("valve", "pump", "cable")
+    ]
+    build(tmp_path / "graph.db", segments() + extra)
+    assert best(tmp_path / "graph.db")["pressure"] == "Druck-"
+    assert alarms(tmp_path / "graph.db", "Check the valve.", "Prüfen Sie das Pumpenventil.") == []

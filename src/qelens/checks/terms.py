@@ -132,6 +132,9 @@ class _Judgement:
                     return term_findings.forbidden_everywhere(
                         edge.term, translation.span(match.first, match.stop)
                     )
+        # A part of a compound says little about what the whole means.
+        if translation.is_inside_word(match.first, match.stop):
+            return None
         is_added = self._is_unusual(match) if match.commonest.target_segments else self._is_surplus(match)
         standing = self._standing_edge(match) if is_added else None
         return (
@@ -150,9 +153,7 @@ class _Judgement:
         """With no memory to ask: the rest of the translation has a word for each word of the source."""
         source, translation, reading = self._pair.source, self._pair.translation, self._reading
         positions = range(match.first, match.stop)
-        if translation.is_inside_word(match.first, match.stop) or not reading.target_covered.isdisjoint(
-            positions
-        ):
+        if not reading.target_covered.isdisjoint(positions):
             return False
         if self._meaning and self._odds_of_addition(match) < _SURELY_MATCHED:
             return False

@@ -20,7 +20,7 @@ _CHUNK_CHARACTERS = 1_000_000
 # One aligner is trained on this much at most, which bounds its memory. A larger memory has several.
 _SHARD_TOKENS = 8_000_000
 _SHARD_CELLS = 150_000_000
-_HELD_OUT_SHARE = 0.15
+_HELD_OUT_SHARE = 0.25
 _HELD_OUT_PAIRS = 4000
 _HELD_OUT_CHARACTERS = 600_000
 _SHORTEST_HELD_OUT = 40

@@ -42,7 +42,8 @@ def spell_out(edges: Tally, corpus: Corpus) -> Tally:
         first, length = edges["target_first"][rows], edges["target_length"][rows]
         places = _places(chunk.target, targets, first, length)
         columns["example_translation"][rows] = [_excerpt(*place) for place in places]
-        columns["target_text"][rows] = [_as_term(*place) for place in places]
+        glued = np.append(chunk.target.column("glued"), False)
+        columns["target_text"][rows] = list(map(_as_rendering, places, glued[first], glued[first + length]))
         columns["target_key"][rows] = _keys(chunk.target, first, length)
     return edges | columns
 
@@ -70,9 +71,10 @@ def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> It
 
 def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> list[Edge]:
     """The edges that the held-out pairs touch, as they would stand had those pairs never been seen."""
+    fewest_uses = np.where(edges["needs_no_count"], 1, FEWEST_USES)
     edges = edges | {"count": edges["count"] - edges["held_out"]}
     touched = source_outcomes[2:].any(axis=0) | target_outcomes[2:].any(axis=0)
-    rows = np.flatnonzero(touched & (edges["count"] >= FEWEST_USES))
+    rows = np.flatnonzero(touched & (edges["count"] >= fewest_uses))
     source_rest, target_rest = (
         outcomes[:2, rows] - outcomes[2:, rows] for outcomes in (source_outcomes, target_outcomes)
     )
@@ -110,7 +112,16 @@ def _as_term(text: str, start: int, end: int) -> str:
     term = text[start:end]
     if term.isalnum():
         return plain(term)
-    return " ".join(map(plain, mask_markup(term, find_markup(term)).split()))
+    words = mask_markup(term, find_markup(term)).split()
+    # One underscore may mark an accelerator key. In an identifier they are part of the name.
+    return " ".join(word if word.count("_") > (not word.isupper()) else plain(word) for word in words)
+
+
+def _as_rendering(place: tuple[str, int, int], follows_a_part: bool, precedes_a_part: bool) -> str:
+    """What occurs only inside compounds is written as dictionaries write it: `Verbindungs-`."""
+    rendering = _as_term(*place)
+    hyphen = "" if rendering.lower() == rendering.upper() else "-"
+    return hyphen * bool(follows_a_part) + rendering + hyphen * bool(precedes_a_part)
 
 
 def _excerpt(text: str, start: int, end: int) -> str:

@@ -57,10 +57,11 @@ class Miner:
         passes = Passes(corpus, workers, progress)
         types, target_terms = (self._recognise(corpus, side, progress) for side in (0, 1))
         seeds = np.array([*self._glossary_terms, *(types or ())], np.uint64)
-        terms = selection.frequent_terms(corpus.take_candidates(), seeds)
+        trusted = self._encoder_links(corpus, progress)
+        terms = selection.frequent_terms(corpus.take_candidates(), seeds, trusted_links=bool(trusted))
         if types is not None:
             terms = select(terms, terms["is_seed"])
-        projections, words = passes.project(terms, self._encoder_links(corpus, progress))
+        projections, words = passes.project(terms, trusted)
         aligner = self._trained and self._trained.aligner
         if aligner:
             from qelens.mining.neural import aligned_projections
@@ -72,7 +73,7 @@ class Miner:
             projections = select(
                 projections, np.isin(projections["target"], np.array(list(target_terms), np.uint64))
             )
-        edges = selection.rank_translations(terms, projections, corpus.size)
+        edges = selection.rank_translations(terms, projections, corpus.size, trusted_links=bool(trusted))
         meetings, unrivalled = passes.meetings(edges)
         if aligner:
             # The aligner saw only a few occurrences, so the counts come from the whole memory instead.

@@ -13,16 +13,16 @@ _LEAST_SHARE_OF_BEST = 0.25
 _LEAST_SHARE_OF_OTHERS = 0.01
 # A phrase that nearly always comes inside the same longer one is a fragment of it.
 _FRAGMENT_SHARE = 0.9
-# In a memory of this many pairs, words meet twice by chance, and a phrase needs one more use to be a term.
 _LARGE_MEMORY = 5000
 # In words beyond the best length for an example.
 _LONG_EXAMPLE = 9
 _RIVALS_COMPARED = 3
 
 
-def frequent_terms(candidates: Tally, seeds: Array) -> Tally:
+def frequent_terms(candidates: Tally, seeds: Array, *, trusted_links: bool) -> Tally:
     is_seed = np.isin(candidates["key"], seeds)
-    return select(candidates | {"is_seed": is_seed}, (candidates["count"] >= FEWEST_USES) | is_seed)
+    fewest_uses = 1 if trusted_links else FEWEST_USES
+    return select(candidates | {"is_seed": is_seed}, (candidates["count"] >= fewest_uses) | is_seed)
 
 
 def term_occurrences(terms: Tally, source: Side) -> Array:
@@ -45,33 +45,36 @@ def term_occurrences(terms: Tally, source: Side) -> Array:
     return np.asarray(found[phrases.is_new[found] & is_kept])
 
 
-def rank_translations(terms: Tally, projections: Tally, memory_size: int) -> Tally:
-    """Each term's most frequent translations, best first, each side in its plainest common spelling."""
-    edges = combine(
-        projections | {"key": mix(projections["source"], projections["target"])},
-        _unfitness(projections, "target"),
-    )
-    spellings = combine(projections | {"key": projections["source"]}, _unfitness(projections, "source"))
+def rank_translations(terms: Tally, projections: Tally, memory_size: int, *, trusted_links: bool) -> Tally:
+    """Each term's most frequent translations, best first, each side in its plainest common spelling.
+
+    `trusted_links` do not rest on counts, so one use is enough to translate a single word.
+    """
+    pairs = mix(projections["source"], projections["target"])
+    edges = combine(projections | {"key": pairs}, _unfitness(projections, "target"))
     term_of = positions_in(terms["key"], edges["source"])
-    edges["uses"] = terms["count"][term_of]
-    edges["is_seed"] = terms["is_seed"][term_of]
-    fewest_uses = np.where(
-        edges["is_seed"], 1, np.maximum(FEWEST_USES, _LEAST_SHARE_OF_OTHERS * edges["uses"])
-    )
-    edges = select(edges, edges["count"] >= fewest_uses)
+    edges |= {"uses": terms["count"][term_of], "is_seed": terms["is_seed"][term_of]}
+    is_rare_word = trusted_links & (edges["words"] == 1) & (edges["uses"] <= FEWEST_USES)
+    edges["needs_no_count"] = edges["is_seed"] | is_rare_word
+    is_repeated = edges["count"] >= np.maximum(FEWEST_USES, _LEAST_SHARE_OF_OTHERS * edges["uses"])
+    edges = select(edges, is_repeated | edges["needs_no_count"])
     edges = select(edges, np.lexsort((edges["target_length"], -edges["count"], edges["source"])))
+
     ranks = ranks_within(edges["source"])
-    best_counts = edges["count"][np.arange(len(ranks)) - ranks]
-    fewest_uses = FEWEST_USES + ((edges["words"] > 1) & (memory_size >= _LARGE_MEMORY))
-    is_common = best_counts >= np.maximum(fewest_uses, _LEAST_SHARE_OF_BEST * edges["uses"])
+    best = np.arange(len(ranks)) - ranks
+    # Words meet by chance, the more so in a large memory, and a long phrase is seldom a term.
+    fewest_uses = FEWEST_USES + (edges["words"] > 1) * (memory_size >= _LARGE_MEMORY) + (edges["words"] > 3)
+    is_common = edges["count"][best] >= np.maximum(fewest_uses, _LEAST_SHARE_OF_BEST * edges["uses"])
     # Where one long sentence is all there is, however often, any of its words could be the translation.
     is_guess = (np.bitwise_count(edges["contexts"]) == 1) & (edges["cost"] > _LONG_EXAMPLE)
-    is_term = edges["is_seed"] | (is_common & ~is_guess & ~is_guess[np.arange(len(ranks)) - ranks])
+    is_term = edges["needs_no_count"] | (is_common & ~is_guess & ~is_guess[best])
     edges = select(edges, (ranks < MOST_TRANSLATIONS) & is_term)
+
+    spellings = combine(projections | {"key": projections["source"]}, _unfitness(projections, "source"))
     spelling_of = positions_in(spellings["key"], edges["source"])
-    for name in ("chunk", "source_first", "source_length"):
-        edges[f"spelt_{name}"] = spellings[name][spelling_of]
-    return edges
+    return edges | {
+        f"spelt_{name}": spellings[name][spelling_of] for name in ("chunk", "source_first", "source_length")
+    }
 
 
 def true_alternatives(edges: Tally, meetings: Array, unrivalled: Array) -> Tally:
@@ -85,8 +88,10 @@ def true_alternatives(edges: Tally, meetings: Array, unrivalled: Array) -> Tally
 def without_junk(edges: Tally) -> Tally:
     """Judged on the spelt-out edges. A term goes with its best translation."""
     texts = zip(edges["source_text"], edges["target_text"], strict=True)
-    # A lower-case word that is only ever copied is code or a quotation.
-    is_junk = np.array([source == target and source.islower() for source, target in texts], bool)
+    # An identifier or a lower-case word that is only ever copied is code or a quotation.
+    is_junk = np.array(
+        [source == target and (source.islower() or "_" in source) for source, target in texts], bool
+    )
     is_junk |= _is_borrowed(edges)
     is_junk |= is_junk[np.arange(len(is_junk)) - ranks_within(edges["source"])]
     return select(edges, ~is_junk | edges["is_seed"])

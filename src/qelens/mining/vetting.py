@@ -39,22 +39,21 @@ def vet(observations: Sequence[Observation], false_alarm_rate: float) -> Outcome
     else:
         # Even where no held-out pair would be alarmed, an alarm needs some odds in its favour.
         threshold = PRIOR_VETTING.threshold + log(DEFAULT_FALSE_ALARM_RATE / max(false_alarm_rate, 1e-6))
+        expected = false_alarm_rate * is_sound.sum()
         if is_sound.sum() < _FEWEST_PAIRS_TO_LEARN_FROM:
-            weights = PRIOR_VETTING.weights
-            risks = _highest_risks(weights, observations)
+            weights, risks = PRIOR_VETTING.weights, _highest_risks(PRIOR_VETTING.weights, observations)
+            # Among so few, one faulty pair must not silence every term.
+            allowed = int(expected) + 1
         else:
             weights, risks = _learn(observations), _cross_validated_risks(observations)
-            threshold = max(threshold, _cautious_quantile(risks[is_sound], false_alarm_rate))
+            # Half a standard error of caution.
+            allowed = max(int(expected - sqrt(expected) / 2), 0)
+        too_many = np.sort(risks[is_sound])[::-1][allowed:]
+        threshold = max(threshold, float(too_many.max(initial=-inf)) + 1e-4)
         vetting, alarmed = Vetting(weights, round(threshold, 4)), risks >= threshold
     shares = {error: round(float(alarmed[errors == error].mean()), 4) for error in set(errors.tolist())}
     caught = {error: shares[error] for error in PRIOR_VETTING.weights if error in shares}
     return Outcome(vetting, shares.get(""), caught)
-
-
-def _cautious_quantile(risks: NDArray[np.float64], share: float) -> float:
-    """A risk that half a standard error fewer than `share` of the pairs reach."""
-    expected = share * len(risks)
-    return float(np.sort(risks)[::-1][max(int(expected - sqrt(expected) / 2), 0)]) + 1e-4
 
 
 def _cross_validated_risks(observations: Sequence[Observation]) -> NDArray[np.float64]:

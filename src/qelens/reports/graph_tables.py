@@ -1,6 +1,7 @@
 """A graph's content, for the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import sqrt
 
 from rich import box
 from rich.console import Console
@@ -19,7 +20,8 @@ def describe_build(build: Build) -> str:
         lines.append("Terms are not vetted: every missing term is an alarm.")
     if build.false_alarm_rate is not None:
         lines.append(
-            f"Expect false alarms on {build.false_alarm_rate:.1%} of sound segments "
+            f"Expect false alarms on {build.false_alarm_rate:.1%} of sound segments, and on at most "
+            f"{_upper_bound(build.false_alarm_rate, build.held_out):.1%}, in text like the memory's "
             f"(measured on {build.held_out:,} held-out pairs)."
         )
     if build.caught:
@@ -65,6 +67,12 @@ def show_pending(queue: Sequence[Pending]) -> None:
             for term in queue
         ],
     )
+
+
+def _upper_bound(share: float, size: int) -> float:
+    """The top of Wilson's 95% interval."""
+    spread = 1.96**2 / size
+    return (share + spread / 2 + sqrt(spread * share * (1 - share) + spread**2 / 4)) / (1 + spread)
 
 
 def _show(header: Sequence[str], rows: Sequence[Iterable[str]]) -> None:
