@@ -66,8 +66,8 @@ def unit(vectors: Floats) -> Floats:
 
 
 def _match_all(source: Floats, translation: Floats) -> PieceMatches:
-    similarity = unit(source) @ unit(translation).T
-    centred = unit(_centred(source)) @ unit(_centred(translation)).T
+    similarity = _cosines(source, translation)
+    centred = _cosines(_centred(source), _centred(translation))
     first_guess = _softmax(centred, 0) * _softmax(centred, 1)
     scores = centred + _COMPANY * (_neighbourhood_sums(first_guess) - first_guess)
     of_column, of_row = _softmax(scores, 0), _softmax(scores, 1)
@@ -84,6 +84,11 @@ def _best(confidence: Floats, similarity: Floats, centred: Floats, chosen: Float
     cells = np.arange(len(partner)), partner
     contrast = similarity[cells] - similarity.mean(1)
     return Matches(partner, confidence[cells], similarity[cells], centred[cells], contrast, chosen.sum(1))
+
+
+def _cosines(rows: Floats, columns: Floats) -> Floats:
+    # A matrix product would wake BLAS's own threads, which fight the encoder's and the other workers'.
+    return np.vecdot(unit(rows)[:, None], unit(columns))  # type: ignore[no-any-return]
 
 
 def _centred(states: Floats) -> Floats:

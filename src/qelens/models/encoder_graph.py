@@ -18,7 +18,7 @@ RUNTIME_OPS = "com.microsoft"
 
 
 def build_graph(weights: Weights, layers: int, heads: int, epsilon: float) -> onnx.ModelProto:
-    """From word embeddings to states, both (texts, pieces, width). Texts are equally long: there is no mask."""
+    """From embeddings to states, both (texts, pieces, width). Texts are equally long: there is no mask."""
     graph = GraphBuilder(weights, heads, epsilon)
     states = graph.embed("embeddings")
     for layer in range(layers):
