@@ -1,6 +1,6 @@
 """The experiments of "Improving Machine Translation Quality Estimation with Neural Network Features".
 
-python -m benchmarks.neural_features [--rows 10000] [--sweep-rows 3000]
+python -m benchmarks.neural_features [--rows 8000] [--sweep-rows 2000]
 
 Prints its Tables 3, 4 and 5, its sweep of embedding sizes and its corpus-size curve, on samples of WMT17.
 """
@@ -27,10 +27,10 @@ FEATURE_SETS = {
     "Word2vec+Baseline": ("embeddings", "baseline"),
     "Word2vec+RNNLM": ("embeddings", "entropies"),
     "Word2vec+RNNLM+Baseline": PAPER_RECIPE.groups,
-    "All, with ratios": Recipe().groups,
+    "The same with ratios": (*PAPER_RECIPE.groups, "ratios"),
 }
 SIZES = (64, 64), (256, 256), (512, 512), (1024, 1024), (1024, 2048), (2048, 2048), (4096, 4096)
-CORPUS_PAIRS = 0, 5000, 20_000, 80_000
+CORPUS_PAIRS = 0, 2500, 10_000, 40_000
 
 
 @cache
@@ -84,7 +84,7 @@ def tables(rows):
     print("\nTables 3 and 4 (dev) and Table 5 (test)")
     print_row("Pair", "Part", "Features", "Pearson", "MAE", "RMSE", "Spearman", "DeltaAvg")
     for languages in DIRECTIONS:
-        experiment = Experiment(languages, rows, Recipe())
+        experiment = Experiment(languages, rows, Recipe(FEATURE_SETS["The same with ratios"]))
         for name, groups in FEATURE_SETS.items():
             parts = ("dev", "test") if "baseline" in groups else ("dev",)
             for part, result in zip(parts, experiment.results(groups, *parts), strict=True):
@@ -111,9 +111,9 @@ def curve(rows):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000, help="training rows for the tables")
+    parser.add_argument("--rows", type=int, default=8000, help="training rows for the tables")
     parser.add_argument(
-        "--sweep-rows", type=int, default=3000, help="training rows for the sweep and the curve"
+        "--sweep-rows", type=int, default=2000, help="training rows for the sweep and the curve"
     )
     arguments = parser.parse_args()
     tables(arguments.rows)

@@ -37,20 +37,25 @@ def promises(labels, estimates, bad_from=0.3):
     quality = np.array([e.quality if verdict(e.quality, e.findings, 0) == "pass" else -1 for e in estimates])
     bad = labels.values >= bad_from
     print(f"\n{bad.mean():.1%} of rows have HTER {bad_from} or more. Over {SPLITS} random halves:\n")
-    print("| Promise | Threshold found | Review saved | Bad among unseen rows passed | Promise kept |")
-    print("|---|---|---|---|---|")
+    print(
+        "| Promise | Threshold found | Review saved | Bad among unseen rows passed | Kept on them | On all |"
+    )
+    print("|---|---|---|---|---|---|")
     generator = np.random.default_rng(0)
     for max_bad in (0.05, 0.1, 0.15):
-        saved, shares = [], []
+        saved, shares, overall = [], [], []
         for _ in range(SPLITS):
             seen, unseen = np.array_split(generator.permutation(len(bad)), 2)
             if threshold := choose_threshold(quality[seen], bad[seen], labels.groups[seen], max_bad, 0.95):
                 passed = quality[unseen] >= threshold.quality
                 saved.append(passed.mean())
                 shares.append(bad[unseen][passed].mean())
-        kept = 1 - np.sum(np.greater(shares, max_bad)) / SPLITS
+                overall.append(bad[quality >= threshold.quality].mean())
+        kept = " | ".join(
+            f"{1 - np.greater(found, max_bad).sum() / SPLITS:.1%}" for found in (shares, overall)
+        )
         means = f"{np.mean(saved):.0%} | {np.mean(shares):.1%}" if saved else "- | -"
-        print(f"| {max_bad:.0%} | {len(saved) / SPLITS:.0%} | {means} | {kept:.1%} |")
+        print(f"| {max_bad:.0%} | {len(saved) / SPLITS:.0%} | {means} | {kept} |")
 
 
 def main(folder):
@@ -58,6 +63,7 @@ def main(folder):
         train(folder)
     labels = read_labels(list(open_job(data_path("quality/wmt17/de-en.test.jsonl.gz"))), "hter")
     scorer = Scorer("de", "en", model=folder, fast=True)
+    print(f"Mean HTER: {labels.values.mean():.3f}")
     print(*evaluation_lines(evaluate(labels, scorer)[0]), sep="\n")
     promises(labels, list(scorer.score_all(labels.segments)))
 

@@ -36,9 +36,9 @@ def test_a_model_learns_from_postedits_and_runs_without_the_train_extra(train, t
     assert all(e.quality == pytest.approx(100 - 100 * e.effort) for e in estimates if not e.alarms)
 
     script = (
-        "import json, sys; sys.modules.update(dict.fromkeys(['torch', 'gensim', 'sklearn', 'sacrebleu']));"
-        "from qelens import Scorer;"
-        "print(Scorer('en', 'fr', model=sys.argv[1], fast=True).score(*json.loads(sys.argv[2])).quality)"
+        "import json, sys; from qelens import Scorer;"
+        "print(Scorer('en', 'fr', model=sys.argv[1], fast=True).score(*json.loads(sys.argv[2])).quality);"
+        "assert not {'torch', 'gensim', 'sklearn', 'sacrebleu'} & set(sys.modules)"
     )
     texts = json.dumps([unseen[7]["source"], unseen[7]["translation"]])
     alone = subprocess.check_output([sys.executable, "-c", script, tmp_path / "model", texts])

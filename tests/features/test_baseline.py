@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens.features.baseline import Baseline
+from qelens.features.edits import Edits
 from qelens.features.neural import WordVectors
 from qelens.features.ngrams import Ngrams
 from qelens.features.ratios import Ratios
@@ -61,3 +62,9 @@ def test_ratios():
     assert Ratios().extract(side("a , 1"), side("bb")).ravel() == pytest.approx(
         [np.log(2 / 4), np.log(5 / 6), 1]
     )
+
+
+def test_edit_rates_count_only_a_rows_own_postedit():
+    edits = Edits.of(side("a", "a", "c").sentences, side("c", "c", "a").sentences)
+    # Seen twice and changed twice, on top of two sightings at 0.2; the end mark is seen and kept three times.
+    assert edits.extract(side(""), side("a"))[0, 0] == pytest.approx((2.4 / 4 + 0.4 / 5) / 2)

@@ -23,10 +23,10 @@ def test_no_feature_knows_the_postedit_of_its_own_row():
     after = training_features(rows)
 
     widths = {group: matrix.shape[1] for group, matrix in after.items()}
-    assert widths == {"embeddings": 20, "entropies": 2, "baseline": 17, "ratios": 3}
+    assert widths == {"embeddings": 20, "entropies": 2, "baseline": 17, "ratios": 3, "edits": 3}
     for group in after:
         assert after[group][0].tolist() == before[group][0].tolist(), group
-    for group in "entropies", "baseline":
+    for group in "entropies", "baseline", "edits":
         assert not np.array_equal(after[group], before[group])
 
 

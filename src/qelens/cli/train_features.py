@@ -23,7 +23,7 @@ Groups = Annotated[
     typer.Option(
         "--features",
         metavar="GROUP,...",
-        help="Any of embeddings, entropies, baseline, ratios.",
+        help="Any of embeddings, entropies, baseline, ratios, edits.",
         show_default="all",
     ),
 ]

@@ -25,7 +25,7 @@ class Baseline:
     def extract(self, source: Side, translation: Side) -> Numbers:
         text, lengths = source.sentences, source.sentences.lengths
         counts = self.source_ngrams.frequencies(text, 1) * (text.ids != END)
-        columns = [
+        columns: list[ArrayLike] = [
             lengths,
             translation.sentences.lengths,
             _ratio([sum(map(len, tokens)) for tokens in source.tokens], lengths),

@@ -12,13 +12,14 @@ import safetensors.numpy
 from qelens.checks.pair import Pair
 from qelens.errors import ModelError
 from qelens.features.baseline import Baseline
+from qelens.features.edits import Edits
 from qelens.features.neural import Embeddings, Entropies
 from qelens.features.ratios import Ratios
 from qelens.features.sentences import Vocabulary, tokens_of
 from qelens.models.svr import Matrix
 
-Group = Literal["embeddings", "entropies", "baseline", "ratios"]
-Resource = Embeddings | Entropies | Baseline | Ratios
+Group = Literal["embeddings", "entropies", "baseline", "ratios", "edits"]
+Resource = Embeddings | Entropies | Baseline | Ratios | Edits
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 _RESOURCE_TYPES = dict(zip(GROUPS, get_args(Resource), strict=True))

@@ -55,7 +55,7 @@ class Ngrams:
             mass = np.maximum(level.ngrams.lookup(keys) - _DISCOUNT, 0)
             mass += _DISCOUNT * level.history_followers.lookup(keys >> WORD_BITS) * probabilities
             np.divide(mass, totals, out=probabilities, where=totals > 0)
-        return np.log10(probabilities)
+        return np.log10(probabilities, out=probabilities)
 
     def frequencies(self, text: Sentences, order: int) -> Keys:
         """The count of the n-gram that ends at each id."""

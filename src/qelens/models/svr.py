@@ -22,12 +22,12 @@ class Svr:
 
     def predict(self, features: Matrix) -> NDArray[np.float64]:
         rows = ((features - self.centre) * self.scale).astype(np.float32)
-        return np.array([self._predict_row(row) for row in rows]) + self.bias.item()
+        return np.array([self._predict_row(row) for row in rows])
 
     def _predict_row(self, row: Matrix) -> float:
         # Row by row and without BLAS, so that neither the batch nor the threads can move a score.
         distances = self._norms - 2 * np.einsum("ij,j->i", self.vectors, row) + np.square(row).sum()
-        return float((np.exp(-distances) * self.weights).sum())
+        return float((np.exp(-distances) * self.weights).sum() + self.bias.item())
 
     @cached_property
     def _norms(self) -> Matrix:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 
 Numbers = NDArray[np.float64]
 
@@ -15,13 +15,13 @@ def pearson(scores: ArrayLike, gold: ArrayLike) -> float:
 
 
 def spearman(scores: ArrayLike, gold: ArrayLike) -> float:
-    return pearson(stats.rankdata(scores), stats.rankdata(gold))
+    return pearson(scipy.stats.rankdata(scores), scipy.stats.rankdata(gold))
 
 
 def kendall(scores: ArrayLike, gold: ArrayLike) -> float:
     """Tau-b, which allows for ties."""
     x, y = _paired(scores, gold)
-    return float(stats.kendalltau(x, y).statistic) if _both_vary(x, y) else math.nan
+    return float(scipy.stats.kendalltau(x, y).statistic) if _both_vary(x, y) else math.nan
 
 
 def mae(scores: ArrayLike, gold: ArrayLike) -> float:
@@ -61,7 +61,7 @@ def auc(scores: ArrayLike, positive: ArrayLike) -> float:
     positives = np.count_nonzero(y)
     if positives in (0, len(y)):
         return math.nan
-    wins = stats.rankdata(x)[y != 0].sum() - positives * (positives + 1) / 2
+    wins = scipy.stats.rankdata(x)[y != 0].sum() - positives * (positives + 1) / 2
     return float(wins / (positives * (len(y) - positives)))
 
 

@@ -15,10 +15,11 @@ from gensim.models import Word2Vec
 
 from qelens.alignment import fast_align
 from qelens.features.baseline import LIKELY, POSSIBLE, Baseline
+from qelens.features.edits import Edits
 from qelens.features.neural import Embeddings, Entropies, WordVectors
 from qelens.features.ngrams import Ngrams
 from qelens.features.sentences import END, UNKNOWN, Sentences, Side, Tokens, Vocabulary, tokenise
-from qelens.models.rnn import Rnn
+from qelens.models.rnn import Ids, Rnn
 from qelens.models.svr import Matrix
 from qelens.parallel import available_cores
 from qelens.progress import Progress, no_progress
@@ -28,7 +29,7 @@ from qelens.training.labels import assign_folds, known_postedits
 from qelens.training.rnn import new_rnn, train_rnn
 
 Result = TypeVar("Result")
-Resource = TypeVar("Resource", Entropies, Baseline)
+Resource = TypeVar("Resource", Entropies, Baseline, Edits)
 
 FOLDS = 4
 _MAX_THREADS = 4
@@ -125,7 +126,14 @@ def train_baseline(text: TrainingText, progress: Progress = no_progress) -> tupl
     return _out_of_fold(text, train, "Counting n-grams and word translations", progress)
 
 
-def _lexical_table(source: Sentences, target: Sentences) -> tuple[Rows, Matrix]:
+def train_edits(text: TrainingText, progress: Progress = no_progress) -> tuple[Edits, Matrix]:
+    def train(rows: Rows) -> Edits:
+        return Edits.of(text.translation.sentences.take(rows), text.target.sentences.take(rows))
+
+    return _out_of_fold(text, train, "Counting edits", progress)
+
+
+def _lexical_table(source: Sentences, target: Sentences) -> tuple[Ids, Matrix]:
     """The source word and the probability of each entry of IBM Model 1."""
     sources, targets = (
         fast_align.Sentences(side.ids[side.ids != END], side.starts - np.arange(len(side.starts)))
@@ -138,16 +146,15 @@ def _lexical_table(source: Sentences, target: Sentences) -> tuple[Rows, Matrix]:
 def _out_of_fold(
     text: TrainingText, train: Callable[[Rows], Resource], stage: str, progress: Progress
 ) -> tuple[Resource, Matrix]:
-    folds = np.unique(text.folds)
-    held_out = [np.flatnonzero(text.folds == fold) for fold in folds]
-    every_row = np.arange(len(text.folds))
-    parts = [every_row, *(np.setdiff1d(every_row, rows) for rows in held_out)]
-    whole, *partial = _in_threads(lambda part: train(parts[part]), len(parts), stage, progress)
+    folds = sorted(set(text.folds.tolist()))
+    held_out: list[Rows] = [np.flatnonzero(text.folds == fold) for fold in folds]
+    parts: list[Rows] = [*(np.flatnonzero(text.folds != fold) for fold in folds), np.arange(len(text.folds))]
+    trained: list[Resource] = _in_threads(lambda part: train(parts[part]), len(parts), stage, progress)
     features = [
         resource.extract(text.source.take(rows), text.translation.take(rows))
-        for resource, rows in zip(partial, held_out, strict=True)
+        for resource, rows in zip(trained[:-1], held_out, strict=True)
     ]
-    return whole, np.vstack(features)[np.argsort(np.concatenate(held_out))]
+    return trained[-1], np.vstack(features)[np.argsort(np.concatenate(held_out))]
 
 
 def _train_cbow(sentences: list[Tokens], vocabulary: Vocabulary, size: int, sampling: float) -> WordVectors:

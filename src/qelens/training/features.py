@@ -19,7 +19,13 @@ from qelens.progress import Progress, no_progress
 from qelens.records import MAX_SEGMENT_LENGTH, Languages, Segment
 from qelens.stats.agreement import Numbers
 from qelens.stats.bootstrap import Rows
-from qelens.training.feature_groups import TrainingText, train_baseline, train_embeddings, train_entropies
+from qelens.training.feature_groups import (
+    TrainingText,
+    train_baseline,
+    train_edits,
+    train_embeddings,
+    train_entropies,
+)
 from qelens.training.labels import Split, known_postedits
 from qelens.training.outcome import Outcome, judge_model, write_card
 from qelens.training.svr import SvrSettings, train_svr
@@ -27,7 +33,13 @@ from qelens.training.svr import SvrSettings, train_svr
 Corpus = Sequence[tuple[Tokens, Tokens]]
 
 # Each group's say in the kernel. Without this, hundreds of embedding columns would drown two entropies.
-_IMPORTANCE: dict[Group, float] = {"embeddings": 1.0, "entropies": 0.15, "baseline": 0.4, "ratios": 0.4}
+_IMPORTANCE: dict[Group, float] = {
+    "embeddings": 1.0,
+    "entropies": 0.15,
+    "baseline": 0.4,
+    "ratios": 0.4,
+    "edits": 0.25,
+}
 
 
 class Recipe(NamedTuple):
@@ -90,6 +102,8 @@ def train_feature_set(
         trained["baseline"] = train_baseline(text, progress)
     if "ratios" in recipe.groups:
         trained["ratios"] = Ratios(), Ratios().extract(text.source, text.translation)
+    if "edits" in recipe.groups:
+        trained["edits"] = train_edits(text, progress)
     resources = {group: resource for group, (resource, _) in trained.items()}
     return FeatureSet(text.vocabularies, resources), {group: matrix for group, (_, matrix) in trained.items()}
 

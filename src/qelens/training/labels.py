@@ -48,9 +48,9 @@ def training_split(
     in_dev = np.arange(len(rows)) >= len(segments) if dev_segments else _held_out(labels)
     split = Split(labels.take(np.flatnonzero(~in_dev)), labels.take(np.flatnonzero(in_dev)))
     for name, part in zip(("training", "development"), split, strict=True):
-        if len(set(part.values)) < 2:
+        if len(set(part.values)) < 2 or part.groups.max() == 0:
             raise InputError(
-                f"{segments[0].file}: the {len(part)} {name} rows do not differ in '{column}'. "
+                f"{segments[0].file}: the {len(part)} {name} rows do not differ in source or '{column}'. "
                 "Give more sources, with both good and bad translations."
             )
     return split
@@ -115,7 +115,8 @@ def hter(
 def assign_folds(segments: Sequence[Segment], count: int) -> Rows:
     """A fold from 0 to `count` - 1 for each row, the same for all translations of one source."""
     groups = number_groups(segment.source for segment in segments)
-    return np.random.default_rng(0).permutation(groups.max() + 1)[groups] % count
+    shuffled: Rows = np.random.default_rng(0).permutation(int(groups.max()) + 1)
+    return shuffled[groups] % count
 
 
 def _held_out(labels: Labels) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """Training the recurrent language model, after Mikolov's RNNLM toolkit."""
 
 import math
+from copy import deepcopy
 
 import numpy as np
 from numba import njit
@@ -37,7 +38,7 @@ def new_rnn(counts: NDArray[np.int64]) -> Rnn:
     return Rnn(numbers, class_of, class_starts, *weights)
 
 
-def frequency_classes(counts: NDArray[np.float64], classes: int) -> Ids:
+def frequency_classes(counts: NDArray[np.int64], classes: int) -> Ids:
     """Runs of words with equal shares of the square roots of the counts."""
     class_of = np.zeros(len(counts), np.int32)
     current = 0
@@ -59,7 +60,7 @@ def train_rnn(model: Rnn, text: Sentences, epochs: int) -> Rnn:
     validation = text.take(order[:held_back])
     rate, halving, least_bits = _LEARNING_RATE, False, math.inf
     for epoch in range(1, epochs + 1):
-        trained = Rnn(*(array.copy() for array in model))
+        trained = deepcopy(model)
         shuffled = text.take(generator.permutation(order[held_back:]))
         _train_epoch(trained, trained.numbers[shuffled.ids], shuffled.starts, np.float32(rate))
         bits = sentence_bits(trained, validation.ids, validation.starts).sum()
