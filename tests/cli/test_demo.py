@@ -11,4 +11,4 @@ def test_the_demo_finds_the_faults_and_keeps_what_the_user_edited(qelens, tmp_pa
     for fault in "[[{day}]]", "[[5,000]]", "“azimuth”", "“aerial”":
         assert fault in result.stdout
     report = Path(result.stdout.rpartition("browser: ")[2].strip())
-    assert "Restart the " in report.read_text(encoding="utf-8")
+    assert "router" in report.read_text(encoding="utf-8")

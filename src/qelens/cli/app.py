@@ -27,6 +27,8 @@ from qelens.errors import QelensError
 from qelens.parallel import collect_garbage_seldom
 from qelens.version import __version__
 
+_CLOSED_PIPE = 141
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 _graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
 _train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
@@ -65,6 +67,11 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="qelens")
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):
+            # Typer's own status for a closed pipe is 1, which here means that a gate failed.
+            sys.exit(_CLOSED_PIPE)
+        raise
     except QelensError as error:
         note(f"error: {error}")
         sys.exit(2)

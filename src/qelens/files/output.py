@@ -1,11 +1,14 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import errno
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from qelens.errors import InputError
+
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EFBIG)
 
 
 def scratch_path(destination: Path) -> Path:
@@ -27,5 +30,10 @@ def replacing(destination: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(destination)
+    except OSError as error:
+        # A failed write names no file.
+        if error.errno not in _OUT_OF_SPACE:
+            raise
+        raise InputError(f"{destination}: cannot be written: {error.strerror}. Free some space.") from error
     finally:
         scratch.unlink(missing_ok=True)

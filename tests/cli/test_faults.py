@@ -1,0 +1,101 @@
+"""What the operating system can do to a run, done to a real process."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from qelens.graph.store import Graph
+from qelens.graph.terminology import Terminology
+from tests.memories import write_memory
+
+QELENS = [sys.executable, "-m", "qelens"]
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
+
+
+def start(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*QELENS, *map(str, arguments)], encoding="utf-8", **pipes | options)
+
+
+def files_of_at_most(size):
+    import resource
+
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def test_help_imports_no_numeric_library():
+    report = subprocess.run(
+        [sys.executable, "-X", "importtime", *QELENS[1:], "--help"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in report.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numpy", "scipy", "numba", "onnxruntime", "torch"}
+
+
+def test_a_full_disk_is_named_and_leaves_the_old_output(tmp_path):
+    job, output = write_memory(tmp_path / "job.tsv"), tmp_path / "out.jsonl"
+    output.write_text("old")
+    run = start("score", job, "--fast", "-o", output, preexec_fn=files_of_at_most(20_000))
+    _, errors = run.communicate()
+    assert run.returncode == 2
+    assert errors.startswith(f"error: {output}: cannot be written: File too large")
+    assert output.read_text() == "old"
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_full_disk_leaves_the_graph_and_its_decisions(qelens, tmp_path):
+    graph = tmp_path / "terms.db"
+    qelens("graph", "add", graph, "valve", "Hahn", "--source-lang", "en", "--target-lang", "de")
+    (tmp_path / "big.csv").write_text("en,de\n" + "".join(f"part{n},Teil{n}\n" for n in range(3000)))
+    run = start("graph", "import", graph, tmp_path / "big.csv", preexec_fn=files_of_at_most(100_000))
+    assert "The graph is as it was" in run.communicate()[1]
+    with Graph(graph) as opened:
+        assert [term.target for term in Terminology(opened, ("en", "de")).terms()] == ["Hahn"]
+
+
+def test_ctrl_c_leaves_nothing_behind(tmp_path):
+    run = start(
+        "score",
+        write_memory(tmp_path / "job.tsv", 60_000),
+        "--fast",
+        "-o",
+        tmp_path / "out.jsonl",
+        "--jobs",
+        2,
+    )
+    while run.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
+        time.sleep(0.02)
+    run.send_signal(signal.SIGINT)
+    assert "Traceback" not in run.communicate()[1]
+    assert run.returncode == 130
+    assert [path.name for path in tmp_path.iterdir()] == ["job.tsv"]
+
+
+def test_a_closed_pipe_ends_the_run_quietly(tmp_path):
+    with start("score", write_memory(tmp_path / "job.tsv", 5000), "--fast", "-o", "-") as run:
+        assert run.stdout.readline().startswith('{"source"')
+        run.stdout.close()
+        assert run.stderr.read() == ""
+    assert run.returncode == 141
+
+
+def test_two_builds_at_once_both_land(tmp_path):
+    memory, graph = write_memory(tmp_path / "memory.tsv"), tmp_path / "terms.db"
+    directions = [("en", "de"), ("de", "en")]
+    runs = [
+        start(
+            "graph", "build", memory, "-o", graph, "--fast", "--source-lang", source, "--target-lang", target
+        )
+        for source, target in directions
+    ]
+    assert [(run.communicate()[1], run.returncode)[1] for run in runs] == [0, 0]
+    with Graph(graph) as opened:
+        assert all(Terminology(opened, languages).build.terms > 10 for languages in directions)
