@@ -77,9 +77,8 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     source_keys = {match.entry.key for match in matches}
     unprompted = [
         match
-        for match in matcher.target_terms(pair.translation)
+        for match in matcher.target_terms(pair.translation, target_covered)
         if source_keys.isdisjoint(match.source_keys)
-        and not target_covered.issuperset(range(match.first, match.stop))
     ]
     return TermReading(
         aligned, forbidden, violated, missing, unprompted, covered, target_covered, known, finder

@@ -62,15 +62,16 @@ class _Judgement:
     def findings(self) -> Iterator[Finding]:
         reading = self._reading
         alarmed: set[int] = set()
-        errors = [match for match in reading.missing if self._is_error(match)]
-        # Blame the term that is wholly gone before a longer one of which a part is still there.
-        gone = [
-            match for match in errors if reading.source_covered.isdisjoint(range(match.first, match.stop))
-        ]
-        for match in longest_first(gone, alarmed) + longest_first(errors, alarmed):
-            yield self._misaligned(match, "major")
-        for match in longest_first(reading.missing, alarmed | reading.source_covered):
-            yield self._misaligned(match, "info")
+        if errors := list(filter(self._is_error, reading.missing)):
+            # Blame the term that is wholly gone before a longer one of which a part is still there.
+            gone = [
+                match for match in errors if reading.source_covered.isdisjoint(range(match.first, match.stop))
+            ]
+            for match in longest_first(gone, alarmed) + longest_first(errors, alarmed):
+                yield self._misaligned(match, "major")
+        if reading.missing:
+            for match in longest_first(reading.missing, alarmed | reading.source_covered):
+                yield self._misaligned(match, "info")
         for match in reading.violated:
             scattered = any(
                 not is_mined(edge) and reading.finder.scattered(edge) for edge in match.entry.accepted
@@ -81,7 +82,8 @@ class _Judgement:
                 yield term_findings.aligned(self._pair, rendered)
         for rendered in reading.forbidden:
             yield term_findings.forbidden(self._pair, rendered)
-        yield from self._additions()
+        if reading.unprompted:
+            yield from self._additions()
 
     def _is_error(self, match: Match) -> bool:
         model, accepted = self._check.model, match.entry.accepted

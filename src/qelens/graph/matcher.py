@@ -1,6 +1,6 @@
 """Finding a graph's terms in a text, at a cost that does not grow with the graph."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -70,10 +70,11 @@ class Matcher:
                 matches.append(Match(first, stop, node.entry))
         return matches
 
-    def target_terms(self, translation: Analysis) -> list[TargetMatch]:
+    def target_terms(self, translation: Analysis, skip: Container[int] = ()) -> list[TargetMatch]:
+        """Every known translation in the text that starts at a position outside `skip`."""
         return [
             TargetMatch(first, stop, node.edges, node.source_keys)
-            for first, stop, node in self._walk("target", translation)
+            for first, stop, node in self._walk("target", translation, skip)
         ]
 
     def entry(self, source_key: str) -> Entry | None:
@@ -81,16 +82,17 @@ class Matcher:
         node = self._nodes["source"].get(source_key) or self._load("source", source_key)
         return node.entry or (resolve(node.edges) if node.edges else None)
 
-    def _walk(self, side: Side, text: Analysis) -> list[tuple[int, int, _Node]]:
+    def _walk(self, side: Side, text: Analysis, skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:
         nodes = self._nodes[side]
         if len(nodes) > _MOST_CACHED_KEYS:
             nodes.clear()
         keys = [word.key for word in text.words]
         found = []
         for first, key in enumerate(keys):
+            if first in skip or (node := nodes.get(key) or self._load(side, key)) is _NOTHING:
+                continue
             stop = first + 1
             while True:
-                node = nodes.get(key) or self._load(side, key)
                 if node.edges:
                     found.append((first, stop, node))
                 longer = node.longer
@@ -99,6 +101,7 @@ class Matcher:
                 key = f"{key} {keys[stop]}"
                 if longer and key not in longer:
                     break
+                node = nodes.get(key) or self._load(side, key)
                 stop += 1
         return found
 
