@@ -6,6 +6,7 @@ python -m benchmarks.service GRAPH [fast|encoder|edit]...     GRAPH is built fro
 import random
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
@@ -14,7 +15,7 @@ from time import perf_counter
 import psutil
 
 from benchmarks.common import read_rows
-from benchmarks.serving import Client, memory_rows, serving
+from benchmarks.serving import ZH_EN, Client, memory_rows, serving
 from qelens import Scorer, Term
 from qelens.graph.rows import Edge
 from qelens.graph.store import Graph
@@ -34,24 +35,37 @@ def percentiles(times):
 
 
 def throughput(graph, *, fast, batch, batches, singles):
-    """Both sides score the same segments, batch by batch in turn. One client waits for each answer."""
+    """Both sides score the same segments, in turn, each on its own copy of the graph."""
     rows = memory_rows(batch * (batches + 1))
     random.Random(0).shuffle(rows)
-    scorer = Scorer("zh", "en", graph=graph, fast=fast)
-    with serving(graph, *["--fast"] * fast) as (_, port):
-        client = Client(port)
+    warm_up, *requests = chunked(rows, batch)
+    scorer = Scorer("zh", "en", graph=shutil.copy(graph, f"{graph}.copy"), fast=fast)
+    with serving(graph, *["--fast"] * fast, *ZH_EN) as (_, port), ThreadPoolExecutor(2) as two_clients:
+
+        def in_python(segments):
+            list(scorer.score_all(segments))
 
         def over_http(segments):
-            client.post("score", {"segments": segments, "source_lang": "zh", "target_lang": "en"})
+            Client(port).post("score", {"segments": segments})
 
-        # The second time round, the caches are warm, scoring is at its fastest, and HTTP weighs most.
-        for text in ("New text", "Repeated text") if fast else ("New text",):
+        def race(name, send):
             times = [
-                (seconds(list, scorer.score_all(segments)), seconds(over_http, segments))
-                for segments in chunked(rows, batch)
+                (
+                    seconds(list, map(in_python, group)),
+                    seconds(lambda group: list(send(over_http, group)), group),
+                )
+                for group in chunked(requests, 4)
             ]
-            in_python, served = (batch * batches / sum(side) for side in zip(*times[1:], strict=True))
-            print(f"{text}: Python {in_python:,.0f} a second, HTTP {served:,.0f}: {served / in_python:.0%}")
+            python, http = (batch * batches / sum(side) for side in zip(*times, strict=True))
+            print(f"{name}: Python {python:,.0f} a second, HTTP {http:,.0f}: {http / python:.0%}")
+
+        in_python(warm_up)
+        over_http(warm_up)
+        race("New text, one client", map)
+        if fast:
+            # With warm caches, scoring is at its fastest and HTTP weighs most.
+            race("Repeated text, one client", map)
+            race("Repeated text, two clients", two_clients.map)
         unseen = read_rows("terms/software.zh-en.clean")[:singles]
         print("One segment:", percentiles([seconds(over_http, [row]) for row in unseen]))
 
@@ -89,7 +103,7 @@ def main(graph, *parts):
             elif part == "fast":
                 throughput(shutil.copy(graph, copy), fast=True, batch=1000, batches=8, singles=1000)
             else:
-                throughput(shutil.copy(graph, copy), fast=False, batch=200, batches=3, singles=200)
+                throughput(shutil.copy(graph, copy), fast=False, batch=200, batches=4, singles=200)
 
 
 if __name__ == "__main__":

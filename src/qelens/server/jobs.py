@@ -27,6 +27,8 @@ class ReviewJob:
         self._changed_in = [1] * len(segments)
         self._refreshing = asyncio.Lock()
         self.scoring = asyncio.create_task(self._score())
+        # A failure is for whoever asks about the job. Left unread, asyncio would log its message.
+        self.scoring.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     async def refresh(self) -> None:
         """Score again whatever the graph's changes can have reached."""
