@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens import Scorer, Settings, Term
+from qelens.graph.renderings import RenderingFinder
 
 
 def findings(languages, glossary, source, translation):
@@ -170,3 +171,12 @@ def test_spans_are_true_and_the_score_follows_from_the_findings(scorer, source, 
     wrong = [f.source for f in estimate.alarms if f.kind in ("misaligned", "forbidden")]
     assert len(set(right + wrong)) == len(right + wrong)
     assert estimate.term_score == (round(100 * len(right) / len(right + wrong), 2) if right + wrong else None)
+
+
+def test_a_term_that_recurs_is_searched_for_once(monkeypatch):
+    searches = []
+    monkeypatch.setattr(
+        RenderingFinder, "_word_by_word", lambda finder, wanted: searches.append(wanted) or []
+    )
+    found = findings("en de", ["fuel pump=Förderanlage"], "fuel pump, " * 50, "Motor")
+    assert (len(found), len(searches)) == (50, 1)

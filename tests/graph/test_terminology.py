@@ -151,3 +151,11 @@ def test_a_newer_or_damaged_graph_says_so(terms):
     path.write_bytes(whole[:5000])
     with pytest.raises(GraphError, match="damaged"):
         Graph(path).require_pair()
+
+
+def test_a_glossary_with_regional_tags_joins_the_pair_that_was_mined_without_them(terms):
+    graph = terms.graph
+    assert Terminology(graph, ("en-US", "de-DE"), create=True).lookup("valve")
+    assert Terminology(graph, ("en", "de"), create=True).lookup("valve")
+    assert not Terminology(graph, ("en-US", "de-CH"), create=True).lookup("valve")
+    assert graph.pairs == [("en-US", "de-DE"), ("en-US", "de-CH")]

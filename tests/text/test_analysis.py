@@ -107,3 +107,7 @@ def test_the_signature_says_when_there_is_no_lemmatiser():
 def test_candidates_are_runs_of_nouns():
     analysis = analyser_for("en").analyse("The packet gateway failed quickly at 3 x.")
     assert [analysis.span(run.start, run.stop).text for run in noun_runs(analysis)] == ["packet gateway"]
+
+
+def test_a_number_ends_before_a_group_that_starts_a_word():
+    assert words("en", "1,250.5 1,2,3a") == ["1,250.5", "1,2", ",", "3a"]

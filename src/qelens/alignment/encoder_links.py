@@ -1,5 +1,6 @@
 """Word links and span similarity from the encoder. They need no training and no memory."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -68,7 +69,8 @@ class EncoderLinks:
     def project(self, source: Span) -> Span | None:
         """What the translation says for a span of the source; None if no content word stands for it."""
         words, translation = self.source.analysis.words_in(source), self.translation.analysis
-        linked = sorted({j for i, j in self.links if i in words and translation.words[j].role == "content"})
+        first, stop = (bisect_left(self.links, (position, 0)) for position in (words.start, words.stop))
+        linked = sorted({j for _, j in self.links[first:stop] if translation.words[j].role == "content"})
         if not linked:
             return None
         phrase = max(np.split(linked, np.flatnonzero(np.diff(linked) > _WIDEST_GAP + 1) + 1), key=len)

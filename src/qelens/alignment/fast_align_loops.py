@@ -5,6 +5,7 @@ belongs to the forward model, t(target | source), and column 1 to the backward o
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar, cast
 
 import numba
@@ -26,7 +27,12 @@ WINDOW = 256
 
 
 def _compiled(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    compile_loop = partial(numba.njit, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return cast(Function, compile_loop(cache=True)(function))
+    except RuntimeError:
+        # Neither the package's folder nor a home folder can be written, as in some containers.
+        return cast(Function, compile_loop()(function))
 
 
 @_compiled

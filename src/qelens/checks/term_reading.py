@@ -46,17 +46,15 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     present: list[Match] = []
     absent: list[Match] = []
     known: set[int] = set()
-    target_covered: set[int] = set()
     for match in matches:
         entry = match.entry
         known.update(range(match.first, match.stop))
-        uses = finder.accepted(entry)
-        for _, place in uses:
-            target_covered.update(range(*place))
         if trust_all or ((entry.binding or entry.muted) and _stands_alone(match, source)):
             firm.append(match)
         elif not entry.muted:
-            (present if uses or (entry.forbidden and finder.banned(entry)) else absent).append(match)
+            (
+                present if finder.accepted(entry) or any(map(finder.strictly, entry.forbidden)) else absent
+            ).append(match)
 
     # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
     decided: set[int] = set()
@@ -72,9 +70,11 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     ]
     for match in violated:
         covered.difference_update(range(match.first, match.stop))
-    for rendered in forbidden:
-        target_covered.update(range(*rendered.place))
-    source_keys = {match.entry.key for match in matches}
+    entries = {match.entry for match in matches}
+    places = [place for entry in entries for _, place in finder.accepted(entry)]
+    places += [rendered.place for rendered in forbidden]
+    target_covered = {index for place in places for index in range(*place)}
+    source_keys = {entry.key for entry in entries}
     unprompted = [
         match
         for match in matcher.target_terms(pair.translation, target_covered)
@@ -108,7 +108,7 @@ def _pair_up(
         uses = finder.accepted(entry)
         if entry.forbidden and (banned := _unexcused(finder.banned(entry), list(occurrences), finder)):
             # Where there are more renderings than occurrences, the banned ones must not be left over.
-            uses = [use for use in _in_order(banned + uses) if use not in banned]
+            uses = [use for use in _in_order(banned + uses) if use[0].term.status != "forbidden"]
             uses = (banned + uses)[: len(same_term)]
         if not uses:
             violated += same_term if entry.accepted else []

@@ -143,7 +143,11 @@ class _Words:
         strays = list(filter(self.is_stray, unaligned))
         entries = list(map(self.entry, strays[:_MOST_STRAYS_COMPARED]))
         return _LooseEnds(
-            len(unaligned), len(strays), entries, f" {' '.join(strays)} ", f" {' '.join(unaligned)} "
+            len(unaligned),
+            len(strays),
+            entries,
+            f" {' '.join(set(strays))} ",
+            f" {' '.join(set(unaligned))} ",
         )
 
 

@@ -59,6 +59,14 @@ class _Judgement:
     def _witnesses(self) -> Witnesses:
         return Witnesses(self._pair, self._reading, self._check.lexicon)
 
+    @cached_property
+    def _open_source_words(self) -> int:
+        return _open_words(self._pair.source.words, self._reading.source_covered)
+
+    @cached_property
+    def _open_target_words(self) -> int:
+        return _open_words(self._pair.translation.words, self._reading.target_covered)
+
     def findings(self) -> Iterator[Finding]:
         reading = self._reading
         alarmed: set[int] = set()
@@ -159,13 +167,17 @@ class _Judgement:
             return False
         if self._meaning and self._odds_of_addition(match) < _SURELY_MATCHED:
             return False
-        open_words = _open_words(source.words, reading.source_covered)
-        if open_words > _MOST_OPEN_WORDS or not any(self._is_spelt_as(edge, match) for edge in match.edges):
+        if self._open_source_words > _MOST_OPEN_WORDS or not any(
+            self._is_spelt_as(edge, match) for edge in match.edges
+        ):
             return False
         source_keys = f" {' '.join(word.key for word in source.words)} "
         if any(f" {key} " in source_keys for key in [*match.source_keys, match.commonest.target_key]):
             return False
-        return _open_words(translation.words, reading.target_covered.union(positions)) >= open_words
+        return (
+            self._open_target_words - _open_words(translation.words[match.first : match.stop], set())
+            >= self._open_source_words
+        )
 
     def _is_spelt_as(self, edge: Edge, match: TargetMatch) -> bool:
         return not is_mined(edge) and (match.first, match.stop) in self._reading.finder.strictly(edge)

@@ -1,9 +1,10 @@
 """Finding where a translation uses a given rendering of a term, in any inflection."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache, wraps
 from itertools import accumulate
+from typing import TypeVar, cast
 
 from qelens.graph.entries import Entry, is_mined
 from qelens.graph.rows import Edge
@@ -14,6 +15,7 @@ from qelens.text.morphology import has_attached_prefix, plain, shared_length
 
 Place = tuple[int, int]
 Use = tuple[Edge, Place]
+Found = TypeVar("Found")
 
 _SEPARABLE_PARTICLES = {
     "de": """zusammen herunter zurück hinzu weiter bereit durch fest fort frei heraus hoch nach auf aus dar
@@ -74,6 +76,20 @@ class _Joined:
             position = self.text.find(padded, end)
 
 
+def _once_an_edge(
+    search: Callable[["RenderingFinder", Edge], Found],
+) -> Callable[["RenderingFinder", Edge], Found]:
+    """A long text may have one term a thousand times, and each search reads all of it."""
+
+    @wraps(search)
+    def remembered(finder: "RenderingFinder", edge: Edge) -> Found:
+        if (search, edge) not in finder.searched:
+            finder.searched[search, edge] = search(finder, edge)
+        return cast(Found, finder.searched[search, edge])
+
+    return remembered
+
+
 class RenderingFinder:
     """Searches one translation."""
 
@@ -83,6 +99,7 @@ class RenderingFinder:
         self._base = base_language(translation.language)
         self._keys = _Joined([word.key for word in translation.words], " ")
         self._accepted: dict[Entry, list[Use]] = {}
+        self.searched: dict[tuple[object, Edge], object] = {}
 
     def accepted(self, entry: Entry) -> list[Use]:
         """Where each of a term's accepted renderings is. Mined ones are found as they were counted."""
@@ -111,6 +128,7 @@ class RenderingFinder:
             (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)
         ]
 
+    @_once_an_edge
     def strictly(self, edge: Edge) -> list[Place]:
         """Only this very word or phrase, as a ban needs."""
         wanted = words_of(self._language, edge.term.target)
@@ -122,6 +140,7 @@ class RenderingFinder:
             and (not edge.term.case_sensitive or same_letter_case(self._words[first:stop], wanted))
         ]
 
+    @_once_an_edge
     def leniently(self, edge: Edge) -> list[Place]:
         """Every place that a reader would accept as this rendering."""
         wanted = words_of(self._language, edge.term.target or edge.term.source)
@@ -139,6 +158,7 @@ class RenderingFinder:
             ]
         return places
 
+    @_once_an_edge
     def scattered(self, edge: Edge) -> bool:
         """Whether a longer rendering's words all stand close together, though not as the term has them."""
         wanted = _essential(words_of(self._language, edge.term.target))

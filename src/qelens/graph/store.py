@@ -11,7 +11,7 @@ from typing import Any, Self
 from qelens.errors import GraphError, UsageError
 from qelens.graph import schema
 from qelens.records import Languages
-from qelens.text.languages import closest_tags, normalise_tag
+from qelens.text.languages import closest_tags, narrower_tag, normalise_tag
 
 
 class Graph:
@@ -85,6 +85,19 @@ class Graph:
                 f"{_listed(self.pairs)}. Check --source-lang and --target-lang, or build this pair into it."
             )
         return pair
+
+    def ensure_pair(self, languages: Languages) -> None:
+        """Make the pair, unless the graph has it under vaguer or more exact tags. It keeps the more exact."""
+        with self.writing() as connection:
+            merged = {pair: tuple(map(narrower_tag, pair, languages)) for pair in self.pairs}
+            same = [pair for pair, tags in merged.items() if all(tags)]
+            if not same:
+                connection.execute("INSERT INTO pairs VALUES (NULL, ?, ?, '', NULL)", languages)
+            elif len(same) == 1:
+                connection.execute(
+                    "UPDATE pairs SET source_lang = ?, target_lang = ? WHERE source_lang = ? AND target_lang = ?",
+                    (*merged[same[0]], *same[0]),
+                )
 
     def query(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._lock:

@@ -32,8 +32,7 @@ class Terminology:
     def __init__(self, graph: Graph, languages: Languages, *, create: bool = False) -> None:
         self.graph = graph
         if create:
-            with graph.writing() as connection:
-                connection.execute("INSERT OR IGNORE INTO pairs VALUES (NULL, ?, ?, '', NULL)", languages)
+            graph.ensure_pair(languages)
         self.languages = graph.require_pair(*languages)
         self.source_analyser, self.target_analyser = map(analyser_for, self.languages)
         ((self._pair, keys_made_by),) = graph.query(

@@ -84,7 +84,7 @@ class Inspector:
                 for finding in findings
                 if (level := self._levels.get(finding.kind)) != "off"
             ]
-        return sorted(findings, key=_reading_order)
+        return sorted(findings, key=_reading_order) if len(findings) > 1 else findings
 
 
 def _with_rendering(finding: Finding, meaning: "Meaning") -> Finding:

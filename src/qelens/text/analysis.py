@@ -28,7 +28,7 @@ _KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}{_KATAKANA}\p{{Hangul}}]]"
 _TOKEN = regex.compile(
     rf"(?P<markup>{MASK}+)"
-    rf"|(?P<number>\d++(?:[.,]\d++)*+(?!{_LETTER}))"
+    rf"|(?P<number>\d++(?!{_LETTER})(?:[.,]\d++(?!{_LETTER}))*+)"
     rf"|(?P<word>[&_~]?{_LETTER}++(?:(?:[&~\u00ad\u200c\u200d\u2060]|_+|(?<=\p{{Cyrillic}})['’]){_LETTER}++)*+"
     rf"(?:(?:\+\+|#)(?!{_LETTER}))?|[{_KATAKANA}]+|\p{{Hangul}}+)"
     rf"|(?P<unspaced>[[{_UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)"

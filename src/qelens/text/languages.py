@@ -38,6 +38,13 @@ def script_of(tag: str) -> str | None:
     return langcodes.Language.get(tag).maximize().script
 
 
+def narrower_tag(first: str, second: str) -> str | None:
+    """The more exact of two tags that can mean the same, as `en` and `en-GB` can; None if they cannot."""
+    vague, exact = sorted((first, second), key=len)
+    is_same = vague == exact or (vague == base_language(exact) and script_of(vague) == script_of(exact))
+    return exact if is_same else None
+
+
 def closest_tags(wanted: str, offered: Iterable[str]) -> list[str]:
     """The normalised tags that fit `wanted` best. More than one means that the choice is ambiguous."""
     related = sorted({tag for tag in offered if base_language(tag) == base_language(wanted)})
