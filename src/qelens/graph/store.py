@@ -95,7 +95,8 @@ class Graph:
                 connection.execute("INSERT INTO pairs VALUES (NULL, ?, ?, '', NULL)", languages)
             elif len(same) == 1:
                 connection.execute(
-                    "UPDATE pairs SET source_lang = ?, target_lang = ? WHERE source_lang = ? AND target_lang = ?",
+                    "UPDATE pairs SET (source_lang, target_lang) = (?, ?) "
+                    "WHERE (source_lang, target_lang) = (?, ?)",
                     (*merged[same[0]], *same[0]),
                 )
 
