@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -186,3 +187,14 @@ def test_a_word_seen_only_inside_compounds_is_written_with_a_hyphen_and_is_never
     build(tmp_path / "graph.db", segments() + extra)
     assert best(tmp_path / "graph.db")["pressure"] == "Druck-"
     assert alarms(tmp_path / "graph.db", "Check the valve.", "Prüfen Sie das Pumpenventil.") == []
+
+
+def test_a_look_alike_that_the_memory_keeps_for_another_term_is_no_synonym(tmp_path):
+    renamed = {"valve": "dog", "Ventil": "Köter", "Pumpe": "Hund"}
+    memory = [
+        Segment(*(re.sub("|".join(renamed), lambda word: renamed[word[0]], text) for text in pair))
+        for pair in pairs()
+    ]
+    build(tmp_path / "graph.db", memory)
+    estimate = Scorer(graph=tmp_path / "graph.db").score("Check the dog.", "Prüfen Sie den Hund.")
+    assert [(alarm.kind, alarm.translation.text) for alarm in estimate.alarms][:1] == [("misaligned", "Hund")]

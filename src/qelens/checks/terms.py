@@ -28,6 +28,7 @@ _ADDITION_WEIGHT = 0.6
 _SYNONYM_WEIGHT = 20.0
 _SYNONYM_SIMILARITY = 0.58
 _EVEN_ODDS = 0.37
+_SETTLED_RELIABILITY = 0.95
 _SURELY_MATCHED = -1.5
 
 
@@ -66,6 +67,16 @@ class _Judgement:
     @cached_property
     def _open_target_words(self) -> int:
         return _open_words(self._pair.translation.words, self._reading.target_covered)
+
+    @cached_property
+    def _other_terms(self) -> set[int]:
+        """The translation's words that nearly always translate some term that this source lacks."""
+        return {
+            index
+            for match in self._reading.unprompted
+            if (match.commonest.target_reliability or 0) >= _SETTLED_RELIABILITY
+            for index in range(match.first, match.stop)
+        }
 
     def findings(self) -> Iterator[Finding]:
         reading = self._reading
@@ -110,7 +121,10 @@ class _Judgement:
         said = self._said_instead(source)
         similarity = self._meaning.links.similarity(source, said) if said else 0.0
         gone = _log_odds(self._meaning.omitted, match, self._reading.source_covered)
-        return _OMISSION_WEIGHT * gone - _SYNONYM_WEIGHT * max(similarity - _SYNONYM_SIMILARITY, 0.0)
+        odds = _OMISSION_WEIGHT * gone - _SYNONYM_WEIGHT * max(similarity - _SYNONYM_SIMILARITY, 0.0)
+        # To the encoder, uplink and downlink are near-synonyms. The memory knows that they are two terms.
+        is_other_term = said and not self._other_terms.isdisjoint(self._pair.translation.words_in(said))
+        return max(odds, 0.0) if is_other_term else odds
 
     def _odds_of_addition(self, match: TargetMatch) -> float:
         if self._meaning is None:
