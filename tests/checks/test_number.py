@@ -110,3 +110,7 @@ def test_a_small_number_may_be_a_word_of_a_language_without_data():
 def test_a_long_serial_number_is_compared_to_its_last_digit():
     old, new = "7" * 5000 + "1", "7" * 5000 + "2"
     assert alarms("number", "en de", old, new) == [(old, new)]
+
+
+def test_digits_do_not_multiply_a_chinese_ten():
+    assert alarms("number", "zh en", "（8 十六进制字节）", "(8 hexadecimal bytes)") == []

@@ -25,6 +25,8 @@ class Evidence(NamedTuple):
     surprise: float
     segments: float
     is_flawless: float
+    # The log of the number of its known counterparts: the more there are, the likelier one more.
+    counterparts: float
     # The same for the counterpart, read from its own side.
     reverse_surprise: float
     # The term itself.
@@ -58,13 +60,20 @@ ERRORS_OF: dict[Side, tuple[str, ...]] = {"source": ("dropped", "swapped"), "tar
 
 # For a memory too small to learn from: a noun that was translated the same way four times out of four is an
 # alarm, and any other word needs ten, unless the translation has a word that was once used for it.
-_PRIOR = {"bias": -2.7, "surprise": 1.0, "is_nominal": 0.8, "is_one_character": -1.5, "is_supported": -2.0}
+_PRIOR = {
+    "bias": -2.7,
+    "surprise": 1.0,
+    "counterparts": -1.2,
+    "is_nominal": 0.8,
+    "is_one_character": -1.5,
+    "is_supported": -2.0,
+}
 PRIOR_VETTING = Vetting({"dropped": _PRIOR, "swapped": _PRIOR, "added": _PRIOR}, threshold=1.0)
 
 _UNSEEN = LexiconWord(0, 1.0)
 _NEW_WORD_COUNT = 5
 _LOWEST_MARGIN = -3.0
-_LEAST_RELIABILITY = 0.8
+LEAST_RELIABILITY = 0.8
 # A word is a stray unless it has at least this share of the strongest claim on some word of the other side.
 _LEAST_CLAIM = 0.3
 _MOST_STRAYS_COMPARED = 30
@@ -95,6 +104,7 @@ class _Record(NamedTuple):
     segments: int
     reliability: float | None
     variety: float
+    counterparts: int
     counterpart: str
     reverse_reliability: float | None
 
@@ -175,7 +185,14 @@ class Witnesses:
     def of_missing(self, match: Match) -> Evidence | None:
         entry, edge = match.entry, match.entry.accepted[0]
         segments = entry.segments or sum(accepted.term.count for accepted in entry.accepted)
-        record = _Record(segments, entry.reliability, edge.variety, edge.target_key, edge.target_reliability)
+        record = _Record(
+            segments,
+            entry.reliability,
+            edge.variety,
+            len(entry.accepted),
+            edge.target_key,
+            edge.target_reliability,
+        )
         return self._evidence(self._source, range(match.first, match.stop), record)
 
     def of_unprompted(self, match: TargetMatch) -> Evidence | None:
@@ -184,6 +201,7 @@ class Witnesses:
             edge.target_segments,
             edge.target_reliability,
             edge.variety,
+            len(match.source_keys),
             edge.source_key,
             edge.term.reliability,
         )
@@ -191,7 +209,7 @@ class Witnesses:
 
     def _evidence(self, own: _Words, positions: range, record: _Record) -> Evidence | None:
         reliability = 1.0 if record.reliability is None else record.reliability
-        if reliability < _LEAST_RELIABILITY:
+        if reliability < LEAST_RELIABILITY:
             return None
         keys = own.unaligned(positions)
         strays = list(filter(own.is_stray, keys))
@@ -206,6 +224,7 @@ class Witnesses:
             bias=1.0,
             surprise=log((segments + 1) / (segments * (1 - reliability) + 0.5)),
             segments=log1p(segments),
+            counterparts=log(record.counterparts),
             is_flawless=reliability == 1,
             reverse_surprise=-log(1 - 0.98 * (record.reverse_reliability or 0.0)),
             words=log(len(positions)),

@@ -2,33 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from math import log
 from typing import TYPE_CHECKING
 
 from qelens.checks import term_findings
 from qelens.checks.pair import Pair
 from qelens.checks.term_reading import TermReading, read_terms
-from qelens.checks.term_risk import PRIOR_VETTING, RiskModel, Witnesses
+from qelens.checks.term_risk import LEAST_RELIABILITY, PRIOR_VETTING, RiskModel, Witnesses
 from qelens.graph.entries import is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Terminology
-from qelens.records import Finding, Severity, Span
+from qelens.records import Finding, Severity
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
-    from qelens.alignment.piece_matches import Floats
     from qelens.checks.meaning import Meaning
 
-# Without a memory, word counts show an addition only where few source words are left to account for.
+# Word counts show an addition only where few source words are left to account for.
 _MOST_OPEN_WORDS = 3
-# How far the encoder is heard beside the memory, which knows the user's terms and which it partly repeats.
-_OMISSION_WEIGHT = 0.2
-_ADDITION_WEIGHT = 0.6
-_SYNONYM_WEIGHT = 20.0
-_SYNONYM_SIMILARITY = 0.58
-_EVEN_ODDS = 0.37
-_SETTLED_RELIABILITY = 0.95
+# At these log-odds from the encoder, a word surely stands for something in the source.
 _SURELY_MATCHED = -1.5
 
 
@@ -37,7 +29,7 @@ class TermCheck:
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
-        self.lexicon = lru_cache(200_000)(terminologies[0].word)
+        self.lexicon = lru_cache(100_000)(terminologies[0].word)
         build = terminologies[0].build
         vetting = build.vetting if build else PRIOR_VETTING
         self.model = RiskModel(vetting) if vetting else None
@@ -46,7 +38,8 @@ class TermCheck:
         return read_terms(pair, self.matcher, trust_all=self.model is None)
 
     def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
-        return list(_Judgement(self, pair, reading, meaning).findings())
+        judgement = _Judgement(self, pair, reading, meaning)
+        return [*judgement.source_terms(), *judgement.additions()]
 
 
 class _Judgement:
@@ -54,31 +47,14 @@ class _Judgement:
         self._check = check
         self._pair = pair
         self._reading = reading
-        self._meaning = meaning
+        self._encoder = None
+        if meaning:
+            # Imported here, so that --fast loads no numeric library.
+            from qelens.checks.term_meaning import EncoderOpinion
 
-    @cached_property
-    def _witnesses(self) -> Witnesses:
-        return Witnesses(self._pair, self._reading, self._check.lexicon)
+            self._encoder = EncoderOpinion(pair, reading, meaning)
 
-    @cached_property
-    def _open_source_words(self) -> int:
-        return _open_words(self._pair.source.words, self._reading.source_covered)
-
-    @cached_property
-    def _open_target_words(self) -> int:
-        return _open_words(self._pair.translation.words, self._reading.target_covered)
-
-    @cached_property
-    def _other_terms(self) -> set[int]:
-        """The translation's words that nearly always translate some term that this source lacks."""
-        return {
-            index
-            for match in self._reading.unprompted
-            if (match.commonest.target_reliability or 0) >= _SETTLED_RELIABILITY
-            for index in range(match.first, match.stop)
-        }
-
-    def findings(self) -> Iterator[Finding]:
+    def source_terms(self) -> Iterator[Finding]:
         reading = self._reading
         alarmed: set[int] = set()
         if errors := list(filter(self._is_error, reading.missing)):
@@ -92,113 +68,90 @@ class _Judgement:
             for match in longest_first(reading.missing, alarmed | reading.source_covered):
                 yield self._misaligned(match, "info")
         for match in reading.violated:
-            scattered = any(
-                not is_mined(edge) and reading.finder.scattered(edge) for edge in match.entry.accepted
+            prescribed = (edge for edge in match.entry.accepted if not is_mined(edge))
+            yield self._misaligned(
+                match, "info" if any(map(reading.finder.scattered, prescribed)) else "major"
             )
-            yield self._misaligned(match, "info" if scattered else "major")
         for rendered in reading.aligned:
             if not alarmed or alarmed.isdisjoint(range(rendered.first, rendered.stop)):
                 yield term_findings.aligned(self._pair, rendered)
         for rendered in reading.forbidden:
             yield term_findings.forbidden(self._pair, rendered)
-        if reading.unprompted:
-            yield from self._additions()
 
-    def _is_error(self, match: Match) -> bool:
-        model, accepted = self._check.model, match.entry.accepted
-        return (
-            model is not None
-            and any(map(is_mined, accepted))
-            and model.is_alarm("source", self._witnesses.of_missing(match), self._odds_of_omission(match))
-            and not any(map(self._reading.finder.leniently, accepted))
-        )
-
-    def _odds_of_omission(self, match: Match) -> float:
-        """What the encoder adds to the log-odds: more if the meaning is gone, less for a near-synonym."""
-        if self._meaning is None:
-            return 0.0
-        source = self._pair.source.span(match.first, match.stop)
-        said = self._said_instead(source)
-        similarity = self._meaning.links.similarity(source, said) if said else 0.0
-        gone = _log_odds(self._meaning.omitted, match, self._reading.source_covered)
-        odds = _OMISSION_WEIGHT * gone - _SYNONYM_WEIGHT * max(similarity - _SYNONYM_SIMILARITY, 0.0)
-        # To the encoder, uplink and downlink are near-synonyms. The memory knows that they are two terms.
-        is_other_term = said and not self._other_terms.isdisjoint(self._pair.translation.words_in(said))
-        return max(odds, 0.0) if is_other_term else odds
-
-    def _odds_of_addition(self, match: TargetMatch) -> float:
-        if self._meaning is None:
-            return 0.0
-        return _ADDITION_WEIGHT * _log_odds(self._meaning.added, match, self._reading.target_covered)
-
-    def _misaligned(self, match: Match, severity: Severity) -> Finding:
-        source = self._pair.source.span(match.first, match.stop)
-        return term_findings.misaligned(match.entry, source, self._said_instead(source), severity)
-
-    def _said_instead(self, source: Span) -> Span | None:
-        said = self._meaning and self._meaning.links.project(source)
-        if said and not self._reading.target_covered.issuperset(self._pair.translation.words_in(said)):
-            return said
-        return None
-
-    def _additions(self) -> Iterator[Finding]:
+    def additions(self) -> Iterator[Finding]:
         taken: set[int] = set()
         for match in sorted(self._reading.unprompted, key=lambda match: match.first - match.stop):
             if taken.isdisjoint(range(match.first, match.stop)) and (finding := self._addition(match)):
                 taken.update(range(match.first, match.stop))
                 yield finding
 
+    @cached_property
+    def _witnesses(self) -> Witnesses:
+        return Witnesses(self._pair, self._reading, self._check.lexicon)
+
+    @cached_property
+    def _open_words(self) -> tuple[int, int]:
+        """How many words of each side no aligned term accounts for."""
+        return (
+            _count_open(self._pair.source.words, self._reading.source_covered),
+            _count_open(self._pair.translation.words, self._reading.target_covered),
+        )
+
+    def _is_error(self, match: Match) -> bool:
+        model, accepted = self._check.model, match.entry.accepted
+        if model is None or not any(map(is_mined, accepted)):
+            return False
+        opinion = self._encoder.on_missing(match) if self._encoder else 0.0
+        is_alarm = model.is_alarm("source", self._witnesses.of_missing(match), opinion)
+        return is_alarm and not any(map(self._reading.finder.leniently, accepted))
+
+    def _misaligned(self, match: Match, severity: Severity) -> Finding:
+        source = self._pair.source.span(match.first, match.stop)
+        said = self._encoder.said_instead(source) if self._encoder else None
+        return term_findings.misaligned(match.entry, source, said, severity)
+
     def _addition(self, match: TargetMatch) -> Finding | None:
         translation = self._pair.translation
-        if "" in match.source_keys:
-            for edge in match.edges:
-                if not edge.source_key and self._is_spelt_as(edge, match):
-                    return term_findings.forbidden_everywhere(
-                        edge.term, translation.span(match.first, match.stop)
-                    )
+        for edge in match.edges if "" in match.source_keys else ():
+            if not edge.source_key and self._is_spelt_as(edge, match):
+                return term_findings.forbidden_everywhere(
+                    edge.term, translation.span(match.first, match.stop)
+                )
         # A part of a compound says little about what the whole means.
         if translation.is_inside_word(match.first, match.stop):
             return None
-        is_added = self._is_unusual(match) if match.commonest.target_segments else self._is_surplus(match)
-        standing = self._standing_edge(match) if is_added else None
-        return (
-            term_findings.added(standing.term, translation.span(match.first, match.stop))
-            if standing
-            else None
-        )
+        opinion = self._encoder.on_unprompted(match) if self._encoder else 0.0
+        is_added = self._is_unusual(match, opinion) or (opinion > _SURELY_MATCHED and self._is_surplus(match))
+        edge = self._standing_edge(match) if is_added else None
+        return term_findings.added(edge.term, translation.span(match.first, match.stop)) if edge else None
 
-    def _is_unusual(self, match: TargetMatch) -> bool:
+    def _is_unusual(self, match: TargetMatch, opinion: float) -> bool:
         model = self._check.model
-        return model is not None and model.is_alarm(
-            "target", self._witnesses.of_unprompted(match), self._odds_of_addition(match)
-        )
+        if model is None or not match.commonest.target_segments:
+            return False
+        return model.is_alarm("target", self._witnesses.of_unprompted(match), opinion)
 
     def _is_surplus(self, match: TargetMatch) -> bool:
-        """With no memory to ask: the rest of the translation has a word for each word of the source."""
-        source, translation, reading = self._pair.source, self._pair.translation, self._reading
-        positions = range(match.first, match.stop)
-        if not reading.target_covered.isdisjoint(positions):
+        """For a person's term: the rest of the translation has a word for each word of the source."""
+        record, positions = match.commonest, range(match.first, match.stop)
+        if not match.edges[-1].decided or not self._reading.target_covered.isdisjoint(positions):
             return False
-        if self._meaning and self._odds_of_addition(match) < _SURELY_MATCHED:
+        if record.target_segments and (record.target_reliability or 0) < LEAST_RELIABILITY:
             return False
-        if self._open_source_words > _MOST_OPEN_WORDS or not any(
-            self._is_spelt_as(edge, match) for edge in match.edges
-        ):
+        in_source, in_translation = self._open_words
+        in_term = _count_open(self._pair.translation.words[match.first : match.stop], set())
+        if in_source > min(_MOST_OPEN_WORDS, in_translation - in_term):
             return False
-        source_keys = f" {' '.join(word.key for word in source.words)} "
-        if any(f" {key} " in source_keys for key in [*match.source_keys, match.commonest.target_key]):
-            return False
-        return (
-            self._open_target_words - _open_words(translation.words[match.first : match.stop], set())
-            >= self._open_source_words
-        )
+        source_keys = f" {' '.join(word.key for word in self._pair.source.words)} "
+        is_in_source = any(f" {key} " in source_keys for key in [*match.source_keys, record.target_key])
+        return not is_in_source and any(self._is_spelt_as(edge, match) for edge in match.edges)
 
     def _is_spelt_as(self, edge: Edge, match: TargetMatch) -> bool:
         return not is_mined(edge) and (match.first, match.stop) in self._reading.finder.strictly(edge)
 
     def _standing_edge(self, match: TargetMatch) -> Edge | None:
         """The commonest source term that people have left this translation to."""
-        for edge in sorted(match.edges, key=lambda edge: -edge.term.count):
+        for edge in match.edges:
             entry = self._check.matcher.entry(edge.source_key)
             if (
                 entry
@@ -209,16 +162,7 @@ class _Judgement:
         return None
 
 
-def _log_odds(probabilities: "Floats", match: Match | TargetMatch, covered: set[int]) -> float:
-    """For the likeliest of a term's words that no aligned term accounts for."""
-    likeliest = max(
-        (probabilities[index] for index in range(match.first, match.stop) if index not in covered),
-        default=0.0,
-    )
-    return log((likeliest + 1e-3) / (1.001 - likeliest)) - log(_EVEN_ODDS / (1 - _EVEN_ODDS))
-
-
-def _open_words(words: list[Word], covered: set[int]) -> int:
+def _count_open(words: list[Word], covered: set[int]) -> int:
     return sum(
         word.role == "content" and not word.glued and index not in covered for index, word in enumerate(words)
     )

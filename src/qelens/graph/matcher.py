@@ -24,10 +24,11 @@ class Match(Struct, frozen=True, gc=False):
 
 
 class TargetMatch(Struct, frozen=True, gc=False):
-    """A known translation at `words[first:stop]`, with an edge for each source term that it translates."""
+    """A known translation at `words[first:stop]`, with an edge for each term that it translates."""
 
     first: int
     stop: int
+    # The commonest first, so people's edges, which have no counts, come last.
     edges: list[Edge]
     source_keys: frozenset[str]
 

@@ -65,8 +65,9 @@ def rank_translations(terms: Tally, projections: Tally, memory_size: int, *, tru
     # Words meet by chance, the more so in a large memory, and a long phrase is seldom a term.
     fewest_uses = FEWEST_USES + (edges["words"] > 1) * (memory_size >= _LARGE_MEMORY) + (edges["words"] > 3)
     is_common = edges["count"][best] >= np.maximum(fewest_uses, _LEAST_SHARE_OF_BEST * edges["uses"])
-    # Where one long sentence is all there is, however often, any of its words could be the translation.
-    is_guess = (np.bitwise_count(edges["contexts"]) == 1) & (edges["cost"] > _LONG_EXAMPLE)
+    # Where one long or recurring sentence is all there is, any of its words could be the translation.
+    is_boilerplate = (edges["cost"] > _LONG_EXAMPLE) | (edges["count"] > FEWEST_USES)
+    is_guess = (np.bitwise_count(edges["contexts"]) == 1) & is_boilerplate
     is_term = edges["needs_no_count"] | (is_common & ~is_guess & ~is_guess[best])
     edges = select(edges, (ranks < MOST_TRANSLATIONS) & is_term)
 

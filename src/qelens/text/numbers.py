@@ -135,6 +135,9 @@ def _continues(text: str, tokens: list[_Token], index: int) -> bool:
         or not (_SPACING.fullmatch(gap) or _links(before, gap, token))
     ):
         return False
+    if token.kind == "scale" and before.kind == "digits":
+        # Nobody writes eighty as 8十, so "8 十六进制字节" is eight hexadecimal bytes.
+        return token.value > 10
     if token.kind == "scale":
         return before.kind != "scale" or before.value < token.value
     if token.kind == "symbol":
