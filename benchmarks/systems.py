@@ -47,7 +47,7 @@ def terms(rows):
     ]
     with tempfile.TemporaryDirectory() as folder:
         graph = Path(folder) / "news.db"
-        build_graph(human, graph, LANGUAGES)
+        build_graph(human, graph, LANGUAGES, fast=True)
         scorer = Scorer(*LANGUAGES, graph=graph, fast=True)
         with scorer.graph:
             report(scorer, rows, ["kobe", "term_score", "quality"])

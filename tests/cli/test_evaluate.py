@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from qelens.evaluation import agreement
 from tests.labelled_rows import ENGLISH_FRENCH, make_rows, write_rows
 
 WRONG_NUMBER = {"source": "Wait 10 minutes", "translation": "Attendez 20 minutes", "mqm": -5}
@@ -11,7 +12,8 @@ SOUND = [{"source": f"Wait {n} days", "translation": f"Attendez {n} jours", "mqm
 
 
 @pytest.fixture
-def evaluate(qelens, tmp_path):
+def evaluate(qelens, tmp_path, monkeypatch):
+    monkeypatch.setattr(agreement, "RESAMPLES", 200)
     return lambda rows, *options: qelens("evaluate", write_rows(tmp_path / "rows.jsonl", rows), *options)
 
 

@@ -6,13 +6,16 @@ import pytest
 
 from qelens import Scorer
 from qelens.errors import ModelError
+from qelens.evaluation import agreement
 from qelens.stats.agreement import pearson
 from qelens.training import outcome
 from tests.labelled_rows import ENGLISH_FRENCH, as_segments, make_rows, write_rows
 
 
 @pytest.fixture
-def train(qelens, tmp_path):
+def train(qelens, tmp_path, monkeypatch):
+    monkeypatch.setattr(agreement, "RESAMPLES", 200)
+
     def run(rows, *options):
         labelled = write_rows(tmp_path / "rows.jsonl", rows)
         return qelens("train", "features", labelled, *ENGLISH_FRENCH, "-o", tmp_path / "model", *options)
@@ -90,3 +93,19 @@ def test_refusals_write_nothing(train, tmp_path, count, options, message):
     result = train(make_rows(count), *options)
     assert (result.returncode, (tmp_path / "model").exists()) == (2, False)
     assert message in result.stderr
+
+
+def test_training_rows_cannot_vouch_for_the_model(train, qelens, tmp_path):
+    rows = [row | {"source": f"{row['source']} {number}"} for number, row in enumerate(make_rows(100))]
+    train(rows, "--label", "hter", "--features", "edits", "--fast")
+    options = (
+        tmp_path / "rows.jsonl",
+        "--label",
+        "hter",
+        *ENGLISH_FRENCH,
+        "--fast",
+        "--model",
+        tmp_path / "model",
+    )
+    assert json.loads(qelens("calibrate", *options, "--dry-run", "-o", "-").stdout)["rows"] == 25
+    assert "trained on 75 of these rows" in qelens("evaluate", *options).stderr

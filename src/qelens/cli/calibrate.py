@@ -11,7 +11,8 @@ from qelens.cli import options as reading
 from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note, showing_progress
 from qelens.cli.results import check_results, deliver
-from qelens.errors import UsageError
+from qelens.errors import InputError, UsageError
+from qelens.records import Segment
 from qelens.settings import SETTINGS_FILE
 
 MaxBad = Annotated[str, typer.Option(metavar="SHARE", help="The share of passed segments that may be bad.")]
@@ -77,7 +78,7 @@ def calibrate(
         translation_column=translation_column,
         fallback_languages=scorer.languages,
     )
-    segments = labelled.read_segments(files, options)
+    segments = _unseen_by(model, labelled.read_segments(files, options))
     with showing_progress() as progress:
         labels = read_labels_or_postedits(
             segments, label, label_kind, scorer.languages_of(segments[0])[1], progress
@@ -93,6 +94,17 @@ def calibrate(
         note(
             f"But pass_threshold in {settings_file} outranks it. Remove that line to use the calibrated one."
         )
+
+
+def _unseen_by(model: Path | None, segments: list[Segment]) -> list[Segment]:
+    from qelens.evaluation.seen_rows import unseen_rows
+
+    unseen = unseen_rows(model, segments)
+    if not unseen:
+        raise InputError(f"{segments[0].file}: {model} trained on every row. Give rows that it has not seen.")
+    if len(unseen) < len(segments):
+        note(f"Left out {len(segments) - len(unseen):,} rows that the model trained on.")
+    return unseen
 
 
 def _share(option: str, text: str) -> float:

@@ -7,7 +7,7 @@ import typer
 from qelens.cli import label_options as labelled
 from qelens.cli import options as reading
 from qelens.cli import scorer_options as scoring
-from qelens.cli.console import showing_progress
+from qelens.cli.console import note, showing_progress
 from qelens.cli.results import ResultPaths, check_results, deliver
 
 ScoreColumns = Annotated[
@@ -43,6 +43,7 @@ def evaluate(
 ) -> None:
     """Measure how well the scores agree with human labels."""
     from qelens.evaluation import agreement
+    from qelens.evaluation.seen_rows import unseen_rows
     from qelens.files.jobs import ReadOptions
     from qelens.reports.agreement import evaluation_lines, write_evaluation_page
     from qelens.training.labels import read_labels_or_postedits
@@ -67,6 +68,8 @@ def evaluate(
         fallback_languages=scorer.languages if scorer else None,
     )
     segments = labelled.read_segments(files, options)
+    if seen := len(segments) - len(unseen_rows(model, segments)):
+        note(f"The model trained on {seen:,} of these rows, so the figures flatter it.")
     language = scorer.languages_of(segments[0])[1] if scorer else segments[0].target_lang
     with showing_progress() as progress:
         labels = read_labels_or_postedits(segments, label, label_kind, language, progress)

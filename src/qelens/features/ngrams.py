@@ -48,14 +48,15 @@ class Ngrams:
 
     def log_probabilities(self, text: Sentences) -> Numbers:
         """log10 P of each word and end mark."""
-        probabilities = np.full(len(text.ids), _PROBABILITY_OF_ANY_WORD)
+        probabilities: Numbers = np.full(len(text.ids), _PROBABILITY_OF_ANY_WORD)
         for order, level in zip(ORDERS, self._levels, strict=True):
             keys = ngram_keys(text, order)
             totals = level.history_totals.lookup(keys >> WORD_BITS)
             mass = np.maximum(level.ngrams.lookup(keys) - _DISCOUNT, 0)
             mass += _DISCOUNT * level.history_followers.lookup(keys >> WORD_BITS) * probabilities
             np.divide(mass, totals, out=probabilities, where=totals > 0)
-        return np.log10(probabilities, out=probabilities)
+        logarithms: Numbers = np.log10(probabilities)
+        return logarithms
 
     def frequencies(self, text: Sentences, order: int) -> Keys:
         """The count of the n-gram that ends at each id."""

@@ -146,7 +146,7 @@ def _lexical_table(source: Sentences, target: Sentences) -> tuple[Ids, Matrix]:
 def _out_of_fold(
     text: TrainingText, train: Callable[[Rows], Resource], stage: str, progress: Progress
 ) -> tuple[Resource, Matrix]:
-    folds = sorted(set(text.folds.tolist()))
+    folds: list[int] = sorted(set(text.folds.tolist()))
     held_out: list[Rows] = [np.flatnonzero(text.folds == fold) for fold in folds]
     parts: list[Rows] = [*(np.flatnonzero(text.folds != fold) for fold in folds), np.arange(len(text.folds))]
     trained: list[Resource] = _in_threads(lambda part: train(parts[part]), len(parts), stage, progress)

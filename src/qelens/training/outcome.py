@@ -13,6 +13,7 @@ from qelens.evaluation.agreement import (
     score_rows,
 )
 from qelens.evaluation.labels import Labels
+from qelens.evaluation.seen_rows import record_training_rows
 from qelens.features import predictor
 from qelens.models.directory import model_kind
 from qelens.progress import Progress, no_progress
@@ -50,6 +51,8 @@ def judge_model(
 
 
 def write_card(directory: Path, method: str, split: Split, languages: Languages, outcome: Outcome) -> None:
+    """The model card, and beside it the record of the rows that the model trained on."""
+    record_training_rows(directory, split.train.segments)
     rows = [
         f"| {scores.name} | {scores.pearson.value:.3f} | {scores.spearman.value:.3f} |"
         for scores in outcome.evaluation.scores
