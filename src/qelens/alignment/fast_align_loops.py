@@ -4,13 +4,10 @@ A cell is one source word of a pair against one of its target words. In an array
 belongs to the forward model, t(target | source), and column 1 to the backward one.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from qelens.compiled import compiled
 
 Ints = NDArray[np.int64]
 Ids = NDArray[np.int32]
@@ -18,7 +15,6 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Spots = NDArray[np.uint16]
 Counts = NDArray[np.uint32]
-Function = TypeVar("Function", bound=Callable[..., object])
 
 # Keeps products clear of subnormal floats, which are many times slower.
 SMALLEST_PROBABILITY = 1e-30
@@ -26,16 +22,7 @@ SMALLEST_PROBABILITY = 1e-30
 WINDOW = 256
 
 
-def _compiled(function: Function) -> Function:
-    compile_loop = partial(numba.njit, nogil=True, fastmath=True, error_model="numpy")
-    try:
-        return cast(Function, compile_loop(cache=True)(function))
-    except RuntimeError:
-        # Neither the package's folder nor a home folder can be written, as in some containers.
-        return cast(Function, compile_loop()(function))
-
-
-@_compiled
+@compiled
 def number_cells(
     first_word: int,
     stop_word: int,
@@ -66,7 +53,7 @@ def number_cells(
     return used
 
 
-@_compiled
+@compiled
 def locate_cells(first_pair: int, stop_pair: int, pairs: Ints, rows: Ints, places: Ids, spots: Spots) -> None:
     """Make the places absolute, and note which two words each cell joins."""
     for pair in range(first_pair, stop_pair):
@@ -79,7 +66,7 @@ def locate_cells(first_pair: int, stop_pair: int, pairs: Ints, rows: Ints, place
                 cell += 1
 
 
-@_compiled
+@compiled
 def _fill_growth(growth: Floats, length: int, tension: float) -> None:
     """exp(tension * position) and its inverse: the prior exp(-tension * |x - y|) is a product of two."""
     step = np.exp(tension / length)
@@ -90,7 +77,7 @@ def _fill_growth(growth: Floats, length: int, tension: float) -> None:
         growth[index, 1] = 1 / value
 
 
-@_compiled
+@compiled
 def _fill_null_scores(
     scores: Floats, nulls: Floats, growth: Floats, other_growth: Floats, length: int, other_length: int
 ) -> None:
@@ -107,7 +94,7 @@ def _fill_null_scores(
         scores[index] = nulls[index] * (below * growth[index, 1] + above * growth[index, 0])
 
 
-@_compiled
+@compiled
 def expect(
     first_pair: int,
     stop_pair: int,
@@ -194,7 +181,7 @@ def expect(
             counts[place, 1] += np.uint32(scores[cell, 1] * count_unit + 0.5)
 
 
-@_compiled
+@compiled
 def exp_digamma(values: Floats) -> None:
     """In place: a recurrence up to 4, then the asymptotic series."""
     for index in range(len(values)):
@@ -210,7 +197,7 @@ def exp_digamma(values: Floats) -> None:
         values[index] = (y + 1 / (24 * y) - 37 / (5760 * y * y * y)) * np.exp(shift)
 
 
-@_compiled
+@compiled
 def choose_cells(
     first_token: int,
     stop_token: int,
@@ -245,7 +232,7 @@ def choose_cells(
                 source_choices[token] = other
 
 
-@_compiled
+@compiled
 def grow_diagonally(
     sources: Ints,
     targets: Ints,
