@@ -1,6 +1,7 @@
+import pytest
 import torch
 
-from qelens.training.neural.w2ner import PairFeatures, Sizes
+from qelens.training.neural.w2ner import LEAN, PairFeatures, Sizes, W2ner
 
 
 def test_pair_features_equal_the_papers_grid_built_in_full():
@@ -15,3 +16,19 @@ def test_pair_features_equal_the_papers_grid_built_in_full():
     assert torch.allclose(layer(units), layer.mix(grid), atol=1e-4)
     assert layer.buckets[0, :6].tolist() == [19, 10, 11, 11, 12, 12]
     assert layer.buckets[:6, 0].tolist() == [19, 1, 2, 2, 3, 3]
+
+
+@pytest.mark.parametrize("length", [33, 47, 90])
+def test_gradients_in_bf16_are_those_of_fp32(length):
+    torch.manual_seed(0)
+    network = W2ner(16, 4, LEAN).eval()
+    states, pieces = torch.randn(4, length, 16), torch.arange(length)[None, :, None].expand(4, -1, -1)
+
+    def gradients(in_bf16):
+        with torch.autocast("cpu", torch.bfloat16, in_bf16):
+            logits = network(states, pieces)
+        weights = [convolution.weight for convolution in network.convolutions]
+        return torch.cat(torch.autograd.grad(logits.float().square().mean(), weights))
+
+    exact = gradients(False)
+    assert (gradients(True) - exact).norm() < 0.1 * exact.norm()

@@ -51,9 +51,11 @@ class W2ner(nn.Module):
         units = states.gather(1, positions).view(*pieces.shape, states.shape[-1]).max(2).values
         units, _ = self.lstm(self.dropout(units))
         grid, scales = functional.gelu(self.pairs(units)).permute(0, 3, 1, 2), []
-        for convolution in self.convolutions:
-            grid = functional.gelu(convolution(grid))
-            scales.append(grid.permute(0, 2, 3, 1))
+        # In bf16 on a CPU, torch gives garbage for the weight gradients of dilated depthwise convolutions.
+        with torch.autocast("cpu", enabled=False):
+            for convolution in self.convolutions:
+                grid = functional.gelu(convolution(grid.float()))
+                scales.append(grid.permute(0, 2, 3, 1))
         logits: Tensor = self.predictor(units, torch.cat(scales, -1))
         return logits
 
