@@ -24,7 +24,7 @@ from qelens.stats.agreement import pearson
 
 DEPTHS = (3, 5, 8, 12)
 SETS = {"mlqe-pe/en-zh.dev": "da_z", "mlqe-pe/et-en.dev": "da_z", "wmt22/en-de.dev": "mqm_z"}
-ROWS = 700
+ROWS = 500
 
 
 class AllDepths(Encoder):

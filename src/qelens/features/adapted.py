@@ -14,8 +14,8 @@ from qelens.models.estimator import KIND, Estimator, EstimatorConfig, EstimatorI
 
 Float = TypeVar("Float", np.float16, np.float32)
 
-# Of the feature groups of Chen et al., word vectors add nothing to the encoder's states.
-CORPUS_GROUPS: Final = ("entropies", "baseline")
+# The groups of `train features` that take seconds to learn. The encoder stands in for the neural ones.
+CORPUS_GROUPS: Final = ("baseline", "ratios", "edits")
 
 
 class AdaptedEstimator:

@@ -67,7 +67,7 @@ def train_estimator(
             feature_set.save(folder)
         outcome = judge_model(folder, split.dev, languages, progress=progress)
         helped = "helped, and are included" if network.corpus else "did not help, and are left out"
-        method = f"The shipped estimator, fine-tuned. Language-model and baseline features {helped}."
+        method = f"The shipped estimator, fine-tuned. Features from the rows' own counts {helped}."
         write_card(folder, method, split, languages, outcome)
     return outcome
 
