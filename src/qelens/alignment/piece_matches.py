@@ -69,7 +69,8 @@ def _match_all(source: Floats, translation: Floats) -> PieceMatches:
     similarity = _cosines(source, translation)
     centred = _cosines(_centred(source), _centred(translation))
     first_guess = _softmax(centred, 0) * _softmax(centred, 1)
-    scores = centred + _COMPANY * (_neighbourhood_sums(first_guess) - first_guess)
+    scores = centred.copy()
+    scores += _COMPANY * (_neighbourhood_sums(first_guess) - first_guess)
     of_column, of_row = _softmax(scores, 0), _softmax(scores, 1)
     confidence = of_column * of_row
     return PieceMatches(

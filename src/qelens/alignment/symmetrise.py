@@ -46,6 +46,6 @@ def grow_diag_final_and(source_choices: Ints, target_choices: Ints, source_offse
 def filled_in(trusted: Links, others: Links) -> Links:
     """`trusted`, and those of `others` that join two words which it leaves unlinked."""
     free = ~np.isin(others.sources, trusted.sources) & ~np.isin(others.targets, trusted.targets)
-    joined = [np.concatenate([first, second[free]]) for first, second in zip(trusted, others, strict=True)]
-    order = np.lexsort((joined[1], joined[0]))
-    return Links(*(column[order] for column in joined))
+    joined = Links._make(np.append(old, new[free]) for old, new in zip(trusted, others, strict=True))
+    order = np.lexsort((joined.targets, joined.sources))
+    return Links._make(column[order] for column in joined)

@@ -122,8 +122,9 @@ class _Judgement:
             return None
         opinion = self._encoder.on_unprompted(match) if self._encoder else 0.0
         is_added = self._is_unusual(match, opinion) or (opinion > _SURELY_MATCHED and self._is_surplus(match))
-        edge = self._standing_edge(match) if is_added else None
-        return term_findings.added(edge.term, translation.span(match.first, match.stop)) if edge else None
+        if is_added and (standing := self._standing_edge(match)):
+            return term_findings.added(standing.term, translation.span(match.first, match.stop))
+        return None
 
     def _is_unusual(self, match: TargetMatch, opinion: float) -> bool:
         model = self._check.model

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats, Indices, Matches
@@ -74,7 +75,7 @@ def _side(
     return np.array(columns, np.float32).T
 
 
-def _repeats(ids: Indices) -> list[Floats]:
+def _repeats(ids: Indices) -> list[ArrayLike]:
     """Whether each piece came just before, and whether it and the one before it came together lately."""
     earlier = np.lib.stride_tricks.sliding_window_view(np.concatenate([np.full(12, -1), ids[:-1]]), 12)
     same = earlier == ids[:, None]
@@ -82,7 +83,7 @@ def _repeats(ids: Indices) -> list[Floats]:
     return [same[:, -1], same[:, -4:].sum(1) / 2, twice]
 
 
-def _word_traits(text: EncodedText) -> list[Floats]:
+def _word_traits(text: EncodedText) -> list[ArrayLike]:
     traits = [
         (
             word.role == "content",

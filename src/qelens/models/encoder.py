@@ -70,8 +70,7 @@ class Encoder:
             raise ModelError(
                 f"{directory}: the encoder is damaged: {error}. Delete the folder and run: qelens download"
             ) from error
-        self._ends = self._tokenizer.token_to_id("[CLS]"), self._tokenizer.token_to_id("[SEP]")
-        self.unknown_id: int = self._tokenizer.token_to_id("[UNK]")
+        self._ends = np.array([self._tokenizer.token_to_id(piece) for piece in ("[CLS]", "[SEP]")])
         self._recent: OrderedDict[str, Encoding] = OrderedDict()
         self._recent_pieces = 0
         self._lock = threading.Lock()

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from qelens.compiled import compiled
 
 Weights = NDArray[np.float32]
 Ids = NDArray[np.int32]
@@ -28,7 +29,7 @@ class Rnn(NamedTuple):
     word_outputs: Weights
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def sentence_bits(model: Rnn, ids: Ids, starts: NDArray[np.int64]) -> NDArray[np.float64]:
     """-log2 P of each sentence. Sentence n is `ids[starts[n]:starts[n + 1]]` and ends in its end mark."""
     bits = np.zeros(len(starts) - 1)
@@ -46,7 +47,7 @@ def sentence_bits(model: Rnn, ids: Ids, starts: NDArray[np.int64]) -> NDArray[np
     return bits
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def next_state(model: Rnn, state: Weights, word: int) -> Weights:
     activation: Weights = model.recurrent @ state
     one = np.float32(1)
@@ -55,7 +56,7 @@ def next_state(model: Rnn, state: Weights, word: int) -> Weights:
     return activation
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def softmax(scores: Weights) -> Weights:
     """In place."""
     total = np.float32(0)
@@ -66,7 +67,7 @@ def softmax(scores: Weights) -> Weights:
     return scores
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@compiled
 def _exp(x: np.float32) -> np.float32:
     """exp of x clipped to +/-50, as the toolkit clips it. Plain arithmetic, so that loops vectorise."""
     one = np.float32(1)

@@ -111,4 +111,4 @@ def _loss(network: EstimatorNetwork, examples: list[Example], states: States) ->
     texts = batch.inputs[3]
     shares = (texts / (texts.sum(1, keepdim=True) + 10)).sum(0)[:, None]
     total = (by_pair * ~batch.scores.isnan()).sum() + _RANKING * ranking.sum()
-    return (total + (by_piece * ~batch.pieces.isnan() * shares * _PIECES).sum()) / len(examples)  # type: ignore[no-any-return]
+    return (total + (by_piece * ~batch.pieces.isnan() * shares * _PIECES).sum()) / len(examples)

@@ -83,7 +83,8 @@ class Planter:
             leaks = any(i in rows and j not in columns for i, j in links.links)
             if leaks or not _is_phrase(source, rows) or not _is_phrase(translation, columns):
                 continue
-            style = self._random.choice([str, _capitalised, _capitalised, _titled])
+            styles: list[Callable[[str], str]] = [str, _capitalised, _capitalised, _titled]
+            style = self._random.choice(styles)
             return Row(
                 source=style(source.span(rows.start, rows.stop).text),
                 translation=style(translation.span(columns.start, columns.stop).text),

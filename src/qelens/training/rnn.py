@@ -4,9 +4,9 @@ import math
 from copy import deepcopy
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from qelens.compiled import compiled
 from qelens.features.sentences import END, UNKNOWN, Sentences
 from qelens.models.rnn import Ids, Rnn, Weights, next_state, sentence_bits, softmax
 
@@ -74,7 +74,7 @@ def train_rnn(model: Rnn, text: Sentences, epochs: int) -> Rnn:
     return model
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _train_epoch(model: Rnn, words: Ids, starts: NDArray[np.int64], rate: np.float32) -> None:
     for sentence in range(len(starts) - 1):
         targets = words[starts[sentence] : starts[sentence + 1]]
@@ -92,7 +92,7 @@ def _train_epoch(model: Rnn, words: Ids, starts: NDArray[np.int64], rate: np.flo
             _train_through_time(model, states[earliest : last + 1], read[earliest:last], errors, rate)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _train_outputs(model: Rnn, states: Weights, targets: Ids, errors: Weights, rate: np.float32) -> None:
     """Update both output layers, and write into `errors` what they ask of each state."""
     class_errors = states @ model.class_outputs.T
@@ -114,7 +114,7 @@ def _train_outputs(model: Rnn, states: Weights, targets: Ids, errors: Weights, r
                     weights[unit] -= rate * word_error * state[unit]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _train_through_time(model: Rnn, states: Weights, read: Ids, errors: Weights, rate: np.float32) -> None:
     carried = np.zeros(states.shape[1], np.float32)
     for step in range(len(read) - 1, -1, -1):
@@ -127,7 +127,7 @@ def _train_through_time(model: Rnn, states: Weights, read: Ids, errors: Weights,
     _descend(model.recurrent, errors.T @ states[:-1], rate)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _descend(weights: Weights, gradient: Weights, rate: np.float32) -> None:
     flat_weights, flat_gradient = weights.reshape(-1), gradient.reshape(-1)
     for index in range(len(flat_weights)):

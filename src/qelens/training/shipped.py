@@ -16,6 +16,7 @@ from qelens.models.encoder import Encoder
 from qelens.models.encoder_store import load_encoder
 from qelens.parallel import chunked
 from qelens.progress import Progress
+from qelens.records import Languages
 from qelens.training.estimator_examples import StateStore, link_rows, make_examples
 from qelens.training.estimator_fit import fit, standardise
 from qelens.training.estimator_network import EstimatorNetwork, save_network
@@ -32,7 +33,7 @@ _SHARE_TURNED_ROUND = 0.35
 
 def with_planted_errors(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row]:
     """All the rows, some sound ones with spoiled copies, and fragments and reversals of those."""
-    sound = defaultdict(list)
+    sound: dict[Languages, list[Row]] = defaultdict(list)
     chance = random.Random(0)
     for row in chance.sample(rows, len(rows)):
         if _is_sound(row) and len(sound[row.languages]) < _SPOILED_ROWS_A_PAIR:

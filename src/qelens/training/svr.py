@@ -8,9 +8,9 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from qelens.compiled import compiled
 from qelens.models.svr import Matrix, Svr, squared_norms
 from qelens.progress import Progress, no_progress
 from qelens.stats.agreement import Numbers
@@ -149,7 +149,7 @@ class _Solver:
                 return
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _sweep(
     kernel: Matrix,
     means: Matrix,
