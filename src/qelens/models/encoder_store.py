@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from qelens.cache import cache_folder
 from qelens.errors import ModelError
 from qelens.models import encoder
 from qelens.models.directory import MANIFEST, check_destination, read_config, writing_model
@@ -46,7 +47,7 @@ def install_encoder(
                 f"Make one with: qelens download -o {chosen}"
             )
         return Path(chosen)
-    directory = directory or _cache_folder() / _name(LAYERS)
+    directory = directory or cache_folder() / _name(LAYERS)
     if (directory / MANIFEST).is_file():
         read_config(directory, encoder.KIND, EncoderConfig)
         return directory
@@ -135,10 +136,6 @@ def _write_embeddings(table: Any, folder: Path, progress: Progress) -> None:
 
 def _name(layers: int) -> str:
     return f"labse-{REVISION[:7]}-{layers}"
-
-
-def _cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "qelens"
 
 
 _open = cache(Encoder)

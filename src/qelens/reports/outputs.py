@@ -12,12 +12,10 @@ from qelens.errors import UsageError
 from qelens.files.delimited import writing_table
 from qelens.files.output import replacing
 from qelens.records import Verdict
-from qelens.reports.html import write_html
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
 from qelens.reports.patterns import Evidence, PatternFinder, Patterns
 from qelens.reports.summary import Scored, Summary, worst_first
-from qelens.reports.workbook import write_workbook
 
 STANDARD_OUTPUT = Path("-")
 
@@ -73,8 +71,12 @@ class Outputs:
         overview = Overview(self._summary, patterns, passed_over, signature)
         for path in self._reports:
             if path.suffix.lower() == ".html":
+                from qelens.reports.html import write_html
+
                 write_html(path, self._kept, overview, self._evidence)
             else:
+                from qelens.reports.workbook import write_workbook
+
                 write_workbook(path, self._kept, overview)
         return overview
 

@@ -11,14 +11,11 @@ from operator import eq
 
 import Stemmer
 
-from qelens.text import chinese
+from qelens.text import chinese, dictionaries
 
 # Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly omit.
 _SILENT = re.compile("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
 _VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "ș", "ţ": "ț", "’": "'"})
-_DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
-# Unpacked, a dictionary is ten times as fast and as large. Dividing compounds takes many look-ups a word.
-_UNPACKED = ("de", "en", "nl")
 _STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 # Plurals that mean something else than their dictionary singular.
 _OWN_LEMMAS = frozenset({"daten", "données", "данные", "dati", "datos", "dados", "media"})
@@ -45,21 +42,12 @@ class Morphology:
     @cached_property
     def dictionary(self) -> Mapping[str, str]:
         """Word form to lemma."""
-        if self.language in ("zh", "ja", "ko"):
-            return {}
-        from simplemma.strategies.dictionaries.dictionary_factory import DefaultDictionaryFactory
-        from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamDictionaryFactory
-
-        factory = DefaultDictionaryFactory if self.language in _UNPACKED else StreamDictionaryFactory
-        try:
-            return factory().get_dictionary(_DICTIONARY_NAMES.get(self.language, self.language))
-        except ValueError:
-            return {}
+        return {} if self.language in ("zh", "ja", "ko") else dictionaries.lemmas(self.language)
 
     @cached_property
     def signature(self) -> str:
         """Names what makes this language's keys, so that keys made otherwise can be told apart."""
-        tools = [f"simplemma-{version('simplemma')}" if self.dictionary else "no-lemmatiser"]
+        tools = [dictionaries.VERSION if self.dictionary else "no-lemmatiser"]
         if self._stemmer:
             tools.append(f"snowball-{version('pystemmer')}")
         return "+".join(tools)
