@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.common import read_rows
-from benchmarks.mined_terms import TERM_ALARMS, build, caught, false_alarms
+from benchmarks.mined_terms import build, caught, false_alarms
 from qelens import Scorer, Span
 from qelens.records import ALARMS
 
@@ -19,7 +19,7 @@ REAL_ERRORS = ("Wrong_term", "Omission", "Addition")
 
 def planted(name, scorer):
     shares = " / ".join(f"{caught(scorer, error):.1%}" for error in ("dropped", "swapped", "added"))
-    alarmed = false_alarms(scorer, (*TERM_ALARMS, "omitted"))
+    alarmed = false_alarms(scorer)
     print(
         f"{name}: dropped / swapped / added caught {shares}; clean segments alarmed {alarmed:.1%}", flush=True
     )

@@ -23,10 +23,10 @@ def glossary_rows(rows, size):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--layers", type=int, default=3)
-    options.add_argument("--epochs", type=int, default=4)
-    options.add_argument("--raw", type=int, default=600, help="sentences of raw text, up to 3000")
-    options.add_argument("--terms", type=int, default=1000, help="size of the glossary")
+    options.add_argument("--layers", type=int, default=6)
+    options.add_argument("--epochs", type=int, default=6)
+    options.add_argument("--raw", type=int, default=2000, help="sentences of raw text, up to 3000")
+    options.add_argument("--terms", type=int, default=3000, help="size of the glossary")
     arguments = options.parse_args()
     work = arguments.work / f"ablation-{arguments.raw}-{arguments.terms}"
     work.mkdir(parents=True, exist_ok=True)

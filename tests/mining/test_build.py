@@ -11,6 +11,7 @@ from qelens.graph.terminology import Terminology
 from qelens.mining import corpus
 from qelens.mining.build import build_graph
 from qelens.parallel import start_workers
+from qelens.reports.graph_tables import describe_build
 from tests.memories import NOUNS, VERBS, pairs, segments
 
 LANGUAGES = ("en", "de")
@@ -72,7 +73,7 @@ def test_a_freely_translated_word_raises_no_alarm_unless_vetting_is_off(tmp_path
     unvetted = build(tmp_path / "paper.db", memory, false_alarm_rate=1).build
     assert alarms(tmp_path / "vetted.db", *pair) == []
     assert alarms(tmp_path / "paper.db", *pair) == [("misaligned", "lever")]
-    assert vetted.false_alarm_rate == 0 < unvetted.false_alarm_rate
+    assert vetted.trial.false_alarm_rate == 0 < unvetted.trial.false_alarm_rate
 
 
 def test_a_rejected_term_raises_nothing_from_the_next_call_on(tmp_path):
@@ -198,3 +199,11 @@ def test_a_look_alike_that_the_memory_keeps_for_another_term_is_no_synonym(tmp_p
     build(tmp_path / "graph.db", memory)
     estimate = Scorer(graph=tmp_path / "graph.db").score("Check the dog.", "Prüfen Sie den Hund.")
     assert [(alarm.kind, alarm.translation.text) for alarm in estimate.alarms][:1] == [("misaligned", "Hund")]
+
+
+def test_a_build_with_the_encoder_vets_for_runs_with_it_and_without(tmp_path):
+    built = build(tmp_path / "graph.db", segments(), fast=False).build
+    assert built.encoder_trial.false_alarm_rate == built.trial.false_alarm_rate == 0
+    assert built.encoder_trial.caught["swapped"] > 0.5
+    assert "Under --fast: 0.0% false alarms" in describe_build(built)
+    assert build(tmp_path / "fast.db", segments()).build.encoder_trial is None

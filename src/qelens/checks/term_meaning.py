@@ -1,22 +1,22 @@
-"""What the encoder adds to the memory's judgement of a term, in log-odds of an error."""
+"""What the encoder says of a term that only one side has."""
 
 from functools import cached_property
-from math import log
+from math import log, log1p
+
+import numpy as np
 
 from qelens.alignment.piece_matches import Floats
 from qelens.checks.meaning import Meaning
 from qelens.checks.pair import Pair
 from qelens.checks.term_reading import TermReading
+from qelens.checks.term_risk import Opinion
 from qelens.graph.matcher import Match, TargetMatch
 from qelens.records import Span
+from qelens.text.analysis import Analysis
 
-# The encoder is heard in part only: the memory knows the user's terms, and has said much the same already.
-_OMISSION_WEIGHT = 0.2
-_ADDITION_WEIGHT = 0.6
 # The estimator's probability at which it adds nothing.
 _NEUTRAL = 0.37
 _SYNONYM_SIMILARITY = 0.58
-_SYNONYM_WEIGHT = 20.0
 _SETTLED_RELIABILITY = 0.95
 
 
@@ -25,6 +25,8 @@ class EncoderOpinion:
         self._pair = pair
         self._reading = reading
         self._meaning = meaning
+        self._omitted = _open_words(meaning.omitted, pair.source, reading.source_covered)
+        self._added = _open_words(meaning.added, pair.translation, reading.target_covered)
 
     def said_instead(self, source: Span) -> Span | None:
         said = self._meaning.links.project(source)
@@ -32,22 +34,32 @@ class EncoderOpinion:
             return said
         return None
 
-    def on_missing(self, match: Match) -> float:
-        """More if the term's meaning is gone, less if the translation has a near-synonym."""
-        odds = _OMISSION_WEIGHT * _log_odds(self._meaning.omitted, match, self._reading.source_covered)
+    def on_missing(self, match: Match) -> Opinion:
+        opinion = self._opinion(match, self._omitted, self._added)
         source = self._pair.source.span(match.first, match.stop)
         said = self.said_instead(source)
         if said is None:
-            return odds
+            return opinion
         # To the encoder, uplink and downlink are near-synonyms. The memory knows that they are two terms.
         if not self._other_terms.isdisjoint(self._pair.translation.words_in(said)):
-            return max(odds, 0.0)
-        return odds - _SYNONYM_WEIGHT * max(
-            self._meaning.links.similarity(source, said) - _SYNONYM_SIMILARITY, 0
-        )
+            return opinion._replace(is_replaced=True, is_other_term=True)
+        similarity = self._meaning.links.similarity(source, said)
+        return opinion._replace(is_replaced=True, synonymy=max(similarity - _SYNONYM_SIMILARITY, 0))
 
-    def on_unprompted(self, match: TargetMatch) -> float:
-        return _ADDITION_WEIGHT * _log_odds(self._meaning.added, match, self._reading.target_covered)
+    def on_unprompted(self, match: TargetMatch) -> Opinion:
+        return self._opinion(match, self._added, self._omitted)
+
+    def _opinion(self, match: Match | TargetMatch, own: Floats, opposite: Floats) -> Opinion:
+        of_term = own[match.first : match.stop]
+        return Opinion(
+            unmatched=_log_odds(of_term.max()),
+            unmatched_opposite=_log_odds(opposite.max(initial=0)),
+            unmatched_beside=log1p(max(own.sum() - of_term.sum(), 0)),
+            is_replaced=False,
+            synonymy=0.0,
+            is_other_term=False,
+            quality=_log_odds(self._meaning.judgement.quality),
+        )
 
     @cached_property
     def _other_terms(self) -> set[int]:
@@ -60,8 +72,11 @@ class EncoderOpinion:
         }
 
 
-def _log_odds(probabilities: Floats, match: Match | TargetMatch, covered: set[int]) -> float:
-    """For the likeliest of a term's words that no aligned term accounts for."""
-    open_words = [index for index in range(match.first, match.stop) if index not in covered]
-    likeliest = float(probabilities[open_words].max(initial=0))
-    return log((likeliest + 1e-3) / (1.001 - likeliest)) - log(_NEUTRAL / (1 - _NEUTRAL))
+def _open_words(probabilities: Floats, text: Analysis, covered: set[int]) -> Floats:
+    """Zero for all but the content words that no aligned term accounts for."""
+    is_open = [word.role == "content" and index not in covered for index, word in enumerate(text.words)]
+    return probabilities * np.array(is_open, np.float32)
+
+
+def _log_odds(probability: float) -> float:
+    return log((probability + 1e-3) / (1.001 - probability)) - log(_NEUTRAL / (1 - _NEUTRAL))

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from math import exp, fsum, log, log1p, sqrt
 from operator import mul
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.checks.term_reading import TermReading
@@ -13,6 +13,9 @@ from qelens.graph.matcher import Match, TargetMatch
 from qelens.graph.rows import LexiconWord, Vetting
 from qelens.graph.terminology import Side
 from qelens.text.analysis import Analysis
+
+if TYPE_CHECKING:
+    from qelens.checks.term_meaning import EncoderOpinion
 
 Lexicon = Callable[[Side, str], LexiconWord | None]
 
@@ -56,6 +59,32 @@ class Evidence(NamedTuple):
     share_of_text: float
 
 
+class Opinion(NamedTuple):
+    """What the encoder says of such a term. Graphs store weights by these names too."""
+
+    # Log-odds that the other side has nothing for the term, and that it has a spare word.
+    unmatched: float
+    unmatched_opposite: float
+    # The log of the number of this side's other words that are unmatched: many mean a free translation.
+    unmatched_beside: float
+    # Some words stand for the term; how far they are its synonym; or they are known as another term.
+    is_replaced: float
+    synonymy: float
+    is_other_term: float
+    quality: float
+
+
+class Suspect(NamedTuple):
+    side: Side
+    evidence: Evidence
+    opinion: Opinion | None = None
+
+    @property
+    def features(self) -> tuple[float, ...]:
+        return self.evidence + (self.opinion or ())
+
+
+FEATURES = Evidence._fields + Opinion._fields
 ERRORS_OF: dict[Side, tuple[str, ...]] = {"source": ("dropped", "swapped"), "target": ("added",)}
 
 # For a memory too small to learn from: a noun that was translated the same way four times out of four is an
@@ -68,11 +97,15 @@ _PRIOR = {
     "is_one_character": -1.5,
     "is_supported": -2.0,
 }
-PRIOR_VETTING = Vetting({"dropped": _PRIOR, "swapped": _PRIOR, "added": _PRIOR}, threshold=1.0)
+# The encoder is heard in part only: the memory knows the user's terms, and has said much the same already.
+_PRIOR_ON_MISSING = _PRIOR | {"unmatched": 0.2, "synonymy": -20.0, "is_other_term": 0.3}
+PRIOR_VETTING = Vetting(
+    {"dropped": _PRIOR_ON_MISSING, "swapped": _PRIOR_ON_MISSING, "added": _PRIOR | {"unmatched": 0.6}},
+    threshold=1.0,
+)
 
 _UNSEEN = LexiconWord(0, 1.0)
 _NEW_WORD_COUNT = 5
-_LOWEST_MARGIN = -3.0
 LEAST_RELIABILITY = 0.8
 # A word is a stray unless it has at least this share of the strongest claim on some word of the other side.
 _LEAST_CLAIM = 0.3
@@ -83,18 +116,17 @@ class RiskModel:
     def __init__(self, vetting: Vetting) -> None:
         self.threshold = vetting.threshold
         self._weights = {
-            side: [[vetting.weights[error].get(name, 0.0) for name in Evidence._fields] for error in errors]
+            side: [[vetting.weights[error].get(name, 0.0) for name in FEATURES] for error in errors]
             for side, errors in ERRORS_OF.items()
         }
 
-    def is_alarm(self, side: Side, evidence: Evidence | None, other_odds: float = 0.0) -> bool:
-        """`other_odds` are log-odds from outside the memory, which may outweigh even its lack of evidence."""
-        margin = self.risk(side, evidence) - self.threshold if evidence else _LOWEST_MARGIN
-        return max(margin, _LOWEST_MARGIN) + other_odds >= 0
+    def is_alarm(self, suspect: Suspect | None) -> bool:
+        return suspect is not None and self.risk(suspect) >= self.threshold
 
-    def risk(self, side: Side, evidence: Evidence) -> float:
-        """The log-odds of an error of any kind."""
-        odds = [exp(min(sum(map(mul, weights, evidence)), 50.0)) for weights in self._weights[side]]
+    def risk(self, suspect: Suspect) -> float:
+        """The log-odds of an error of any kind. With no opinion, its weights go unused."""
+        features = suspect.features
+        odds = [exp(min(sum(map(mul, weights, features)), 50.0)) for weights in self._weights[suspect.side]]
         return log(sum(odds) + 1e-30)
 
 
@@ -177,12 +209,15 @@ class Witnesses:
     There is no evidence, so no alarm, against an unreliable term or one whose words all have counterparts.
     """
 
-    def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon) -> None:
+    def __init__(
+        self, pair: Pair, reading: TermReading, lexicon: Lexicon, encoder: "EncoderOpinion | None" = None
+    ) -> None:
+        self._encoder = encoder
         self._source = _Words(pair.source, "source", reading.source_covered, lexicon)
         self._target = _Words(pair.translation, "target", reading.target_covered, lexicon)
         self._source.other, self._target.other = self._target, self._source
 
-    def of_missing(self, match: Match) -> Evidence | None:
+    def of_missing(self, match: Match) -> Suspect | None:
         entry, edge = match.entry, match.entry.accepted[0]
         segments = entry.segments or sum(accepted.term.count for accepted in entry.accepted)
         record = _Record(
@@ -193,9 +228,11 @@ class Witnesses:
             edge.target_key,
             edge.target_reliability,
         )
-        return self._evidence(self._source, range(match.first, match.stop), record)
+        evidence = self._evidence(self._source, range(match.first, match.stop), record)
+        opinion = self._encoder.on_missing(match) if evidence and self._encoder else None
+        return evidence and Suspect("source", evidence, opinion)
 
-    def of_unprompted(self, match: TargetMatch) -> Evidence | None:
+    def of_unprompted(self, match: TargetMatch) -> Suspect | None:
         edge = match.commonest
         record = _Record(
             edge.target_segments,
@@ -205,7 +242,9 @@ class Witnesses:
             edge.source_key,
             edge.term.reliability,
         )
-        return self._evidence(self._target, range(match.first, match.stop), record)
+        evidence = self._evidence(self._target, range(match.first, match.stop), record)
+        opinion = self._encoder.on_unprompted(match) if evidence and self._encoder else None
+        return evidence and Suspect("target", evidence, opinion)
 
     def _evidence(self, own: _Words, positions: range, record: _Record) -> Evidence | None:
         reliability = 1.0 if record.reliability is None else record.reliability

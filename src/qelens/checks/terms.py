@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # Word counts show an addition only where few source words are left to account for.
 _MOST_OPEN_WORDS = 3
 # At these log-odds from the encoder, a word surely stands for something in the source.
-_SURELY_MATCHED = -1.5
+_SURELY_MATCHED = -2.5
 
 
 class TermCheck:
@@ -29,10 +29,13 @@ class TermCheck:
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
-        self.lexicon = lru_cache(100_000)(terminologies[0].word)
-        build = terminologies[0].build
-        vetting = build.vetting if build else PRIOR_VETTING
+        self.terminology = terminologies[0]
+        self.lexicon = lru_cache(100_000)(self.terminology.word)
+        build = self.terminology.build
+        vetting = build.trial.vetting if build else PRIOR_VETTING
+        encoder_vetting = build.encoder_trial.vetting if build and build.encoder_trial else vetting
         self.model = RiskModel(vetting) if vetting else None
+        self.encoder_model = RiskModel(encoder_vetting) if encoder_vetting else None
 
     def read(self, pair: Pair) -> TermReading:
         return read_terms(pair, self.matcher, trust_all=self.model is None)
@@ -47,6 +50,7 @@ class _Judgement:
         self._check = check
         self._pair = pair
         self._reading = reading
+        self._model = check.encoder_model if meaning else check.model
         self._encoder = None
         if meaning:
             # Imported here, so that --fast loads no numeric library.
@@ -87,7 +91,7 @@ class _Judgement:
 
     @cached_property
     def _witnesses(self) -> Witnesses:
-        return Witnesses(self._pair, self._reading, self._check.lexicon)
+        return Witnesses(self._pair, self._reading, self._check.lexicon, self._encoder)
 
     @cached_property
     def _open_words(self) -> tuple[int, int]:
@@ -98,11 +102,10 @@ class _Judgement:
         )
 
     def _is_error(self, match: Match) -> bool:
-        model, accepted = self._check.model, match.entry.accepted
+        model, accepted = self._model, match.entry.accepted
         if model is None or not any(map(is_mined, accepted)):
             return False
-        opinion = self._encoder.on_missing(match) if self._encoder else 0.0
-        is_alarm = model.is_alarm("source", self._witnesses.of_missing(match), opinion)
+        is_alarm = model.is_alarm(self._witnesses.of_missing(match))
         return is_alarm and not any(map(self._reading.finder.leniently, accepted))
 
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
@@ -120,17 +123,15 @@ class _Judgement:
         # A part of a compound says little about what the whole means.
         if translation.is_inside_word(match.first, match.stop):
             return None
-        opinion = self._encoder.on_unprompted(match) if self._encoder else 0.0
-        is_added = self._is_unusual(match, opinion) or (opinion > _SURELY_MATCHED and self._is_surplus(match))
+        is_added = self._is_unusual(match) or self._is_surplus(match)
         if is_added and (standing := self._standing_edge(match)):
             return term_findings.added(standing.term, translation.span(match.first, match.stop))
         return None
 
-    def _is_unusual(self, match: TargetMatch, opinion: float) -> bool:
-        model = self._check.model
-        if model is None or not match.commonest.target_segments:
+    def _is_unusual(self, match: TargetMatch) -> bool:
+        if self._model is None or not match.commonest.target_segments:
             return False
-        return model.is_alarm("target", self._witnesses.of_unprompted(match), opinion)
+        return self._model.is_alarm(self._witnesses.of_unprompted(match))
 
     def _is_surplus(self, match: TargetMatch) -> bool:
         """For a person's term: the rest of the translation has a word for each word of the source."""
@@ -138,6 +139,8 @@ class _Judgement:
         if not match.edges[-1].decided or not self._reading.target_covered.isdisjoint(positions):
             return False
         if record.target_segments and (record.target_reliability or 0) < LEAST_RELIABILITY:
+            return False
+        if self._encoder and self._encoder.on_unprompted(match).unmatched <= _SURELY_MATCHED:
             return False
         in_source, in_translation = self._open_words
         in_term = _count_open(self._pair.translation.words[match.first : match.stop], set())

@@ -23,7 +23,7 @@ _QUALIFIED = re.compile(r"(.+?)\s*[(（\[,]\s*(.+?)[)）\]]?")
 
 @lru_cache(maxsize=1024)
 def language_of(heading: str) -> str | None:
-    if len(heading) > 60:
+    if not 0 < len(heading) <= 60:
         return None
     text = _ROLE_WORDS.sub("", heading.casefold().replace("_", " ").strip()).strip(" :-")
     text = text[1:-1] if text[:1] in "([" and text[-1:] in ")]" else text

@@ -37,18 +37,26 @@ class Vetting(Struct, frozen=True):
     threshold: float
 
 
+class Trial(Struct, frozen=True):
+    """A vetting, and how it fared on the held-out pairs."""
+
+    # None is the rule of KG-IQES: every missing term is an alarm.
+    vetting: Vetting | None
+    # Shares of the pairs that raise an alarm, and of the errors planted in them that are caught.
+    false_alarm_rate: float | None
+    caught: dict[str, float]
+
+
 class Build(Struct, frozen=True, kw_only=True):
     """The record of how a pair's terms were mined."""
 
     segments: int
     terms: int
     translations: int
-    # None is the rule of KG-IQES: every missing term is an alarm.
-    vetting: Vetting | None
     held_out: int
-    # Shares of the held-out pairs that raise an alarm, and of the errors planted in them that are caught.
-    false_alarm_rate: float | None
-    caught: dict[str, float]
+    trial: Trial
+    # For runs with the encoder, if the build had it.
+    encoder_trial: Trial | None
     # The part that each model played, and which one it was.
     models: dict[str, str]
 

@@ -2,7 +2,8 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +19,8 @@ from qelens.mining.corpus import Corpus
 from qelens.mining.edges import as_edges, trial_edges
 from qelens.mining.lexicon import lexicon_words
 from qelens.mining.miner import Mined, Miner
-from qelens.mining.planting import observe
-from qelens.mining.vetting import Outcome, vet
+from qelens.mining.planting import Observation, observe
+from qelens.mining.vetting import vet
 from qelens.parallel import IN_PROCESS, Workers, chunked
 from qelens.progress import Progress, no_progress
 from qelens.records import Languages, Segment, Term
@@ -49,7 +50,7 @@ def build_graph(
 ) -> BuildReport:
     """Mine `segments` into the graph at `path`, which is written in one transaction at the very end."""
     Graph.check_destination(path)
-    miner = Miner(languages, glossary, fast=fast, ner=ner, aligner=aligner)
+    miner = Miner(languages, glossary, fast=fast, ner=ner, aligner=aligner, progress=progress)
     with tempfile.TemporaryFile() as scratch:
         corpus = Corpus(languages, scratch)
         corpus.read(segments, workers, progress)
@@ -57,15 +58,22 @@ def build_graph(
             raise InputError(f"The memory has no pair to mine. {describe_passed_over(corpus.skipped)}")
         mined = miner.mine(corpus, workers, progress)
         held_out = corpus.held_out_pairs()
-    outcome = _vet(mined, languages, held_out, false_alarm_rate, workers, progress)
+    with _trial_graph(mined, languages) as graph:
+        observations = _observe("Vetting the terms", observe, graph, held_out, workers, progress)
+        trial, encoder_trial = vet(observations, false_alarm_rate), None
+        if miner.encoder and trial.vetting:
+            from qelens.mining.encoder_trial import observe_with
+
+            stage, observer = "Vetting with the encoder", partial(observe_with, miner.encoder)
+            observations = _observe(stage, observer, graph, held_out, IN_PROCESS, progress)
+            encoder_trial = vet(observations, false_alarm_rate)
     build = Build(
         segments=corpus.size,
         terms=len(np.unique(mined.edges["source"])),
         translations=len(mined.edges["source"]),
-        vetting=outcome.vetting,
         held_out=len(held_out),
-        false_alarm_rate=outcome.false_alarm_rate,
-        caught=outcome.caught,
+        trial=trial,
+        encoder_trial=encoder_trial,
         models=mined.models,
     )
     progress("Writing the graph", 0, None)
@@ -78,26 +86,28 @@ def build_graph(
     return BuildReport(build, corpus.skipped)
 
 
-def _vet(
-    mined: Mined,
-    languages: Languages,
+def _trial_graph(mined: Mined, languages: Languages) -> Graph:
+    """A graph in memory that has not seen the held-out pairs."""
+    graph = Graph(None)
+    Terminology(graph, languages, create=True).replace_mined(
+        trial_edges(mined.edges, *mined.outcomes), lexicon_words(mined.words, mined.keys, trial=True), None
+    )
+    return graph
+
+
+def _observe(
+    stage: str,
+    observer: Callable[[Graph, list[TextPair]], list[Observation]],
+    graph: Graph,
     held_out: list[TextPair],
-    false_alarm_rate: float,
     workers: Workers,
     progress: Progress,
-) -> Outcome:
-    """Try the terms on the held-out pairs, in a graph that has not seen those."""
-    progress("Vetting the terms", 0, len(held_out))
+) -> list[Observation]:
+    progress(stage, 0, len(held_out))
+    batches = list(chunked(held_out, _PAIRS_IN_A_TRIAL))
+    workers = workers if len(batches) > 1 else IN_PROCESS
     observations = []
-    with Graph(None) as trial:
-        Terminology(trial, languages, create=True).replace_mined(
-            trial_edges(mined.edges, *mined.outcomes),
-            lexicon_words(mined.words, mined.keys, trial=True),
-            None,
-        )
-        batches = list(chunked(held_out, _PAIRS_IN_A_TRIAL))
-        trial_workers = workers if len(batches) > 1 else IN_PROCESS
-        for done, observed in enumerate(trial_workers.map(observe, batches, trial), 1):
-            observations += observed
-            progress("Vetting the terms", min(done * _PAIRS_IN_A_TRIAL, len(held_out)), len(held_out))
-    return vet(observations, false_alarm_rate)
+    for done, seen in enumerate(workers.map(observer, batches, graph), 1):
+        observations += seen
+        progress(stage, min(done * _PAIRS_IN_A_TRIAL, len(held_out)), len(held_out))
+    return observations

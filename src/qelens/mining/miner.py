@@ -43,15 +43,21 @@ class Miner:
         fast: bool,
         ner: Sequence[Path],
         aligner: Path | None,
+        progress: Progress,
     ) -> None:
         self._glossary_terms = [key_hash(analyser_for(languages[0]).key(term.source))[0] for term in glossary]
-        self._fast = fast
         self._models = {"word links": "fast_align"}
         self._trained = None
         if ner or aligner:
             from qelens.mining.neural import open_models
 
             self._trained = open_models(languages, ner, aligner)
+        self.encoder = None
+        if not fast:
+            from qelens.models.encoder_store import load_encoder
+
+            encoder = load_encoder(progress)
+            self.encoder = encoder if all(map(encoder.knows, languages)) else None
 
     def mine(self, corpus: Corpus, workers: Workers, progress: Progress) -> Mined:
         passes = Passes(corpus, workers, progress)
@@ -96,13 +102,9 @@ class Miner:
         return recognised_terms(recogniser, corpus, side, progress)
 
     def _encoder_links(self, corpus: Corpus, progress: Progress) -> list[Links] | None:
-        if self._fast or corpus.characters > _MOST_CHARACTERS_TO_ENCODE:
+        if not self.encoder or corpus.characters > _MOST_CHARACTERS_TO_ENCODE:
             return None
         from qelens.mining.neural import encoder_links
-        from qelens.models.encoder_store import load_encoder
 
-        encoder = load_encoder(progress)
-        if not all(map(encoder.knows, corpus.languages)):
-            return None
-        self._models["word links"] = f"{encoder.config.name} and fast_align"
-        return encoder_links(encoder, corpus, progress)
+        self._models["word links"] = f"{self.encoder.config.name} and fast_align"
+        return encoder_links(self.encoder, corpus, progress)

@@ -2,16 +2,19 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.checks.term_reading import TermReading
-from qelens.checks.term_risk import Evidence, Witnesses
+from qelens.checks.term_risk import Suspect, Witnesses
 from qelens.checks.terms import TermCheck
 from qelens.graph.store import Graph
-from qelens.graph.terminology import Side, Terminology
+from qelens.graph.terminology import Terminology
 from qelens.mining.chunks import TextPair
 from qelens.records import Span
+
+if TYPE_CHECKING:
+    from qelens.checks.term_meaning import EncoderOpinion
 
 # Errors are planted in words that the memory translates one way at least this often.
 _SETTLED_SHARE = 0.6
@@ -24,7 +27,18 @@ class Observation(NamedTuple):
     error: str | None
     # What the rule of KG-IQES goes by.
     lacks_a_term: bool
-    suspects: list[tuple[Side, Evidence]]
+    suspects: list[Suspect]
+    # The encoder's own checks raise an alarm on this sound pair.
+    is_doubted: bool = False
+
+
+class Case(NamedTuple):
+    """A held-out pair as it is, or with an error planted at some words of one side."""
+
+    pair: Pair
+    reading: TermReading
+    error: str | None = None
+    where: range | None = None
 
 
 class _Victim(NamedTuple):
@@ -36,16 +50,23 @@ class _Victim(NamedTuple):
 
 
 def observe(trial: Graph, texts: Sequence[TextPair]) -> list[Observation]:
-    """Read each pair as it is, and some again with a term dropped, swapped, and joined by another."""
-    terminology = Terminology(trial, trial.require_pair())
-    check = TermCheck([terminology])
+    check = check_of(trial)
+    return [observation(case, check) for case in plant(check, texts)]
+
+
+def check_of(trial: Graph) -> TermCheck:
+    return TermCheck([Terminology(trial, trial.require_pair())])
+
+
+def plant(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Case]:
+    """Each pair as it is, and some again with a term dropped, swapped, and joined by another."""
+    terminology = check.terminology
     analyse = terminology.target_analyser.analyse
-    observations = []
     terms: list[_Victim] = []
     for source, translation in texts:
         pair = Pair(terminology.source_analyser.analyse(source), analyse(translation))
         reading = check.read(pair)
-        observations.append(_observe(None, pair, reading, check))
+        yield Case(pair, reading)
         terms += _victims(pair, reading, check)
     chance = random.Random(0)
     # Weighted sampling without replacement.
@@ -60,8 +81,7 @@ def observe(trial: Graph, texts: Sequence[TextPair]) -> list[Observation]:
         for error, middle in (("dropped", ""), ("swapped", intruder), ("added", f"{span.text} {intruder}")):
             damaged = Pair(pair.source, analyse(text[: span.start] + middle + text[span.end :]))
             where = damaged.translation.words_in(added) if error == "added" else source_words
-            observations.append(_observe(error, damaged, check.read(damaged), check, where))
-    return observations
+            yield Case(damaged, check.read(damaged), error, where)
 
 
 def _victims(pair: Pair, reading: TermReading, check: TermCheck) -> Iterator[_Victim]:
@@ -78,9 +98,9 @@ def _victims(pair: Pair, reading: TermReading, check: TermCheck) -> Iterator[_Vi
             yield _Victim(pair, range(match.first, match.stop), span, best.term.target, weight)
 
 
-def _observe(
-    error: str | None, pair: Pair, reading: TermReading, check: TermCheck, where: range | None = None
-) -> Observation:
+def observation(case: Case, check: TermCheck, encoder: "EncoderOpinion | None" = None) -> Observation:
+    pair, reading, error, where = case
+
     def is_there(first: int, stop: int) -> bool:
         return where is None or (first < where.stop and where.start < stop)
 
@@ -90,9 +110,6 @@ def _observe(
         for match in reading.unprompted
         if error in (None, "added") and is_there(match.first, match.stop)
     ]
-    witnesses = Witnesses(pair, reading, check.lexicon)
-    suspects: list[tuple[Side, Evidence]] = [
-        ("source", evidence) for evidence in map(witnesses.of_missing, missing) if evidence
-    ]
-    suspects += [("target", evidence) for evidence in map(witnesses.of_unprompted, unprompted) if evidence]
-    return Observation(error, bool(missing), suspects)
+    witnesses = Witnesses(pair, reading, check.lexicon, encoder)
+    suspects = [*map(witnesses.of_missing, missing), *map(witnesses.of_unprompted, unprompted)]
+    return Observation(error, bool(missing), list(filter(None, suspects)))

@@ -1,21 +1,21 @@
 """Learning, from errors planted in held-out pairs, when a missing or added term deserves an alarm."""
 
 from collections.abc import Sequence
-from itertools import starmap
 from math import inf, log, sqrt
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qelens.checks.term_risk import ERRORS_OF, PRIOR_VETTING, Evidence, RiskModel
-from qelens.graph.rows import Vetting
+from qelens.checks.term_risk import ERRORS_OF, FEATURES, PRIOR_VETTING, RiskModel, Suspect
+from qelens.graph.rows import Trial, Vetting
 from qelens.mining.planting import Observation
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
 # With fewer held-out pairs than this, they say less than the prior does.
 _FEWEST_PAIRS_TO_LEARN_FROM = 100
 _PULL_TO_PRIOR = 3.0
+# With the encoder's opinion the prior is a better guess, and there are more weights to overfit.
+_PULL_WITH_ENCODER = 15.0
 _FOLDS = 4
 # Machines add a term less often than they drop or swap one.
 _ADDITION_ODDS = 0.6
@@ -24,16 +24,11 @@ _ADDITION_ODDS = 0.6
 Weights = dict[str, dict[str, float]]
 
 
-class Outcome(NamedTuple):
-    vetting: Vetting | None
-    false_alarm_rate: float | None
-    caught: dict[str, float]
-
-
-def vet(observations: Sequence[Observation], false_alarm_rate: float) -> Outcome:
+def vet(observations: Sequence[Observation], false_alarm_rate: float) -> Trial:
     """The most alert vetting that alarms at most this share of the sound pairs; 1 gives no vetting."""
     errors = np.array([seen.error or "" for seen in observations])
     is_sound = errors == ""
+    is_doubted = np.array([seen.is_doubted for seen in observations], bool)
     if false_alarm_rate >= 1:
         vetting, alarmed = None, np.array([seen.lacks_a_term for seen in observations])
     else:
@@ -48,12 +43,15 @@ def vet(observations: Sequence[Observation], false_alarm_rate: float) -> Outcome
             weights, risks = _learn(observations), _cross_validated_risks(observations)
             # Half a standard error of caution.
             allowed = max(int(expected - sqrt(expected) / 2), 0)
-        too_many = np.sort(risks[is_sound])[::-1][allowed:]
+        # The encoder's own alarms count against the rate, but on free translations must not use it all up.
+        allowed = max(allowed - int(is_doubted.sum()), -(-allowed // 2))
+        too_many = np.sort(risks[is_sound & ~is_doubted])[::-1][allowed:]
         threshold = max(threshold, float(too_many.max(initial=-inf)) + 1e-4)
         vetting, alarmed = Vetting(weights, round(threshold, 4)), risks >= threshold
+    alarmed = alarmed.astype(bool) | is_doubted
     shares = {error: round(float(alarmed[errors == error].mean()), 4) for error in set(errors.tolist())}
     caught = {error: shares[error] for error in PRIOR_VETTING.weights if error in shares}
-    return Outcome(vetting, shares.get(""), caught)
+    return Trial(vetting, shares.get(""), caught)
 
 
 def _cross_validated_risks(observations: Sequence[Observation]) -> NDArray[np.float64]:
@@ -67,17 +65,17 @@ def _cross_validated_risks(observations: Sequence[Observation]) -> NDArray[np.fl
 
 def _highest_risks(weights: Weights, observations: Sequence[Observation]) -> NDArray[np.float64]:
     model = RiskModel(Vetting(weights, 0.0))
-    return np.array([max(starmap(model.risk, seen.suspects), default=-inf) for seen in observations])
+    return np.array([max(map(model.risk, seen.suspects), default=-inf) for seen in observations])
 
 
 def _learn(observations: Sequence[Observation]) -> Weights:
     weights = {}
     sound = [suspect for seen in observations if seen.error is None for suspect in seen.suspects]
     for side, errors in ERRORS_OF.items():
-        innocent = [evidence for where, evidence in sound if where == side]
+        innocent = [suspect for suspect in sound if suspect.side == side]
         for error in errors:
             guilty = [
-                max((evidence for _, evidence in seen.suspects), key=lambda evidence: evidence.surprise)
+                max(seen.suspects, key=lambda suspect: suspect.evidence.surprise)
                 for seen in observations
                 if seen.error == error and seen.suspects
             ]
@@ -87,20 +85,21 @@ def _learn(observations: Sequence[Observation]) -> Weights:
 
 
 def _logistic_regression(
-    innocent: list[Evidence], guilty: list[Evidence], prior: dict[str, float]
+    innocent: list[Suspect], guilty: list[Suspect], prior: dict[str, float]
 ) -> dict[str, float]:
     """Newton's method, with each weight pulled towards its prior value."""
     if not (guilty and innocent):
         return prior
-    names = Evidence._fields
-    features = np.array(innocent + guilty, float)
+    features = np.array([suspect.features for suspect in innocent + guilty], float)
+    names = FEATURES[: features.shape[1]]
     labels = np.arange(len(features)) >= len(innocent)
+    pull = _PULL_WITH_ENCODER if guilty[0].opinion else _PULL_TO_PRIOR
     centre = np.array([prior.get(name, 0.0) for name in names])
     weights = np.zeros(len(names))
     for _ in range(9):
         # einsum keeps these small products away from BLAS threads, which only spin on a busy machine.
         chances = 0.5 + 0.5 * np.tanh(np.einsum("nf,f", features, weights) / 2)
-        gradient = np.einsum("nf,n", features, chances - labels) + _PULL_TO_PRIOR * (weights - centre)
+        gradient = np.einsum("nf,n", features, chances - labels) + pull * (weights - centre)
         curvature = np.einsum("nf,ng", features * (chances * (1 - chances))[:, None], features)
-        weights -= np.linalg.solve(curvature + _PULL_TO_PRIOR * np.eye(len(names)), gradient)
-    return dict(zip(names, weights.round(4).tolist(), strict=True))
+        weights -= np.linalg.solve(curvature + pull * np.eye(len(names)), gradient)
+    return prior | dict(zip(names, weights.round(4).tolist(), strict=True))

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from qelens.graph.rows import Build, Pending
+from qelens.graph.rows import Build, Pending, Trial
 from qelens.records import Languages, Term
 
 
@@ -16,17 +16,21 @@ def describe_build(build: Build) -> str:
     lines = [
         f"Mined {build.terms:,} terms with {build.translations:,} translations from {build.segments:,} pairs."
     ]
-    if build.vetting is None:
+    if build.trial.vetting is None:
         lines.append("Terms are not vetted: every missing term is an alarm.")
-    if build.false_alarm_rate is not None:
+    trial = build.encoder_trial or build.trial
+    if trial.false_alarm_rate is not None:
         lines.append(
-            f"Expect false alarms on {build.false_alarm_rate:.1%} of sound segments, and on at most "
-            f"{_upper_bound(build.false_alarm_rate, build.held_out):.1%}, in text like the memory's "
+            f"Expect false alarms on {trial.false_alarm_rate:.1%} of sound segments, and on at most "
+            f"{_upper_bound(trial.false_alarm_rate, build.held_out):.1%}, in text like the memory's "
             f"(measured on {build.held_out:,} held-out pairs)."
         )
-    if build.caught:
-        shares = ", ".join(f"{share:.0%} of {error}" for error, share in build.caught.items())
-        lines.append(f"Of the errors planted in those pairs, it caught {shares} terms.")
+    if trial.caught:
+        lines.append(f"Of the errors planted in those pairs, it caught {_caught(trial)}.")
+    if build.encoder_trial and build.trial.caught:
+        lines.append(
+            f"Under --fast: {build.trial.false_alarm_rate:.1%} false alarms; {_caught(build.trial)}."
+        )
     lines.append("Built with: " + ", ".join(f"{part} {model}" for part, model in build.models.items()) + ".")
     return "\n".join(lines)
 
@@ -67,6 +71,10 @@ def show_pending(queue: Sequence[Pending]) -> None:
             for term in queue
         ],
     )
+
+
+def _caught(trial: Trial) -> str:
+    return ", ".join(f"{share:.0%} of {error}" for error, share in trial.caught.items()) + " terms"
 
 
 def _upper_bound(share: float, size: int) -> float:

@@ -11,7 +11,7 @@ from qelens.checks.meaning import Meaning, check_meaning
 from qelens.checks.pair import Pair
 from qelens.errors import ModelError
 from qelens.features.adapted import AdaptedEstimator
-from qelens.features.pieces import estimator_input
+from qelens.features.meanings import understand
 from qelens.features.prediction import Prediction, Predictor
 from qelens.models import estimator
 from qelens.models.directory import fingerprint, model_kind
@@ -62,9 +62,7 @@ class Appraiser:
         return [next(links) if read else None for read in readable]
 
     def understand(self, links: EncoderLinks | None, rule_findings: list[Finding]) -> Meaning | None:
-        if links and (seen := estimator_input(links, rule_findings)):
-            return Meaning(links, seen, estimator.default_estimator(self._encoder).judge(seen))
-        return None
+        return understand(self._encoder, links, rule_findings) if links else None
 
     def appraise(
         self, pair: Pair, meaning: Meaning | None, findings: list[Finding]
