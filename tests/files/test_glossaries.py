@@ -77,6 +77,7 @@ def test_a_first_row_with_equal_cells_is_a_term(write):
         ("source,target,status\na,b,maybe\n", r"a.csv:2: 'maybe' is not a status"),
         ("source,target,case_sensitive\na,b,2\n", r"a.csv:2: case_sensitive is '2'"),
         ("source,status\na,preferred\n", r"a.csv:1: has no source and translation"),
+        ("en,status,type\nbattery,preferred,part\n", r"a.csv:1: has no source and translation"),
         ("en,de,fr\na,b,c\n", r"has the languages en, de, fr"),
         ("source,target\n", r"has no term to read"),
     ],

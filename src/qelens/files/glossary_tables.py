@@ -16,6 +16,7 @@ from qelens.files.columns import (
     names_text_columns,
     text_columns,
 )
+from qelens.files.headings import language_of
 from qelens.files.reading import InputFile
 from qelens.files.rows import Row, Table, read_tables, repeats_of
 from qelens.files.table_jobs import row_language, text_field, usable_tables
@@ -65,8 +66,10 @@ def _headerless(file: InputFile, table: Table) -> Iterator[Entry]:
     if len(table.columns) < 2:
         raise file.error("has one column. A glossary needs two: source and target.")
     rows = list(table.rows)
-    if any(map(is_heading, rows[0][1].values())):
-        text_columns(file, list(rows[0][1].values()), rows[0][0])
+    first = list(rows[0][1].values())
+    if any(map(is_heading, first)) or (any(map(language_of, first)) and _detail_columns(tuple(first))):
+        # A header after all, which lacks a column: this raises the error that says so.
+        text_columns(file, first, rows[0][0])
     filled = [name for name in table.columns if any(fields.get(name) for _, fields in rows)]
     source, target, *others = filled if len(filled) > 1 else table.columns
     statuses = [name for name in others if any(status_named(fields.get(name, "")) for _, fields in rows)]
