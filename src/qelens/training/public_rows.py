@@ -19,24 +19,24 @@ from qelens.records import Languages
 from qelens.training.estimator_rows import Offsets, Row
 
 _MLQE_ROWS = {
-    "en-zh": 4500,
-    "et-en": 4500,
-    "ro-en": 3000,
-    "ru-en": 1200,
-    "en-de": 1000,
-    "ne-en": 400,
-    "si-en": 400,
+    "en-zh": 7000,
+    "et-en": 7000,
+    "ro-en": 7000,
+    "ru-en": 4000,
+    "en-de": 3500,
+    "ne-en": 1500,
+    "si-en": 1500,
 }
-_CRITICAL_ROWS = {"en-de": 4000, "en-zh": 2400, "en-cs": 500, "en-ja": 500}
+_CRITICAL_ROWS = {"en-de": 7000, "en-zh": 5000, "en-cs": 2000, "en-ja": 1500}
 _MQM_ROWS = {
-    "mqm/news2020.zh-en": 3400,
-    "mqm/news2020.en-de": 3600,
-    "mqm/ted.zh-en": 1400,
-    "mqm/ted.en-de": 1400,
+    "mqm/news2020.zh-en": 7000,
+    "mqm/news2020.en-de": 7000,
+    "mqm/ted.zh-en": 2500,
+    "mqm/ted.en-de": 2500,
     "bio-mqm/zh-en.dev": 1200,
-    "bio-mqm/en-zh.dev": 400,
-    "bio-mqm/en-de.dev": 300,
-    "bio-mqm/de-en.dev": 400,
+    "bio-mqm/en-zh.dev": 1000,
+    "bio-mqm/en-de.dev": 800,
+    "bio-mqm/de-en.dev": 1000,
 }
 _Record = dict[str, Any]
 

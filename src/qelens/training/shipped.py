@@ -24,9 +24,9 @@ from qelens.training.estimator_rows import Row
 from qelens.training.planting import Planter, turned_round
 from qelens.training.public_rows import public_rows
 
-_EPOCHS = 5
+_EPOCHS = 4
 _LEARNING_RATE = 1.5e-3
-_SPOILED_ROWS_A_PAIR = 1100
+_SPOILED_ROWS_A_PAIR = 1400
 _LONGEST_SPOILED_TRANSLATION = 150
 _SHARE_TURNED_ROUND = 0.35
 
