@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from qelens.errors import InputError
 from qelens.files.delimited import guard_formula, unguard_formula, writing_table
 from qelens.files.jobs import open_job
-from qelens.files.rows import read_rows
+from qelens.files.reading import InputFile
+from qelens.files.rows import read_tables
 from tests.files.samples import texts
 
 ROWS = [
@@ -106,6 +107,10 @@ def test_every_sheet_with_text_columns_is_read(job):
     )
     assert [(s.id, s.source, s.translation) for s in read] == [(1, "12", "1.5"), ("Two!1", "x", "y")]
     assert read.passed_over == {"sheets with no source and translation columns": 1}
+
+
+def read_rows(path):
+    return [row for table in read_tables(InputFile(path)) for row in table.rows]
 
 
 def test_json_rows_keep_their_types_and_lines(write):

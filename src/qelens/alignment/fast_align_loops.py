@@ -198,41 +198,6 @@ def exp_digamma(values: Floats) -> None:
 
 
 @compiled
-def choose_cells(
-    first_token: int,
-    stop_token: int,
-    rows: Ints,
-    first_cell: Ints,
-    first_target: Ints,
-    widths: Ints,
-    cells: Ids,
-    table: Floats,
-    source_growth: Floats,
-    target_growth: Floats,
-    source_bests: Floats,
-    target_bests: Floats,
-    source_choices: Ints,
-    target_choices: Ints,
-) -> None:
-    """Each token's likeliest partner, where that beats the null word's score, given in `*_bests`."""
-    for token in range(first_token, stop_token):
-        up, down, back_up, back_down = source_growth[token]
-        for offset in range(widths[token]):
-            other = first_target[token] + offset
-            place = rows[token] + cells[first_cell[token] + offset]
-            forward = min(up * target_growth[other, 1], down * target_growth[other, 0]) * table[place, 0]
-            backward = (
-                min(back_up * target_growth[other, 3], back_down * target_growth[other, 2]) * table[place, 1]
-            )
-            if forward > target_bests[other]:
-                target_bests[other] = forward
-                target_choices[other] = token
-            if backward > source_bests[token]:
-                source_bests[token] = backward
-                source_choices[token] = other
-
-
-@compiled
 def grow_diagonally(
     sources: Ints,
     targets: Ints,

@@ -15,6 +15,7 @@ from qelens.cli.download import download
 from qelens.cli.evaluate import evaluate
 from qelens.cli.graph import add, export, graph_import, lookup, pending, reject, stats
 from qelens.cli.graph_build import graph_build
+from qelens.cli.groups import with_groups_spread
 from qelens.cli.score import score
 from qelens.cli.serve import serve
 from qelens.cli.tag import tag
@@ -39,7 +40,7 @@ _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
 }
 for _group, _commands in _COMMANDS.items():
     for _command in _commands:
-        _group.command(_command.__name__.rpartition("_")[2])(_command)
+        _group.command(_command.__name__.rpartition("_")[2])(with_groups_spread(_command))
 app.add_typer(_graph, name="graph")
 app.add_typer(_train, name="train")
 

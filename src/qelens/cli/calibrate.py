@@ -2,15 +2,15 @@
 
 import math
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from qelens.cli import label_options as labelled
-from qelens.cli import options as reading
-from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note, showing_progress
+from qelens.cli.options import Reading
 from qelens.cli.results import check_results, deliver
+from qelens.cli.scorer_options import Evidence, make_scorer
 from qelens.errors import InputError, UsageError
 from qelens.records import Segment
 from qelens.settings import SETTINGS_FILE
@@ -33,6 +33,7 @@ JsonPaths = Annotated[
 
 def calibrate(
     files: labelled.LabelledFiles,
+    *,
     label: labelled.LabelOption,
     label_kind: labelled.LabelKindOption = None,
     max_bad: MaxBad = "5%",
@@ -40,45 +41,21 @@ def calibrate(
     confidence: Confidence = "95%",
     dry_run: DryRun = False,
     outputs: JsonPaths = None,
-    source_lang: reading.SourceLang = None,
-    target_lang: reading.TargetLang = None,
-    source_column: reading.SourceColumn = None,
-    translation_column: reading.TranslationColumn = None,
-    encoding: reading.Encoding = None,
-    graph: scoring.GraphOption = None,
-    glossary: scoring.GlossaryOption = None,
-    model: scoring.ModelOption = None,
-    ner: scoring.NerOption = None,
-    fast: scoring.FastOption = False,
-    config: scoring.ConfigOption = None,
-    checks: scoring.CheckOption = None,
+    reading: Reading,
+    evidence: Evidence,
 ) -> None:
     """Choose the pass threshold from labelled rows, and save it in qelens.toml for `score` to use."""
     from qelens.evaluation import calibration
-    from qelens.files.jobs import ReadOptions
     from qelens.reports.calibration import calibration_lines
     from qelens.training.labels import read_labels_or_postedits
 
     shares = _share("--max-bad", max_bad), _share("--confidence", confidence)
-    outputs, settings_file = outputs or [], config or SETTINGS_FILE
-    check_results(outputs, [*files, graph, glossary, config], [".json"])
-    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
-    evidence: dict[str, Any] = {
-        "graph": graph,
-        "glossary": glossary,
-        "model": model,
-        "ner": ner,
-        "fast": fast,
-    }
+    outputs, settings_file = outputs or [], evidence.config or SETTINGS_FILE
+    check_results(outputs, [*files, *evidence.files], [".json"])
     existing = settings_file if settings_file.exists() else None
-    scorer = scoring.make_scorer(**given, **evidence, config=existing, checks=checks)
-    options = ReadOptions(
-        **given,
-        source_column=source_column,
-        translation_column=translation_column,
-        fallback_languages=scorer.languages,
-    )
-    segments = _unseen_by(model, labelled.read_segments(files, options))
+    scorer = make_scorer(evidence._replace(config=existing), reading)
+    options = reading.options(scorer.languages)
+    segments = _unseen_by(evidence.model, labelled.read_segments(files, options))
     with showing_progress() as progress:
         labels = read_labels_or_postedits(
             segments, label, label_kind, scorer.languages_of(segments[0])[1], progress

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from qelens.cli import options as reading
-from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note, showing_progress
+from qelens.cli.options import Reading, Sources, report_reading
 from qelens.cli.results import ResultPaths, check_results, deliver
+from qelens.cli.scorer_options import Evidence, make_scorer
 from qelens.errors import UsageError
 
 Systems = Annotated[
@@ -23,49 +23,27 @@ Systems = Annotated[
 
 def compare(
     systems: Systems,
-    sources: reading.Sources = None,
+    *,
+    sources: Sources = None,
     outputs: ResultPaths = None,
-    source_lang: reading.SourceLang = None,
-    target_lang: reading.TargetLang = None,
-    source_column: reading.SourceColumn = None,
-    translation_column: reading.TranslationColumn = None,
-    encoding: reading.Encoding = None,
-    graph: scoring.GraphOption = None,
-    glossary: scoring.GlossaryOption = None,
-    model: scoring.ModelOption = None,
-    ner: scoring.NerOption = None,
-    fast: scoring.FastOption = False,
-    config: scoring.ConfigOption = None,
-    checks: scoring.CheckOption = None,
+    reading: Reading,
+    evidence: Evidence,
 ) -> None:
     """Rank MT systems with no reference, and show where they differ."""
     from qelens.evaluation import comparison
-    from qelens.files.jobs import ReadOptions, open_job, open_parallel
+    from qelens.files.jobs import open_job, open_parallel
     from qelens.reports.comparison import comparison_lines, write_comparison_page
 
     outputs = outputs or []
     names = _system_names(systems)
-    check_results(outputs, [*systems, sources, graph, glossary, config])
-    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
-    evidence: dict[str, Any] = {
-        "graph": graph,
-        "glossary": glossary,
-        "model": model,
-        "ner": ner,
-        "fast": fast,
-    }
-    scorer = scoring.make_scorer(**given, **evidence, config=config, checks=checks)
-    options = ReadOptions(
-        **given,
-        source_column=source_column,
-        translation_column=translation_column,
-        fallback_languages=scorer.languages,
-    )
+    check_results(outputs, [*systems, sources, *evidence.files])
+    scorer = make_scorer(evidence, reading)
+    options = reading.options(scorer.languages)
     translations = {}
     for name, path in zip(names, systems, strict=True):
         job = open_parallel(sources, path, options) if sources else open_job(path, options)
         translations[name] = list(job)
-        reading.report_reading(job)
+        report_reading(job)
     with showing_progress() as progress:
         result = comparison.compare(scorer, translations, progress)
     for system in result.systems:

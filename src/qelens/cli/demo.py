@@ -4,6 +4,8 @@ import shutil
 from pathlib import Path
 
 from qelens.cli.console import note
+from qelens.cli.options import Reading
+from qelens.cli.scorer_options import Evidence
 
 _FOLDER = Path("qelens-demo")
 
@@ -22,9 +24,9 @@ def demo() -> None:
         _FOLDER / name for name in ("memory.tmx", "glossary.csv", "job.xlf", "terms.db", "report.html")
     )
     note(f"$ qelens graph build {memory} --glossary {glossary} -o {graph} --fast")
-    graph_build([memory], output=graph, glossary=glossary, fast=True)
+    graph_build([memory], output=graph, glossary=glossary, fast=True, reading=Reading())
     note(f"\n$ qelens score {job} --graph {graph} --fast -o {report} --worst 5")
-    score([job], graph=graph, fast=True, outputs=[report], worst=5)
+    score([job], reading=Reading(), evidence=Evidence(graph, fast=True), outputs=[report], worst=5)
     print(f"\nOpen the report in a browser: {report.resolve()}")
 
 

@@ -1,14 +1,14 @@
 """`qelens evaluate`: agreement with human labels."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from qelens.cli import label_options as labelled
-from qelens.cli import options as reading
-from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note, showing_progress
+from qelens.cli.options import Reading
 from qelens.cli.results import ResultPaths, check_results, deliver
+from qelens.cli.scorer_options import Evidence, make_scorer
 
 ScoreColumns = Annotated[
     list[str] | None,
@@ -22,53 +22,30 @@ WithQelens = Annotated[bool, typer.Option("--with-qelens", help="Judge qelens be
 
 def evaluate(
     files: labelled.LabelledFiles,
+    *,
     label: labelled.LabelOption,
     label_kind: labelled.LabelKindOption = None,
     columns: ScoreColumns = None,
     lower_is_better: LowerIsBetter = False,
     with_qelens: WithQelens = False,
     outputs: ResultPaths = None,
-    source_lang: reading.SourceLang = None,
-    target_lang: reading.TargetLang = None,
-    source_column: reading.SourceColumn = None,
-    translation_column: reading.TranslationColumn = None,
-    encoding: reading.Encoding = None,
-    graph: scoring.GraphOption = None,
-    glossary: scoring.GlossaryOption = None,
-    model: scoring.ModelOption = None,
-    ner: scoring.NerOption = None,
-    fast: scoring.FastOption = False,
-    config: scoring.ConfigOption = None,
-    checks: scoring.CheckOption = None,
+    reading: Reading,
+    evidence: Evidence,
 ) -> None:
     """Measure how well the scores agree with human labels."""
     from qelens.evaluation import agreement
     from qelens.evaluation.seen_rows import unseen_rows
-    from qelens.files.jobs import ReadOptions
     from qelens.reports.agreement import evaluation_lines, write_evaluation_page
     from qelens.training.labels import read_labels_or_postedits
 
     outputs = outputs or []
-    check_results(outputs, [*files, graph, glossary, config])
-    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
-    evidence: dict[str, Any] = {
-        "graph": graph,
-        "glossary": glossary,
-        "model": model,
-        "ner": ner,
-        "fast": fast,
-    }
+    check_results(outputs, [*files, *evidence.files])
     scorer = None
-    if with_qelens or not columns or any(evidence.values()):
-        scorer = scoring.make_scorer(**given, **evidence, config=config, checks=checks)
-    options = ReadOptions(
-        **given,
-        source_column=source_column,
-        translation_column=translation_column,
-        fallback_languages=scorer.languages if scorer else None,
-    )
+    if with_qelens or not columns or any(evidence):
+        scorer = make_scorer(evidence, reading)
+    options = reading.options(scorer.languages if scorer else None)
     segments = labelled.read_segments(files, options)
-    if seen := len(segments) - len(unseen_rows(model, segments)):
+    if seen := len(segments) - len(unseen_rows(evidence.model, segments)):
         note(f"The model trained on {seen:,} of these rows, so the figures flatter it.")
     language = scorer.languages_of(segments[0])[1] if scorer else segments[0].target_lang
     with showing_progress() as progress:

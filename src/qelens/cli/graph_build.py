@@ -10,11 +10,7 @@ import typer
 from qelens.cli.console import note, showing_progress
 from qelens.cli.graph import only_pair
 from qelens.cli.options import (
-    Encoding,
-    SourceColumn,
-    SourceLang,
-    TargetLang,
-    TranslationColumn,
+    Reading,
     report_reading,
 )
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
@@ -28,6 +24,7 @@ def graph_build(
         list[Path],
         typer.Argument(metavar="MEMORY...", help="Translation memories, or finished jobs, in any format."),
     ],
+    *,
     output: Annotated[Path, typer.Option("-o", "--output", help="The graph. Decisions in it are kept.")],
     glossary: Annotated[
         Path | None, typer.Option(help="Terms to import, and to look for however rare.")
@@ -53,11 +50,7 @@ def graph_build(
     ] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    source_lang: SourceLang = None,
-    target_lang: TargetLang = None,
-    source_column: SourceColumn = None,
-    translation_column: TranslationColumn = None,
-    encoding: Encoding = None,
+    reading: Reading,
 ) -> None:
     """Mine terms and their translations from a translation memory."""
     from qelens.files.glossaries import read_glossary
@@ -66,15 +59,7 @@ def graph_build(
     from qelens.reports.graph_tables import describe_build
 
     fallback = only_pair(output)
-    options = ReadOptions(
-        source_lang=source_lang,
-        target_lang=target_lang,
-        source_column=source_column,
-        translation_column=translation_column,
-        encoding=encoding,
-        fallback_languages=fallback,
-        skip_fuzzy=True,
-    )
+    options = reading.options(fallback, skip_fuzzy=True)
     memory = open_job(memories, options)
     segments = iter(memory)
     first = next(segments)
@@ -82,7 +67,8 @@ def graph_build(
     terms = []
     if glossary:
         read = read_glossary(
-            glossary, ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=encoding)
+            glossary,
+            ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=reading.encoding),
         )
         report_reading(read)
         terms = read.terms

@@ -1,12 +1,13 @@
 """The options for reading files, shared by every command. Each default is None, or False for a flag."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from qelens.cli.console import note
 from qelens.errors import UsageError
+from qelens.records import Languages
 
 if TYPE_CHECKING:
     from qelens.files.glossaries import Glossary
@@ -20,6 +21,7 @@ def _option(*names: str, help: str, metavar: str | None = None) -> object:
 Files = Annotated[
     list[Path] | None,
     typer.Argument(
+        metavar="FILE...",
         help="XLIFF, PO, TMX, xlsx, CSV, TSV or JSON Lines files; a folder; or - for standard input.",
         show_default=False,
     ),
@@ -50,6 +52,23 @@ Encoding = Annotated[
     _option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: detected."),
 ]
 SkipApproved = Annotated[bool, _option("--skip-approved", help="Leave out segments that are signed off.")]
+
+
+class Reading(NamedTuple):
+    source_lang: SourceLang = None
+    target_lang: TargetLang = None
+    source_column: SourceColumn = None
+    translation_column: TranslationColumn = None
+    encoding: Encoding = None
+
+    def options(
+        self, fallback: Languages | None = None, *, skip_approved: bool = False, skip_fuzzy: bool = False
+    ) -> "ReadOptions":
+        from qelens.files.reading import ReadOptions
+
+        return ReadOptions(
+            **self._asdict(), fallback_languages=fallback, skip_approved=skip_approved, skip_fuzzy=skip_fuzzy
+        )
 
 
 def open_input(

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from qelens.cli import options as reading
-from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note, showing_progress
+from qelens.cli.options import Files, Reading, SkipApproved, Sources, Translations, open_input, report_reading
+from qelens.cli.scorer_options import Evidence, ThresholdOption, make_scorer, refuse_overwriting
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
 from qelens.records import Verdict
@@ -34,7 +34,10 @@ def _gate(*names: str, **details: Any) -> Any:
 OutputPaths = Annotated[
     list[Path] | None,
     _output(
-        "-o", "--output", help="A .jsonl, .csv, .tsv, .xlsx or .html file; - for standard output. Repeatable."
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="A .jsonl, .csv, .tsv, .xlsx or .html file; - for standard output. Repeatable.",
     ),
 ]
 Annotate = Annotated[
@@ -64,23 +67,14 @@ Resume = Annotated[
 
 
 def score(
-    files: reading.Files = None,
-    sources: reading.Sources = None,
-    translations: reading.Translations = None,
-    source_lang: reading.SourceLang = None,
-    target_lang: reading.TargetLang = None,
-    source_column: reading.SourceColumn = None,
-    translation_column: reading.TranslationColumn = None,
-    encoding: reading.Encoding = None,
-    skip_approved: reading.SkipApproved = False,
-    graph: scoring.GraphOption = None,
-    glossary: scoring.GlossaryOption = None,
-    model: scoring.ModelOption = None,
-    ner: scoring.NerOption = None,
-    fast: scoring.FastOption = False,
-    config: scoring.ConfigOption = None,
-    checks: scoring.CheckOption = None,
-    pass_threshold: scoring.ThresholdOption = None,
+    files: Files = None,
+    *,
+    sources: Sources = None,
+    translations: Translations = None,
+    reading: Reading,
+    skip_approved: SkipApproved = False,
+    evidence: Evidence,
+    pass_threshold: ThresholdOption = None,
     outputs: OutputPaths = None,
     annotate: Annotate = None,
     only: OnlyOption = None,
@@ -96,7 +90,6 @@ def score(
 ) -> None:
     """Score each segment of a job, and show what is wrong with it."""
     from qelens.files.annotate import Annotator
-    from qelens.files.jobs import ReadOptions
     from qelens.reports.gate import Baseline, Gate
     from qelens.reports.journal import journal_of
     from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
@@ -105,33 +98,16 @@ def score(
 
     if update_baseline and not baseline:
         raise UsageError("--update-baseline needs --baseline FILE, the file to write.")
-    if record_unknown and not graph:
+    if record_unknown and not evidence.graph:
         raise UsageError("--record-unknown needs --graph, whose queue takes the terms.")
     if worst is None and not outputs:
         worst = _WORST_BY_DEFAULT
     outputs = outputs or []
     journal = journal_of([path for path in outputs if path != STANDARD_OUTPUT]) if resume else None
-    given: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang, "encoding": encoding}
-    scorer = scoring.make_scorer(
-        **given,
-        graph=graph,
-        glossary=glossary,
-        model=model,
-        ner=ner,
-        fast=fast,
-        config=config,
-        checks=checks,
-        pass_threshold=pass_threshold,
-    )
-    options = ReadOptions(
-        **given,
-        source_column=source_column,
-        translation_column=translation_column,
-        skip_approved=skip_approved,
-        fallback_languages=scorer.languages,
-    )
-    job = reading.open_input(files, sources, translations, options)
-    scoring.refuse_overwriting([*outputs, baseline], [*job.paths, graph, glossary, config])
+    scorer = make_scorer(evidence, reading, pass_threshold)
+    options = reading.options(scorer.languages, skip_approved=skip_approved)
+    job = open_input(files, sources, translations, options)
+    refuse_overwriting([*outputs, baseline], [*job.paths, *evidence.files])
     dismissals = Baseline(baseline, scorer, updating=update_baseline)
     annotator = Annotator(job, annotate) if annotate else None
     unknown = UnknownTerms()
@@ -155,9 +131,9 @@ def score(
             unknown.record(scorer.graph)
         piped = STANDARD_OUTPUT in outputs
         _show(overview, None if worst is None else results.worst(), piped=piped)
-        reading.report_reading(job)
+        report_reading(job)
         for read in scorer.glossaries:
-            reading.report_reading(read)
+            report_reading(read)
         if remark := dismissals.finish():
             note(remark)
         for path in [*outputs, *copies]:

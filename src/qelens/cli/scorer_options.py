@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from qelens.cli.console import showing_progress
+from qelens.cli.options import Reading
 from qelens.errors import UsageError
 from qelens.settings import Settings, load_settings
 
@@ -54,36 +55,37 @@ ThresholdOption = Annotated[
 ]
 
 
-def make_scorer(
-    *,
-    source_lang: str | None = None,
-    target_lang: str | None = None,
-    encoding: str | None = None,
-    graph: Path | None = None,
-    glossary: Path | None = None,
-    model: Path | None = None,
-    ner: Path | None = None,
-    fast: bool = False,
-    config: Path | None = None,
-    checks: Sequence[str] | None = None,
-    pass_threshold: float | None = None,
-) -> "Scorer":
-    settings = _settings_from(config, checks or (), pass_threshold)
+class Evidence(NamedTuple):
+    graph: GraphOption = None
+    glossary: GlossaryOption = None
+    model: ModelOption = None
+    ner: NerOption = None
+    fast: FastOption = False
+    config: ConfigOption = None
+    checks: CheckOption = None
+
+    @property
+    def files(self) -> list[Path | None]:
+        return [self.graph, self.glossary, self.config]
+
+
+def make_scorer(evidence: Evidence, reading: Reading, pass_threshold: float | None = None) -> "Scorer":
+    settings = _settings_from(evidence.config, evidence.checks or (), pass_threshold)
 
     from qelens.scoring.scorer import Scorer
 
     scorer = Scorer(
-        source_lang=source_lang,
-        target_lang=target_lang,
-        graph=graph,
-        glossary=glossary,
-        model=model,
-        ner=ner,
-        fast=fast,
+        reading.source_lang,
+        reading.target_lang,
+        graph=evidence.graph,
+        glossary=evidence.glossary,
+        model=evidence.model,
+        ner=evidence.ner,
+        fast=evidence.fast,
         settings=settings,
-        encoding=encoding,
+        encoding=reading.encoding,
     )
-    if not fast:
+    if not evidence.fast:
         from qelens.models.encoder_store import install_encoder
 
         # The Scorer would fetch it too, but with nothing to show for the wait.

@@ -8,11 +8,7 @@ import typer
 from qelens.cli import neural_options as shared
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import (
-    Encoding,
-    SourceColumn,
-    SourceLang,
-    TargetLang,
-    TranslationColumn,
+    Reading,
     report_reading,
 )
 from qelens.errors import UsageError, needs_extra
@@ -22,6 +18,7 @@ def train_aligner(
     files: Annotated[
         list[Path], typer.Argument(help="Memories, with --glossary or --graph; or rows with a labelled term.")
     ],
+    *,
     output: shared.Output,
     glossary: shared.Glossary = None,
     graph: shared.Graph = None,
@@ -33,11 +30,7 @@ def train_aligner(
     fgm: shared.Fgm = False,
     seed: shared.Seed = 1,
     device: shared.Device = "cpu",
-    source_lang: SourceLang = None,
-    target_lang: TargetLang = None,
-    source_column: SourceColumn = None,
-    translation_column: TranslationColumn = None,
-    encoding: Encoding = None,
+    reading: Reading,
 ) -> None:
     """Fine-tune XLM-R to mark a term's translation in a sentence, or none. Run it again to resume."""
     from qelens.files.aligned_terms import aligned_term
@@ -45,13 +38,7 @@ def train_aligner(
     from qelens.training.neural.aligner_examples import locate_terms, split_by_term, with_negatives
     from qelens.training.neural.options import MULTILINGUAL_ENCODER, Training
 
-    options = ReadOptions(
-        source_lang=source_lang,
-        target_lang=target_lang,
-        source_column=source_column,
-        translation_column=translation_column,
-        encoding=encoding,
-    )
+    options = reading.options()
     job = open_job(files, options)
     segments = list(job)
     report_reading(job)
@@ -59,7 +46,7 @@ def train_aligner(
     if others or not source or not target:
         raise UsageError(f"{files[0]}: names no single language pair. Give --source-lang and --target-lang.")
     if glossary or graph:
-        options = ReadOptions(source_lang=source, target_lang=target, encoding=encoding)
+        options = ReadOptions(source_lang=source, target_lang=target, encoding=reading.encoding)
         terms = shared.read_terms(glossary, graph, source, options)
         pairs = ((segment.source, segment.translation) for segment in segments)
         examples = locate_terms(pairs, terms, (source, target), per_term, seed)

@@ -1,35 +1,25 @@
 """`qelens train estimator`: the shipped estimator, adapted to a user's labels."""
 
 from qelens.cli import label_options as labelled
-from qelens.cli import options as reading
 from qelens.cli.console import note, showing_progress
+from qelens.cli.options import Reading
 from qelens.errors import needs_extra
 
 
 def train_estimator(
     files: labelled.LabelledFiles,
+    *,
     label: labelled.LabelOption,
     output: labelled.ModelOutput,
     label_kind: labelled.LabelKindOption = None,
     dev: labelled.DevOption = None,
-    source_lang: reading.SourceLang = None,
-    target_lang: reading.TargetLang = None,
-    source_column: reading.SourceColumn = None,
-    translation_column: reading.TranslationColumn = None,
-    encoding: reading.Encoding = None,
+    reading: Reading,
 ) -> None:
     """Adapt the shipped quality model to your own post-edits or scores."""
-    from qelens.files.jobs import ReadOptions
     from qelens.models.directory import check_destination
 
     check_destination(output)
-    options = ReadOptions(
-        source_lang=source_lang,
-        target_lang=target_lang,
-        source_column=source_column,
-        translation_column=translation_column,
-        encoding=encoding,
-    )
+    options = reading.options()
     with showing_progress() as progress:
         split, languages = labelled.read_split(files, dev, label, label_kind, options, progress)
         with needs_extra("train"):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from qelens.cli import label_options as labelled
-from qelens.cli import options as reading
 from qelens.cli.console import note, showing_progress
+from qelens.cli.options import Reading, report_reading
 from qelens.errors import UsageError, needs_extra
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ Fast = Annotated[
 
 def train_features(
     files: labelled.LabelledFiles,
+    *,
     label: labelled.LabelOption,
     output: labelled.ModelOutput,
     label_kind: labelled.LabelKindOption = None,
@@ -52,11 +53,7 @@ def train_features(
     target_size: Size = None,
     paper: Paper = False,
     fast: Fast = False,
-    source_lang: reading.SourceLang = None,
-    target_lang: reading.TargetLang = None,
-    source_column: reading.SourceColumn = None,
-    translation_column: reading.TranslationColumn = None,
-    encoding: reading.Encoding = None,
+    reading: Reading,
 ) -> None:
     """Train a quality model that needs no encoder, from post-edits or scores."""
     from qelens.files.jobs import ReadOptions, open_job
@@ -74,13 +71,7 @@ def train_features(
     }
     recipe = training.PAPER_RECIPE if paper else training.DEFAULT_RECIPE
     recipe = recipe._replace(**{name: value for name, value in chosen.items() if value})
-    options = ReadOptions(
-        source_lang=source_lang,
-        target_lang=target_lang,
-        source_column=source_column,
-        translation_column=translation_column,
-        encoding=encoding,
-    )
+    options = reading.options()
     with showing_progress() as progress:
         split, languages = labelled.read_split(files, dev, label, label_kind, options, progress)
         pairs: training.Corpus = ()
@@ -90,7 +81,7 @@ def train_features(
             )
             rows = [*split.train.segments, *split.dev.segments]
             pairs = training.sample_corpus(memory, rows, languages, corpus_pairs, progress)
-            reading.report_reading(memory)
+            report_reading(memory)
         note(f"{len(split.train):,} training rows, {len(split.dev):,} held out, {len(pairs):,} corpus pairs.")
         if len(split.train) > MAX_ROWS:
             note(f"The language resources read every row, and the regression a sample of {MAX_ROWS:,}.")

@@ -4,12 +4,11 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, repeat
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from qelens.files.delimited import Cells, HeaderTest, read_delimited, unguard_formula
 from qelens.files.formats import ascii_start, format_of
-from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
+from qelens.files.reading import InputFile
 from qelens.files.workbooks import read_sheets
 
 Row = tuple[int, dict[str, Any]]
@@ -29,12 +28,6 @@ class Table(NamedTuple):
     rows: Iterator[Row]
     # False for JSON, where every row is meant and none is a total or a remark.
     is_grid: bool = True
-
-
-def read_rows(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row]:
-    """Each row that is not blank, as its line number and its fields. A table's fields are strings."""
-    for table in read_tables(InputFile(path, options)):
-        yield from table.rows
 
 
 def read_tables(

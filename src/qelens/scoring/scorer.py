@@ -1,7 +1,7 @@
 """`Scorer`: segments in, estimates out."""
 
 import threading
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ import msgspec
 from msgspec import msgpack
 
 from qelens.checks.pair import Pair
-from qelens.errors import InputError, ModelError, UsageError, place
+from qelens.errors import ModelError, UsageError
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.parallel import IN_PROCESS, Workers, chunked
@@ -25,6 +25,7 @@ from qelens.scoring.scores import (
     term_score,
     verdict,
 )
+from qelens.scoring.segments import SegmentLike, as_segment, batches
 from qelens.settings import Settings
 from qelens.text.languages import base_language, normalise_tag
 from qelens.version import __version__
@@ -34,13 +35,9 @@ if TYPE_CHECKING:
     from qelens.scoring.appraiser import Appraiser
 
 PathName = str | PathLike[str]
-SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
 
 _CHUNK_IN_PROCESS = 32
 _CHUNK_FOR_WORKER = 500
-# The encoder is fastest with many texts a call, and their states take about 1 KB a character.
-_SEGMENTS_TO_ENCODE = 512
-_CHARACTERS_TO_ENCODE = 100_000
 
 
 class Scorer:
@@ -141,7 +138,7 @@ class Scorer:
         prepared = (self._prepared(segment, number) for number, segment in enumerate(segments, 1))
         results: Iterator[list[Estimate]]
         if workers.executor is None:
-            chunks = chunked(prepared, _CHUNK_IN_PROCESS) if self.fast else _batches(prepared)
+            chunks = chunked(prepared, _CHUNK_IN_PROCESS) if self.fast else batches(prepared)
             results = map(self._score_chunk, chunks)
         else:
             recipe = Recipe(self._arguments(), self.model_name, carry_files=workers.is_remote)
@@ -201,10 +198,7 @@ class Scorer:
 
     def _prepared(self, given: SegmentLike, number: int) -> Segment:
         """A segment with its languages settled, and nothing that a worker does not need."""
-        segment = given if isinstance(given, Segment) else _segment_from(given, number)
-        if not (isinstance(segment.source, str) and isinstance(segment.translation, str)):
-            where = place(segment.file, segment.line) if segment.file else f"Segment {number}"
-            raise InputError(f"{where}: the source and the translation must both be text.")
+        segment = as_segment(given, number)
         languages = self.languages_of(segment)
         self._inspector(languages)
         identifier = number if segment.id is None else segment.id
@@ -221,7 +215,7 @@ class Scorer:
     def _score_chunk(self, segments: list[Segment]) -> list[Estimate]:
         self._follow_graph()
         if self._appraiser:
-            return [e for batch in _batches(segments) for e in self._appraise(batch, self._appraiser)]
+            return [e for batch in batches(segments) for e in self._appraise(batch, self._appraiser)]
         return [
             self._estimate(segment, self._inspector_of(segment).inspect(segment.source, segment.translation))
             for segment in segments
@@ -337,29 +331,7 @@ def _score_in_worker(recipe: Recipe, segments: bytes) -> bytes:
     return msgpack.encode(_worker_state.scorer._score_chunk(msgpack.decode(segments, type=list[Segment])))
 
 
-def _batches(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
-    batch: list[Segment] = []
-    characters = 0
-    for segment in segments:
-        batch.append(segment)
-        characters += len(segment.source) + len(segment.translation)
-        if len(batch) == _SEGMENTS_TO_ENCODE or characters > _CHARACTERS_TO_ENCODE:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
-
-
 def _glossary_from(glossary: PathName | Iterable[Term] | None) -> Path | list[Term] | None:
     if glossary is None:
         return None
     return Path(glossary) if isinstance(glossary, str | PathLike) else list(glossary)
-
-
-def _segment_from(given: tuple[str, str] | Mapping[str, Any], number: int) -> Segment:
-    try:
-        if isinstance(given, Mapping):
-            return msgspec.convert(dict(given), Segment)
-        return Segment(*msgspec.convert(given, tuple[str, str]))
-    except msgspec.ValidationError as error:
-        raise InputError(f"Segment {number}: needs a source and a translation: {error}.") from error

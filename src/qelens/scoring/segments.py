@@ -1,0 +1,42 @@
+"""What callers give as segments, checked, and cut into batches for the encoder."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from qelens.errors import InputError, place
+from qelens.records import Segment
+
+SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
+
+# The encoder is fastest with many texts a call, and their states take about 1 KB a character.
+_SEGMENTS_TO_ENCODE = 512
+_CHARACTERS_TO_ENCODE = 100_000
+
+
+def as_segment(given: SegmentLike, number: int) -> Segment:
+    if isinstance(given, Segment):
+        if not (isinstance(given.source, str) and isinstance(given.translation, str)):
+            where = place(given.file, given.line) if given.file else f"Segment {number}"
+            raise InputError(f"{where}: the source and the translation must both be text.")
+        return given
+    try:
+        if isinstance(given, Mapping):
+            return msgspec.convert(dict(given), Segment)
+        return Segment(*msgspec.convert(given, tuple[str, str]))
+    except msgspec.ValidationError as error:
+        raise InputError(f"Segment {number}: needs a source and a translation: {error}.") from error
+
+
+def batches(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
+    batch: list[Segment] = []
+    characters = 0
+    for segment in segments:
+        batch.append(segment)
+        characters += len(segment.source) + len(segment.translation)
+        if len(batch) == _SEGMENTS_TO_ENCODE or characters > _CHARACTERS_TO_ENCODE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
