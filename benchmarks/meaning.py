@@ -49,7 +49,7 @@ def real_errors():
 
 if __name__ == "__main__":
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        graph = sys.argv[1] if sys.argv[1:] else build(Path(scratch, "software.db"))
+        graph = sys.argv[1] if sys.argv[1:] else build(Path(scratch, "software.db"), fast=False)
         planted("graph, --fast", Scorer(graph=graph, fast=True))
         planted("graph and encoder", Scorer(graph=graph))
     planted("encoder alone", Scorer("zh", "en"))

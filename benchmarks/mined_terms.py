@@ -5,6 +5,7 @@ Give graph files to judge those; otherwise two are built, with the default vetti
 
 import argparse
 import csv
+import gzip
 import subprocess
 import tempfile
 from pathlib import Path
@@ -17,12 +18,14 @@ from qelens.graph.terminology import Terminology
 TERM_ALARMS = ("misaligned", "forbidden", "added", "omitted")
 
 
-def build(path, *options):
+def build(path, *options, fast=True, every=1):
     memory = data_path("memory/software.en-zh.tsv.gz")
-    languages = "--source-lang", "zh", "--target-lang", "en"
-    subprocess.run(
-        [*QELENS, "graph", "build", memory, "-o", path, "--fast", *languages, *options], check=True
-    )
+    if every > 1:
+        header, *rows = gzip.decompress(memory.read_bytes()).splitlines(keepends=True)
+        memory = path.with_suffix(".tsv")
+        memory.write_bytes(b"".join([header, *rows[::every]]))
+    command = ["graph", "build", memory, "-o", path, "--source-lang", "zh", "--target-lang", "en", *options]
+    subprocess.run([*QELENS, *command, *(["--fast"] if fast else [])], check=True)
     return path
 
 
@@ -74,12 +77,14 @@ def report(name, graph, fast):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graphs", nargs="*", type=Path)
-    parser.add_argument("--encoder", action="store_true", help="score with the encoder, not with --fast")
+    parser.add_argument("--encoder", action="store_true", help="build and score without --fast")
+    parser.add_argument("--every", type=int, default=1, help="mine one pair in this many")
     arguments = parser.parse_args()
+    how = {"fast": not arguments.encoder, "every": arguments.every}
     with tempfile.TemporaryDirectory() as folder:
         graphs = {path: path for path in arguments.graphs} or {
-            "default": build(Path(folder, "default.db")),
-            "the paper's rule": build(Path(folder, "paper.db"), "--false-alarm-rate", "1"),
+            "default": build(Path(folder, "default.db"), **how),
+            "the paper's rule": build(Path(folder, "paper.db"), "--false-alarm-rate", "1", **how),
         }
         for label, path in graphs.items():
-            report(label, path, fast=not arguments.encoder)
+            report(label, path, how["fast"])

@@ -12,8 +12,8 @@ from qelens.records import Finding, Severity, Span
 
 # The estimator's probabilities at which a word is mentioned, and at which it is an alarm.
 _MENTION = 0.7
-_OMISSION_ALARM = 0.98
-_ADDITION_ALARM = 0.96
+_OMISSION_ALARM = 0.985
+_ADDITION_ALARM = 0.98
 _DOUBT = 0.33
 _MAJOR_WORDS = 3
 # A translation is about something else when this share of the content is unmatched on both sides.
