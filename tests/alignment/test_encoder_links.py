@@ -43,3 +43,9 @@ def test_every_piece_finds_its_partner_however_long_the_pair(length):
     assert matches.translation.partner.tolist() == kept.tolist()
     assert matches.source.partner[kept].tolist() == list(range(len(kept)))
     assert {(piece, place) for place, piece in enumerate(kept)} <= set(map(tuple, matches.links.tolist()))
+
+
+def test_traditional_chinese_is_read_as_simplified():
+    pairs = [(analyser_for("zh-TW").analyse(text), analyser_for("en").analyse("horse")) for text in "馬马"]
+    traditional, simplified = (links.source.encoding for links in link_words(load_encoder(), pairs))
+    assert np.array_equal(traditional.states, simplified.states)

@@ -9,7 +9,9 @@ import numpy as np
 from qelens.alignment.piece_matches import Floats, Indices, PieceMatches, match_pieces, unit
 from qelens.models.encoder import Encoder, Encoding
 from qelens.records import Span
+from qelens.text import chinese
 from qelens.text.analysis import Analysis
+from qelens.text.languages import base_language
 
 # Linked words further apart than this are not one phrase.
 _WIDEST_GAP = 2
@@ -88,6 +90,12 @@ class EncoderLinks:
 def link_words(encoder: Encoder, pairs: Sequence[tuple[Analysis, Analysis]]) -> list[EncoderLinks]:
     """Encode (source, translation) pairs. A few hundred a call is fastest; the results hold their states."""
     analyses = [analysis for pair in pairs for analysis in pair]
-    encodings = encoder.encode([analysis.masked for analysis in analyses])
+    encodings = encoder.encode(list(map(_as_read, analyses)))
     texts = list(map(EncodedText, analyses, encodings))
     return list(map(EncoderLinks, texts[0::2], texts[1::2]))
+
+
+def _as_read(analysis: Analysis) -> str:
+    """The estimator learnt from Simplified Chinese, and would mark Traditional down."""
+    is_chinese = base_language(analysis.language) == "zh"
+    return chinese.simplify(analysis.masked) if is_chinese else analysis.masked
