@@ -14,7 +14,7 @@ from qelens.records import Finding, Severity, Span
 _MENTION = 0.7
 _OMISSION_ALARM = 0.985
 _ADDITION_ALARM = 0.98
-_DOUBT = 0.33
+_DOUBT = 0.28
 _MAJOR_WORDS = 3
 # A translation is about something else when this share of the content is unmatched on both sides.
 _UNRELATED_SHARE = 0.75
