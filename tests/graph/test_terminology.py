@@ -1,5 +1,6 @@
 import pickle
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
@@ -159,3 +160,14 @@ def test_a_glossary_with_regional_tags_joins_the_pair_that_was_mined_without_the
     assert Terminology(graph, ("en", "de"), create=True).lookup("valve")
     assert not Terminology(graph, ("en-US", "de-CH"), create=True).lookup("valve")
     assert graph.pairs == [("en-US", "de-DE"), ("en-US", "de-CH")]
+
+
+def test_a_writer_waits_for_a_block_of_reading_and_then_gets_its_turn(tmp_path):
+    with Graph(tmp_path / "g.db", create=True) as reader, Graph(tmp_path / "g.db") as writer:
+        terminology = Terminology(writer, ("en", "de"), create=True)
+        with ThreadPoolExecutor(1) as pool, reader.reading():
+            before = reader.revision
+            adding = pool.submit(terminology.add, Term("valve", "Ventil"))
+            assert not wait([adding], 0.1).done
+            assert reader.revision == before
+        assert reader.revision > before

@@ -11,8 +11,8 @@ from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
 from qelens.text.analysis import Analysis, Word
 
-_MOST_CACHED_KEYS = 100_000
-_LARGEST_BRANCH = 256
+_MOST_CACHED_KEYS = 300_000
+_LARGEST_BRANCH = 32
 
 
 class Match(Struct, frozen=True, gc=False):

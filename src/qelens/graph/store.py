@@ -109,6 +109,17 @@ class Graph:
                     raise
 
     @contextmanager
+    def reading(self) -> Iterator[None]:
+        """The block sees one state, and locks the file once rather than for each query. Writers wait."""
+        with self._lock:
+            self.query("SAVEPOINT reading")
+            try:
+                yield
+            finally:
+                if self._connection.in_transaction:
+                    self.query("RELEASE reading")
+
+    @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All of the block is stored, or none of it. Blocks may nest."""
         with self._lock, schema.explaining_errors(self.path):

@@ -95,7 +95,7 @@ def _json_lines(path: Path) -> Iterator[_Write]:
         if path == STANDARD_OUTPUT:
             file = sys.stdout.buffer
         else:
-            file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
+            file = stack.enter_context(stack.enter_context(replacing(path)).open("wb", buffering=1 << 20))
         yield lambda scored: file.write(msgspec.json.encode(scored.estimate) + b"\n")
 
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,7 +37,8 @@ if TYPE_CHECKING:
 
 PathName = str | PathLike[str]
 
-_CHUNK_IN_PROCESS = 32
+# So few that a writer to the graph hardly waits for them.
+_FEW_SEGMENTS = 32
 _CHUNK_FOR_WORKER = 500
 
 
@@ -138,7 +140,7 @@ class Scorer:
         prepared = (self._prepared(segment, number) for number, segment in enumerate(segments, 1))
         results: Iterator[list[Estimate]]
         if workers.executor is None:
-            chunks = chunked(prepared, _CHUNK_IN_PROCESS) if self.fast else batches(prepared)
+            chunks = chunked(prepared, _FEW_SEGMENTS) if self.fast else batches(prepared)
             results = map(self._score_chunk, chunks)
         else:
             recipe = Recipe(self._arguments(), self.model_name, carry_files=workers.is_remote)
@@ -213,13 +215,19 @@ class Scorer:
         )
 
     def _score_chunk(self, segments: list[Segment]) -> list[Estimate]:
-        self._follow_graph()
         if self._appraiser:
+            self._follow_graph()
             return [e for batch in batches(segments) for e in self._appraise(batch, self._appraiser)]
-        return [
-            self._estimate(segment, self._inspector_of(segment).inspect(segment.source, segment.translation))
-            for segment in segments
-        ]
+        return [e for few in chunked(segments, _FEW_SEGMENTS) for e in self._inspect(few)]
+
+    def _inspect(self, segments: list[Segment]) -> list[Estimate]:
+        inspectors = list(map(self._inspector_of, segments))
+        with self.graph.reading() if self.graph else nullcontext():
+            self._follow_graph()
+            return [
+                self._estimate(segment, inspector.inspect(segment.source, segment.translation))
+                for segment, inspector in zip(segments, inspectors, strict=True)
+            ]
 
     def _appraise(self, segments: list[Segment], appraiser: "Appraiser") -> Iterator[Estimate]:
         reads = [
