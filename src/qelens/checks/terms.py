@@ -30,7 +30,7 @@ class TermCheck:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
         self.terminology = terminologies[0]
-        self.lexicon = lru_cache(100_000)(self.terminology.word)
+        self.lexicon = lru_cache(25_000)(self.terminology.word)
         build = self.terminology.build
         vetting = build.trial.vetting if build else PRIOR_VETTING
         encoder_vetting = build.encoder_trial.vetting if build and build.encoder_trial else vetting

@@ -11,7 +11,7 @@ from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
 from qelens.text.analysis import Analysis, Word
 
-_MOST_CACHED_KEYS = 300_000
+_MOST_CACHED_KEYS = 100_000
 _LARGEST_BRANCH = 32
 
 
@@ -86,7 +86,9 @@ class Matcher:
     def _walk(self, side: Side, text: Analysis, skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:
         nodes = self._nodes[side]
         if len(nodes) > _MOST_CACHED_KEYS:
-            nodes.clear()
+            # Most keys led nowhere, and those cost least to look up again.
+            useful = {key: node for key, node in nodes.items() if node is not _NOTHING}
+            nodes = self._nodes[side] = useful if len(useful) < _MOST_CACHED_KEYS // 2 else {}
         keys = [word.key for word in text.words]
         found = []
         for first, key in enumerate(keys):

@@ -39,7 +39,7 @@ PathName = str | PathLike[str]
 
 # So few that a writer to the graph hardly waits for them.
 _FEW_SEGMENTS = 32
-_CHUNK_FOR_WORKER = 500
+_CHUNK_FOR_WORKER = 1000
 
 
 class Scorer:

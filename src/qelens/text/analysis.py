@@ -21,7 +21,7 @@ Role = Literal["content", "function", "number", "punctuation", "markup"]
 
 # Raise this whenever a change here gives any word another key: graphs then make their keys again.
 _KEYS_VERSION = 1
-_MOST_CACHED_PIECES = 200_000
+_MOST_CACHED_PIECES = 80_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
@@ -125,9 +125,9 @@ class Analyser:
         return " ".join(word.key for word in self.analyse(phrase).words)
 
     def _tokenise(self, piece: str) -> list[tuple[Word, int, int]]:
-        if len(self._pieces) > _MOST_CACHED_PIECES:
-            self._pieces.clear()
-            self._words.clear()
+        for known in self._pieces, self._words:
+            if len(known) > _MOST_CACHED_PIECES:
+                known.clear()
         tokens = []
         for match in _TOKEN.finditer(piece):
             if match.lastgroup is None:
