@@ -207,3 +207,12 @@ def test_a_build_with_the_encoder_vets_for_runs_with_it_and_without(tmp_path):
     assert built.encoder_trial.caught["swapped"] > 0.5
     assert "Under --fast: 0.0% false alarms" in describe_build(built)
     assert build(tmp_path / "fast.db", segments()).build.encoder_trial is None
+
+
+def test_the_encoder_cannot_excuse_a_near_synonym_that_is_another_term(tmp_path):
+    words = {"Hund": "dog", "Rüde": "hound", "Katze": "cat"}
+    memory = [Segment(f"{de} {n}", f"{en} {n}") for de, en in words.items() for n in range(8)]
+    build(tmp_path / "graph.db", memory, ("de", "en"))
+    for fast in (True, False):
+        alarm, *_ = Scorer(graph=tmp_path / "graph.db", fast=fast).score("Hund", "hound").alarms
+        assert (alarm.kind, alarm.expected) == ("misaligned", ["dog"])

@@ -40,9 +40,16 @@ class EncoderOpinion:
         said = self.said_instead(source)
         if said is None:
             return opinion
-        # To the encoder, uplink and downlink are near-synonyms. The memory knows that they are two terms.
+        # To the encoder, uplink and downlink are near-synonyms. The memory knows that they are two terms,
+        # so here the encoder may doubt, but not reassure.
         if not self._other_terms.isdisjoint(self._pair.translation.words_in(said)):
-            return opinion._replace(is_replaced=True, is_other_term=True)
+            return opinion._replace(
+                unmatched=max(opinion.unmatched, 0.0),
+                unmatched_opposite=max(opinion.unmatched_opposite, 0.0),
+                is_replaced=True,
+                is_other_term=True,
+                quality=min(opinion.quality, 0.0),
+            )
         similarity = self._meaning.links.similarity(source, said)
         return opinion._replace(is_replaced=True, synonymy=max(similarity - _SYNONYM_SIMILARITY, 0))
 
