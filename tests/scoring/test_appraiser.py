@@ -117,13 +117,16 @@ def test_any_text_gives_scores_in_range_and_true_spans(source, translation):
 @pytest.mark.pretrained
 def test_the_real_encoder_and_the_shipped_estimator():
     source = "请先关闭电源，然后更换基站的风扇和电池。"
-    sound, dropped, unrelated = Scorer("zh", "en").score_all(
+    sound, dropped, halved, unrelated = Scorer("zh", "en").score_all(
         [
             (source, "Turn off the power first, then replace the fan and the battery of the base station."),
             (source, "Turn off the power first, then replace the fan of the base station."),
+            (source, "Turn off the power first."),
             (source, "The committee will meet again in spring to discuss farm subsidies."),
         ]
     )
     assert (sound.alarms, sound.verdict) == ([], "pass")
-    assert alarms(dropped) == [("omitted", "minor", "电池")]
-    assert sound.quality > dropped.quality > 30 > unrelated.quality
+    assert [(finding.kind, finding.source.text) for finding in dropped.findings] == [("omitted", "电池")]
+    assert dropped.verdict == "review"
+    assert alarms(halved) == [("omitted", "major", "更换基站的风扇和电池")]
+    assert sound.quality > dropped.quality > halved.quality > 30 > unrelated.quality

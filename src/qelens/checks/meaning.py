@@ -15,7 +15,9 @@ _MENTION = 0.7
 _OMISSION_ALARM = 0.985
 _ADDITION_ALARM = 0.98
 _DOUBT = 0.28
+# Sound translations seldom have this many suspect words in a row, so less certainty is needed.
 _MAJOR_WORDS = 3
+_MAJOR_ALARM = 0.9
 # A translation is about something else when this share of the content is unmatched on both sides.
 _UNRELATED_SHARE = 0.75
 _UNRELATED_WORDS = 4
@@ -98,9 +100,11 @@ def _unmatched_share(text: EncodedText, probabilities: Floats) -> tuple[int, flo
 
 def _severity(run: _Run, alarm: float, is_sure: bool) -> Severity:
     # Languages differ in how much of a compound they spell out.
-    if run.probability < alarm or run.is_part_of_word or not is_sure:
+    if run.is_part_of_word or not is_sure:
         return "info"
-    return "major" if run.words >= _MAJOR_WORDS else "minor"
+    if run.words >= _MAJOR_WORDS and run.probability >= _MAJOR_ALARM:
+        return "major"
+    return "minor" if run.probability >= alarm else "info"
 
 
 def _omission(run: _Run, is_sure: bool) -> Finding:

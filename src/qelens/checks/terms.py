@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from qelens.checks import term_findings
 from qelens.checks.pair import Pair
 from qelens.checks.term_reading import TermReading, read_terms
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 _MOST_OPEN_WORDS = 3
 # At these log-odds from the encoder, a word surely stands for something in the source.
 _SURELY_MATCHED = -2.5
+# A vetting that was never tried with the encoder needs more to go on with it, or false alarms rise.
+_UNTRIED_MARGIN = 0.15
 
 
 class TermCheck:
@@ -32,8 +36,11 @@ class TermCheck:
         self.terminology = terminologies[0]
         self.lexicon = lru_cache(25_000)(self.terminology.word)
         build = self.terminology.build
-        vetting = build.trial.vetting if build else PRIOR_VETTING
-        encoder_vetting = build.encoder_trial.vetting if build and build.encoder_trial else vetting
+        vetting = encoder_vetting = build.trial.vetting if build else PRIOR_VETTING
+        if build and build.encoder_trial:
+            encoder_vetting = build.encoder_trial.vetting
+        elif build and vetting:
+            encoder_vetting = replace(vetting, threshold=vetting.threshold + _UNTRIED_MARGIN)
         self.model = RiskModel(vetting) if vetting else None
         self.encoder_model = RiskModel(encoder_vetting) if encoder_vetting else None
 
