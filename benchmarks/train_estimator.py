@@ -1,10 +1,9 @@
 """`qelens train estimator` on WMT17 de-en with default settings: its cost, and its test Pearson."""
 
-import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import QELENS, data_path, measure, read_rows, write_rows
+from benchmarks.common import QELENS, data_path, measure, read_rows
 from qelens import Scorer
 from qelens.stats.agreement import mae, pearson
 
@@ -19,12 +18,8 @@ def report(model):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--step", type=int, default=1, help="2 trains on every second row.")
-    rows = read_rows("quality/wmt17/de-en.train")[:: parser.parse_args().step]
     with TemporaryDirectory() as scratch:
-        train = write_rows(Path(scratch) / "train.jsonl", rows)
-        dev = data_path("quality/wmt17/de-en.dev.jsonl.gz")
+        train, dev = (data_path(f"quality/wmt17/de-en.{split}.jsonl.gz") for split in ("train", "dev"))
         model = Path(scratch) / "model"
         options = "--label", "hter", "--source-lang", "de", "--target-lang", "en"
         cost = measure(*QELENS, "train", "estimator", train, "--dev", dev, *options, "-o", model)

@@ -1,4 +1,4 @@
-"""What callers give as segments, checked, and cut into batches for the encoder."""
+"""What callers give as segments, checked, and cut into batches."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -29,13 +29,14 @@ def as_segment(given: SegmentLike, number: int) -> Segment:
         raise InputError(f"Segment {number}: needs a source and a translation: {error}.") from error
 
 
-def batches(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
+def batches(segments: Iterable[Segment], size: int = _CHARACTERS_TO_ENCODE) -> Iterator[list[Segment]]:
+    """Runs of about `size` characters."""
     batch: list[Segment] = []
     characters = 0
     for segment in segments:
         batch.append(segment)
         characters += len(segment.source) + len(segment.translation)
-        if len(batch) == _SEGMENTS_TO_ENCODE or characters > _CHARACTERS_TO_ENCODE:
+        if len(batch) == _SEGMENTS_TO_ENCODE or characters >= size:
             yield batch
             batch, characters = [], 0
     if batch:

@@ -1,7 +1,7 @@
 """The one thread that runs the Scorer. Requests take turns on it, and the event loop stays free."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -9,6 +9,7 @@ from qelens.records import Segment
 from qelens.reports.run import score_job
 from qelens.reports.summary import Scored
 from qelens.scoring.scorer import Scorer
+from qelens.scoring.segments import batches
 from qelens.server.guard import overloaded
 
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ class Engine:
 
     async def score_in_turns(self, segments: Iterable[Segment]) -> AsyncIterator[list[Scored]]:
         size = _CHARACTERS_A_FAST_TURN if self.scorer.fast else _CHARACTERS_AN_ENCODER_TURN
-        for turn in _turns(segments, size):
+        for turn in batches(segments, size):
             yield await self.run(list, score_job(self.scorer, turn))
 
     async def score(self, segments: Iterable[Segment]) -> list[Scored]:
@@ -47,15 +48,3 @@ class Engine:
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
-
-
-def _turns(segments: Iterable[Segment], size: int) -> Iterator[list[Segment]]:
-    turn, characters = [], 0
-    for segment in segments:
-        turn.append(segment)
-        characters += len(segment.source) + len(segment.translation)
-        if characters >= size:
-            yield turn
-            turn, characters = [], 0
-    if turn:
-        yield turn
