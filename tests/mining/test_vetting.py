@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from qelens.checks.term_risk import Evidence, Opinion, RiskModel, Suspect
 from qelens.mining.planting import Observation
 from qelens.mining.vetting import vet
+from qelens.terms.risk import Evidence, Opinion, RiskModel, Suspect
 
 
 def observations(size, seed):

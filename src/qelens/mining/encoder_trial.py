@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from qelens.alignment.encoder_links import link_words
 from qelens.checks.meaning import Meaning, check_meaning
-from qelens.checks.term_meaning import EncoderOpinion
-from qelens.checks.terms import TermCheck
 from qelens.features.meanings import understand
 from qelens.graph.store import Graph
 from qelens.mining.chunks import TextPair
 from qelens.mining.planting import Case, Observation, check_of, observation, plant
 from qelens.models.encoder import Encoder
 from qelens.parallel import chunked
+from qelens.terms.check import TermCheck
+from qelens.terms.encoder_opinion import EncoderOpinion
 
 _CASES_AT_A_TIME = 256
 

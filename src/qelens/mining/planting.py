@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from qelens.checks.pair import Pair
-from qelens.checks.term_reading import TermReading
-from qelens.checks.term_risk import Suspect, Witnesses
-from qelens.checks.terms import TermCheck
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.mining.chunks import TextPair
 from qelens.records import Span
+from qelens.terms.check import TermCheck
+from qelens.terms.reading import TermReading
+from qelens.terms.risk import Suspect, Witnesses
 
 if TYPE_CHECKING:
-    from qelens.checks.term_meaning import EncoderOpinion
+    from qelens.terms.encoder_opinion import EncoderOpinion
 
 # Errors are planted in words that the memory translates one way at least this often.
 _SETTLED_SHARE = 0.6

@@ -6,10 +6,10 @@ from math import inf, log, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from qelens.checks.term_risk import ERRORS_OF, FEATURES, PRIOR_VETTING, RiskModel, Suspect
 from qelens.graph.rows import Trial, Vetting
 from qelens.mining.planting import Observation
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
+from qelens.terms.risk import ERRORS_OF, FEATURES, PRIOR_VETTING, RiskModel, Suspect
 
 # With fewer held-out pairs than this, they say less than the prior does.
 _FEWEST_PAIRS_TO_LEARN_FROM = 100

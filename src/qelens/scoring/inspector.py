@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from qelens.checks.pair import Pair
 from qelens.checks.rules import RULES, empty, too_long
-from qelens.checks.term_reading import TermReading
-from qelens.checks.terms import TermCheck
-from qelens.checks.unknown_terms import candidate_spans, out_of_kg, with_mentions
 from qelens.graph.terminology import Terminology
 from qelens.records import Finding, Languages, Span
 from qelens.settings import Settings
+from qelens.terms.check import TermCheck
+from qelens.terms.reading import TermReading
+from qelens.terms.unknown import candidate_spans, out_of_kg, with_mentions
 from qelens.text.analysis import analyser_for
 
 if TYPE_CHECKING:

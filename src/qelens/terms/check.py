@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from qelens.checks import term_findings
 from qelens.checks.pair import Pair
-from qelens.checks.term_reading import TermReading, read_terms
-from qelens.checks.term_risk import LEAST_RELIABILITY, PRIOR_VETTING, RiskModel, Witnesses
 from qelens.graph.entries import is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Terminology
 from qelens.records import Finding, Severity
+from qelens.terms import findings
+from qelens.terms.reading import TermReading, read_terms
+from qelens.terms.risk import LEAST_RELIABILITY, PRIOR_VETTING, RiskModel, Witnesses
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class _Judgement:
         self._encoder = None
         if meaning:
             # Imported here, so that --fast loads no numeric library.
-            from qelens.checks.term_meaning import EncoderOpinion
+            from qelens.terms.encoder_opinion import EncoderOpinion
 
             self._encoder = EncoderOpinion(pair, reading, meaning)
 
@@ -85,9 +85,9 @@ class _Judgement:
             )
         for rendered in reading.aligned:
             if not alarmed or alarmed.isdisjoint(range(rendered.first, rendered.stop)):
-                yield term_findings.aligned(self._pair, rendered)
+                yield findings.aligned(self._pair, rendered)
         for rendered in reading.forbidden:
-            yield term_findings.forbidden(self._pair, rendered)
+            yield findings.forbidden(self._pair, rendered)
 
     def additions(self) -> Iterator[Finding]:
         taken: set[int] = set()
@@ -118,21 +118,19 @@ class _Judgement:
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
         source = self._pair.source.span(match.first, match.stop)
         said = self._encoder.said_instead(source) if self._encoder else None
-        return term_findings.misaligned(match.entry, source, said, severity)
+        return findings.misaligned(match.entry, source, said, severity)
 
     def _addition(self, match: TargetMatch) -> Finding | None:
         translation = self._pair.translation
         for edge in match.edges if "" in match.source_keys else ():
             if not edge.source_key and self._is_spelt_as(edge, match):
-                return term_findings.forbidden_everywhere(
-                    edge.term, translation.span(match.first, match.stop)
-                )
+                return findings.forbidden_everywhere(edge.term, translation.span(match.first, match.stop))
         # A part of a compound says little about what the whole means.
         if translation.is_inside_word(match.first, match.stop):
             return None
         is_added = self._is_unusual(match) or self._is_surplus(match)
         if is_added and (standing := self._standing_edge(match)):
-            return term_findings.added(standing.term, translation.span(match.first, match.stop))
+            return findings.added(standing.term, translation.span(match.first, match.stop))
         return None
 
     def _is_unusual(self, match: TargetMatch) -> bool:

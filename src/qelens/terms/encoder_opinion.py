@@ -8,10 +8,10 @@ import numpy as np
 from qelens.alignment.piece_matches import Floats
 from qelens.checks.meaning import Meaning
 from qelens.checks.pair import Pair
-from qelens.checks.term_reading import TermReading
-from qelens.checks.term_risk import Opinion
 from qelens.graph.matcher import Match, TargetMatch
 from qelens.records import Span
+from qelens.terms.reading import TermReading
+from qelens.terms.risk import Opinion
 from qelens.text.analysis import Analysis
 
 # The estimator's probability at which it adds nothing.

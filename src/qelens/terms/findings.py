@@ -1,9 +1,9 @@
 """What the term check says, in words."""
 
 from qelens.checks.pair import Pair
-from qelens.checks.term_reading import Rendered
 from qelens.graph.entries import Entry
 from qelens.records import Finding, Severity, Span, Term
+from qelens.terms.reading import Rendered
 
 
 def aligned(pair: Pair, rendered: Rendered) -> Finding:

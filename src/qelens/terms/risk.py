@@ -8,14 +8,14 @@ from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
 from qelens.checks.pair import Pair
-from qelens.checks.term_reading import TermReading
 from qelens.graph.matcher import Match, TargetMatch
 from qelens.graph.rows import LexiconWord, Vetting
 from qelens.graph.terminology import Side
+from qelens.terms.reading import TermReading
 from qelens.text.analysis import Analysis
 
 if TYPE_CHECKING:
-    from qelens.checks.term_meaning import EncoderOpinion
+    from qelens.terms.encoder_opinion import EncoderOpinion
 
 Lexicon = Callable[[Side, str], LexiconWord | None]
 
