@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from qelens.errors import QelensError
 from qelens.records import Estimate, Finding, Segment, Span, Term
 from qelens.settings import Settings
+from qelens.telemetry import switch_off_telemetry
 from qelens.version import __version__
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ __all__ = [
     "Term",
     "__version__",
 ]
+
+switch_off_telemetry()
 
 
 def __getattr__(name: str) -> object:

@@ -138,10 +138,13 @@ class Encoder:
             self._recent_pieces -= len(self._recent.popitem(last=False)[1].ids) + 1
 
 
-def open_session(path: Path) -> onnxruntime.InferenceSession:
-    """A session that stays on the calling thread: whole batches in parallel beat a split matrix product."""
+def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
+    """By default it stays on the calling thread: whole batches in parallel beat a split matrix product."""
+    # For a runtime that was imported before qelens, and for Windows builds that ignore the environment.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

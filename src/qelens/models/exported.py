@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from qelens.errors import ModelError
+from qelens.models.encoder import open_session
 
 NETWORK, EMBEDDINGS, TOKENIZER = "network.onnx", "embeddings.npy", "tokenizer.json"
 
@@ -26,16 +26,11 @@ class ExportedNetwork:
     """One sentence a call, so that no result depends on its neighbours."""
 
     def __init__(self, directory: Path, threads: int = 0) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self.tokenizer = plain_tokenizer((directory / TOKENIZER).read_text(encoding="utf-8"))
             # The table is most of a multilingual model, and a job touches little of it.
             self._embeddings = np.load(directory / EMBEDDINGS, mmap_mode="r")
-            self._session = onnxruntime.InferenceSession(
-                str(directory / NETWORK), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(directory / NETWORK, threads)
         except Exception as error:  # Both libraries raise subclasses of nothing narrower.
             raise ModelError(f"{directory}: is damaged: {error}. Train or copy the model again.") from error
 

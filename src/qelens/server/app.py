@@ -21,7 +21,13 @@ def create_app(scorer: Scorer, *, hosts: Collection[str] = (), token: str | None
     service.warm_up()
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(
-        title="qelens", version=__version__, docs_url=None, redoc_url=None, lifespan=service.lifespan
+        title="qelens",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=service.lifespan,
+        # A trace would carry the words of a look-up to any OpenTelemetry collector in the environment.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = service
     app.include_router(api.router)
