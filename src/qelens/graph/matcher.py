@@ -63,7 +63,7 @@ class Matcher:
     def source_terms(self, source: Analysis) -> list[Match]:
         """Every term in the text, also those inside longer ones."""
         matches = []
-        for first, stop, node in self._walk("source", source):
+        for first, stop, node in self._walk_readings(source):
             if node.entry is None:
                 if entry := self._entry_as_spelt(node, source.words[first:stop]):
                     matches.append(Match(first, stop, entry))
@@ -75,7 +75,7 @@ class Matcher:
         """Every known translation in the text that starts at a position outside `skip`."""
         return [
             TargetMatch(first, stop, node.edges, node.source_keys)
-            for first, stop, node in self._walk("target", translation, skip)
+            for first, stop, node in self._walk("target", [word.key for word in translation.words], skip)
         ]
 
     def entry(self, source_key: str) -> Entry | None:
@@ -83,13 +83,21 @@ class Matcher:
         node = self._nodes["source"].get(source_key) or self._load("source", source_key)
         return node.entry or (resolve(node.edges) if node.edges else None)
 
-    def _walk(self, side: Side, text: Analysis, skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:
+    def _walk_readings(self, source: Analysis) -> list[tuple[int, int, _Node]]:
+        keys = [word.key for word in source.words]
+        found = self._walk("source", keys)
+        for start, at, reading in source.other_readings():
+            for first, stop, node in self._walk("source", reading):
+                if start + first <= at < start + stop:
+                    found.append((start + first, start + stop, node))
+        return found
+
+    def _walk(self, side: Side, keys: list[str], skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:
         nodes = self._nodes[side]
         if len(nodes) > _MOST_CACHED_KEYS:
             # Most keys led nowhere, and those cost least to look up again.
             useful = {key: node for key, node in nodes.items() if node is not _NOTHING}
             nodes = self._nodes[side] = useful if len(useful) < _MOST_CACHED_KEYS // 2 else {}
-        keys = [word.key for word in text.words]
         found = []
         for first, key in enumerate(keys):
             if first in skip or (node := nodes.get(key) or self._load(side, key)) is _NOTHING:

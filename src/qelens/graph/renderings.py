@@ -33,10 +33,10 @@ _NEGATIONS = frozenset("no non not without nicht ohne sans sin не без 不 �
 
 
 def is_inflection(word: Word, term_word: Word) -> bool:
-    """For two words with one key: whether they are the same word, and not merely related."""
+    """For two words that share a key: whether they are the same word, and not merely related."""
     if word.role != term_word.role and word.role == "function":
         return False
-    if word.lemma is None or term_word.lemma is None:
+    if word.lemma is None or term_word.lemma is None or word.key != term_word.key:
         return True
     return not {word.folded, word.lemma}.isdisjoint((term_word.folded, term_word.lemma))
 
@@ -235,6 +235,10 @@ class RenderingFinder:
 
     def _same(self, word: Word, term_word: Word) -> bool:
         if word.key == term_word.key or word.folded == term_word.folded or word.lemma == term_word.folded:
+            return True
+        if word.stem and word.stem == term_word.stem:
+            return True
+        if term_word.key in word.other_keys or word.key in term_word.other_keys:
             return True
         if word.role != "content" or len(term_word.folded) < 3:
             return False

@@ -12,6 +12,7 @@ from msgspec.structs import astuple, replace
 
 from qelens.errors import InputError
 from qelens.graph.entries import is_mined, resolve
+from qelens.graph.lexicon_keys import extend_lexicon
 from qelens.graph.rows import Build, Edge, LexiconWord, Pending
 from qelens.graph.store import Graph, is_writable
 from qelens.parallel import chunked
@@ -251,6 +252,7 @@ class Terminology:
             connection.execute(
                 "UPDATE OR IGNORE pending SET source_key = source_key_of(source) WHERE pair = ?", [self._pair]
             )
+            extend_lexicon(connection, self._pair, (self.source_analyser, self.target_analyser))
             connection.execute("UPDATE pairs SET keys_made_by = ? WHERE id = ?", (signature, self._pair))
 
 

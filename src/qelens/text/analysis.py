@@ -1,8 +1,10 @@
 """A text as a list of words, each with its forms and its place in the original."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Literal
 
 import regex
@@ -12,6 +14,7 @@ from msgspec.structs import replace
 from qelens.records import Span
 from qelens.text import chinese
 from qelens.text.compounds import COMPOUNDING_LANGUAGES, CompoundSplitter
+from qelens.text.derivation import Derivation
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
 from qelens.text.markup import MASK, Markup, find_markup, mask_markup
@@ -20,8 +23,9 @@ from qelens.text.morphology import Morphology, is_korean_particle, plain
 Role = Literal["content", "function", "number", "punctuation", "markup"]
 
 # Raise this whenever a change here gives any word another key: graphs then make their keys again.
-_KEYS_VERSION = 1
+_KEYS_VERSION = 2
 _MOST_CACHED_PIECES = 80_000
+_READING_REACH = 5
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
@@ -41,6 +45,9 @@ _CHARACTER = regex.compile(r"\X")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
 _ONE_LETTER_WORD = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+_HYPHENATED = regex.compile(r"\p{L}++(?:[-‐‑]\p{L}++)++")
+# These join a pronoun to its verb with a hyphen.
+_CLITIC_LANGUAGES = ("ca", "fr", "pt", "ro")
 _DOER_NOUN = {"de": regex.compile(r"\p{Lu}.{3,}er"), "fr": regex.compile(r".{4,}eur")}
 _NOT_NOUN_ENDINGS = {
     "en": ("ed", "ly", "ous", "ful", "ize", "ify"),
@@ -54,7 +61,7 @@ class Word(Struct, frozen=True, gc=False, eq=False):
 
     text: str
     folded: str
-    # Equal for all inflections, and for close derivations: what terms are looked up by.
+    # Equal for all inflections of one word: what terms are looked up by.
     key: str
     role: Role
     # None where no dictionary knows the word.
@@ -63,8 +70,15 @@ class Word(Struct, frozen=True, gc=False, eq=False):
     glued: bool = False
     # False where the word is known not to be a noun.
     nominal: bool = True
-    # The dictionary has the whole compound that this is a part of.
+    # The whole compound that this is a part of has a meaning of its own, as those in a dictionary do.
     in_listed_compound: bool = False
+    # Equal for close derivations too, and for some unrelated words. None where the key says it all.
+    stem: str | None = None
+    # The keys of other words that this may be a form of.
+    other_keys: tuple[str, ...] = ()
+
+
+_Token = tuple[Word, int, int]
 
 
 class Analysis(Struct, frozen=True):
@@ -85,6 +99,15 @@ class Analysis(Struct, frozen=True):
         """The positions of the words that `span` touches."""
         return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
+    def other_readings(self) -> Iterator[tuple[int, int, list[str]]]:
+        """For each of a word's other keys: where a run of words around it starts, its place, and the keys."""
+        for at, word in enumerate(self.words):
+            for other in word.other_keys:
+                start = max(at - _READING_REACH, 0)
+                keys = [near.key for near in self.words[start : at + _READING_REACH + 1]]
+                keys[at - start] = other
+                yield start, at, keys
+
     def is_inside_word(self, first: int, stop: int) -> bool:
         return self.words[first].glued or (stop < len(self.words) and self.words[stop].glued)
 
@@ -96,9 +119,10 @@ class Analyser:
         self.language = tag
         self._base = base_language(tag)
         self.morphology = Morphology(self._base)
+        self._derivation = Derivation(self._base)
         self._function_words = frozenset(map(self.morphology.fold, function_words(self._base)))
         self._splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
-        self._pieces: dict[str, list[tuple[Word, int, int]]] = {}
+        self._pieces: dict[str, list[_Token]] = {}
         self._words: dict[str, list[Word]] = {}
 
     @property
@@ -124,7 +148,7 @@ class Analyser:
     def key(self, phrase: str) -> str:
         return " ".join(word.key for word in self.analyse(phrase).words)
 
-    def _tokenise(self, piece: str) -> list[tuple[Word, int, int]]:
+    def _tokenise(self, piece: str) -> list[_Token]:
         for known in self._pieces, self._words:
             if len(known) > _MOST_CACHED_PIECES:
                 known.clear()
@@ -136,14 +160,30 @@ class Analyser:
             words = self._words.get(text)
             if words is None:
                 words = self._words[text] = self._read(text, match.lastgroup)
-            if words[0].role == "function" and _is_hyphenated(piece, match):
-                words = [replace(words[0], role="content")]
             for word in words:
                 tokens.append((word, start, start + len(word.text)))
                 start += len(word.text)
+        if len(tokens) > 1:
+            for match in _HYPHENATED.finditer(piece):
+                first, stop = (bisect_left(tokens, end, key=itemgetter(1)) for end in match.span())
+                tokens[first:stop] = self._hyphenated(tokens[first:stop])
         if len(piece) < 100:
             self._pieces[piece] = tokens
         return tokens
+
+    def _hyphenated(self, parts: list[_Token]) -> list[_Token]:
+        """A `plug-in` is no plug, while what is `battery-powered` does have a battery."""
+        words = [word for word, _, _ in parts]
+        is_listed = any(self.morphology.lemma(joint.join(word.text for word in words)) for joint in ("-", ""))
+        particles = [word.role == "function" and len(word.text) > 1 for word in words]
+        for at, word in enumerate(words):
+            # A function word bound into a longer one is part of its content.
+            if word.role == "function":
+                word = words[at] = replace(word, role="content")
+            has_prefix = at == 1 and particles[0]
+            if at and (is_listed or has_prefix or (particles[at] and self._base not in _CLITIC_LANGUAGES)):
+                words[at] = replace(word, glued=True, in_listed_compound=True)
+        return [(word, start, end) for word, (_, start, end) in zip(words, parts, strict=True)]
 
     def _read(self, text: str, kind: str) -> list[Word]:
         """The words that a token is made of. Their texts add up to it."""
@@ -176,11 +216,23 @@ class Analyser:
             return Word(text, folded, folded, "function", folded)
         lemma = None if is_acronym else morphology.lemma(form)
         folded_lemma = morphology.fold(lemma) if lemma else None
+        key, stem = self._key_and_stem(form, lemma)
+        other_keys: tuple[str, ...] = ()
+        if readings := morphology.other_readings(plain(text)):
+            keys = {self._key_and_stem(reading, morphology.lemma(reading))[0] for reading in readings}
+            other_keys = tuple(sorted(keys - {key}))
+        nominal = self._may_be_noun(folded, lemma)
+        return Word(
+            text, folded, key, "content", folded_lemma, nominal=nominal, stem=stem, other_keys=other_keys
+        )
+
+    def _key_and_stem(self, form: str, lemma: str | None) -> tuple[str, str]:
+        base = self.morphology.fold(lemma or form)
         # Stemmers would take a printer for printing, and a user for use.
-        is_doer = lemma is not None and self._base in _DOER_NOUN and _DOER_NOUN[self._base].fullmatch(lemma)
-        key = folded_lemma or morphology.fold(form)
-        key = key if is_doer else morphology.stem(key)
-        return Word(text, folded, key, "content", folded_lemma, nominal=self._may_be_noun(folded, lemma))
+        if lemma and self._base in _DOER_NOUN and _DOER_NOUN[self._base].fullmatch(lemma):
+            return base, base
+        stem = self.morphology.stem(base)
+        return self._derivation.restored(base, stem), stem
 
     def _may_be_noun(self, folded: str, lemma: str | None) -> bool:
         if lemma and self._base == "de":
@@ -212,12 +264,6 @@ class Analyser:
             glued = bool(words and _HAN.match(character) and _HAN.match(words[-1].text))
             words.append(Word(character, folded, folded, role, None, glued))
         return words
-
-
-def _is_hyphenated(piece: str, word: regex.Match[str]) -> bool:
-    """A function word bound into a longer one, as in `built-in`, is part of its content."""
-    before, after = piece[max(word.start() - 2, 0) : word.start()], piece[word.end() : word.end() + 2]
-    return (before[1:] == "-" and before[0].isalpha()) or (after[:1] == "-" and after[1:].isalpha())
 
 
 def _offset_in(text: str, plain_offset: int) -> int:

@@ -51,7 +51,8 @@ class CompoundSplitter:
         cut = sum(length for length, _ in heads)
         if not heads or cut > min(shared_length(word.lower(), lemma.lower()), len(word) - 3):
             return whole
-        return (*heads, (len(word) - cut, self._tail(word, cut)))
+        tail = self._tail(word, cut)
+        return (*heads, (len(word) - cut, tail if self._lemma(tail) else self._tail(lemma, cut)))
 
     def _divide(self, word: str, *, is_listed: bool) -> Parts:
         whole = ((len(word), word),)

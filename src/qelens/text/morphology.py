@@ -25,7 +25,16 @@ _KOREAN_ENDING = re.compile(
     "|(?<=..)(?:부터|까지|처럼|보다|[이가의로와과도만들할한함된됨]|[하되했됩합해][가-힣]{0,4}))$"
 )
 _SEMITIC_PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|ו?[בלמשכ]?ה(?=...))")
-_ONE_LETTER_PREFIX = re.compile("[وف]?[بلك]?|ו?[בלמשכ]?")
+_ONE_LETTER_PREFIX = re.compile("[وف]?[بلك]?|ו?(?:כ?ש)?[בלמכ]?")
+# A listed word that may be a preposition and a noun all the same. Most Hebrew infinitives are not.
+_LIKELY_PREPOSITION = re.compile("(?!ל..ו.$)[בלبل]")
+# Endings of forms that a dictionary lacks, or gives to another word, and those of their lemmas.
+_IRREGULAR_ENDINGS = {
+    "de": "izen>ix izes>ix izes>ex ices>ix ices>ex een>us sen>sis xen>xis emen>ema anten>as mata>ma",
+    "en": "xes>xis ses>sis lves>lf eaves>eaf ives>ife ices>ix ices>ex ae>a ii>ius mata>ma",
+    "he": "ת>ה",
+    "nl": "ices>ix ices>ex ea>eum ici>icus ses>sis mata>ma",
+}
 
 
 class Morphology:
@@ -34,6 +43,8 @@ class Morphology:
     def __init__(self, language: str) -> None:
         self.language = language
         self._stemmer_lock = threading.Lock()
+        self._irregular = [pair.split(">") for pair in _IRREGULAR_ENDINGS.get(language, "").split()]
+        self._irregular_endings = tuple(ending for ending, _ in self._irregular)
         try:
             self._stemmer = Stemmer.Stemmer(_STEMMER_NAMES.get(language, language), 0)
         except KeyError:
@@ -63,11 +74,29 @@ class Morphology:
         if word.lower() in _OWN_LEMMAS:
             return word
         if self.language in ("ar", "he"):
-            return self.dictionary.get(_SEMITIC_PREFIX.sub("", word)) or self.dictionary.get(word)
+            bare = _SEMITIC_PREFIX.sub("", word)
+            lemma = self.dictionary.get(bare) or self.dictionary.get(word)
+            return lemma or next(filter(None, map(self.dictionary.get, _without_prefixes(bare))), None)
         # Only German spells nouns with a capital wherever they stand.
         first = word.capitalize() if self.language == "de" and word[:1].isupper() else word.lower()
         lemma = self.dictionary.get(first)
         return lemma or self.dictionary.get(word.capitalize() if first.islower() else word.lower())
+
+    def other_readings(self, word: str) -> list[str]:
+        """What else `word` may be a form of. A dictionary gives one lemma at most: Matrize for Matrizen."""
+        guesses = []
+        if word.endswith(self._irregular_endings):
+            guesses = [word.removesuffix(old) + new for old, new in self._irregular if word.endswith(old)]
+        unlisted = []
+        if self.language in ("ar", "he"):
+            listed = self.dictionary.get(word)
+            if listed is None:
+                unlisted = _without_prefixes(word)
+            elif listed == word:
+                return []
+            elif len(word) > 3 and _LIKELY_PREPOSITION.match(word):
+                guesses.append(word[1:])
+        return unlisted + [guess for guess in guesses if (self.lemma(guess) or "").lower() == guess.lower()]
 
     def stem(self, folded: str) -> str:
         if self.language == "ko":
@@ -91,6 +120,10 @@ def shared_length(first: str, second: str) -> int:
 def has_attached_prefix(word: str, root: str) -> bool:
     """Arabic and Hebrew join prepositions to the next word, where no rule can tell them from its letters."""
     return word.endswith(root) and bool(_ONE_LETTER_PREFIX.fullmatch(word.removesuffix(root)))
+
+
+def _without_prefixes(word: str) -> list[str]:
+    return [word[cut:] for cut in range(1, min(len(word) - 2, 5)) if has_attached_prefix(word, word[cut:])]
 
 
 def is_korean_particle(word: str) -> bool:
