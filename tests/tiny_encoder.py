@@ -51,10 +51,10 @@ head (float[n, {WIDTH}] states, float[n, {FEATURE_COUNT}] features, int64[n, 5] 
 """
 
 
-def write_original(folder, spread=0.02):
+def write_original(folder, spread=0.02, words=WORDS):
     """A BERT checkpoint of two layers, in the files that LaBSE comes in."""
     chance = np.random.default_rng(0)
-    groups = [["[PAD]"], ["[UNK]"], ["[CLS]"], ["[SEP]"], *WORDS]
+    groups = [["[PAD]"], ["[UNK]"], ["[CLS]"], ["[SEP]"], *words]
     meanings = np.linalg.qr(chance.normal(size=(WIDTH, WIDTH)))[0] * WIDTH**0.5
     weights = {
         "embeddings.word_embeddings.weight": np.repeat(meanings[: len(groups)], list(map(len, groups)), 0),
@@ -90,10 +90,10 @@ def write_original(folder, spread=0.02):
     return folder
 
 
-def build_tiny_encoder(folder):
+def build_tiny_encoder(folder, words=WORDS):
     """Returns the folder to set QELENS_ENCODER to."""
     directory = folder / "encoder"
-    convert(write_original(folder / "original"), directory, layers=2)
+    convert(write_original(folder / "original", words=words), directory, layers=2)
     config = estimator.EstimatorConfig(Encoder(directory).config.name)
     with writing_model(directory / estimator.KIND, estimator.KIND, config) as head:
         onnx.save(onnx.parser.parse_model(_HEAD), head / estimator.NETWORK_FILE)

@@ -70,6 +70,8 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path):
         tmp_path / "out.jsonl",
         "--jobs",
         2,
+        # A shell has its background jobs ignore Ctrl-C, and their children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while run.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
         time.sleep(0.02)
