@@ -33,6 +33,11 @@ def kinds(languages, term, source, translation):
         ("he en", "קונטיינר=container", "העבר לקונטיינר"),
         ("ar en", "بطارية=battery", "شاحن لبطارية"),
         ("ar en", "ملف=file", "احفظ كملف"),
+        ("th en", "แฟ้ม=file", "ไม่สามารถเปิดแฟ้มนี้"),
+        ("th en", "ออบเจกต์=object", "ชื่อของออบเจกต์นี้"),
+        ("th en", "แพกเกจ=package", "เขียนทับแฟ้มของแพกเกจอื่น"),
+        ("km en", "ឈ្មោះ=name", "ឯកសារដែលមានឈ្មោះ"),
+        ("lo en", "ໄຟລ໌=file", "ບໍ່ສາມາດເປີດໄຟລ໌"),
         ("en nl", "battery=accu", "It is battery-powered."),
         ("en nl", "plug-in=invoegtoepassing", "A plug-in-based design."),
         ("de en", "Verzeichnis=directory", "Das Plug-in-Verzeichnis."),
@@ -55,9 +60,24 @@ def test_a_source_term_binds_in_any_form(languages, term, source):
         ("fr en", "tête=head", "Un en-tête.", "A header."),
         ("en de", "import=Import", "Important episodes", "Wichtige Folgen"),
         ("en de", "token=Token", "Detokenization and tokenizations", "Zerlegung"),
+        ("th en", "ตา=eye", "แทรกตาราง", "Insert a table"),
+        ("th en", "ชื่อ=name", "เชื่อมต่อ", "Connect"),
+        ("th en", "ปิด=close", "เปิดแฟ้ม", "Open a file"),
         ("he en", "אלה=these", "זוז שמאלה", "Move left"),
         ("he en", "בחור=guy", "יש לבחור", "Choose"),
     ],
 )
 def test_another_word_does_not_bind(languages, term, source, translation):
     assert kinds(languages, term, source, translation) == []
+
+
+@pytest.mark.parametrize(
+    ("languages", "term", "translation", "kind"),
+    [
+        ("en th", "object=ออบเจกต์", "ชื่อของออบเจกต์นี้", "aligned"),
+        ("en th", "disable=ปิดใช้งาน", "เปิดใช้งานแฟ้ม", "misaligned"),
+        ("en km", "left=ឆ្វេង", "នៅខាងឆ្វេង", "aligned"),
+    ],
+)
+def test_what_counts_as_the_translation(languages, term, translation, kind):
+    assert kinds(languages, term, term.split("=")[0], translation) == [kind]

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +16,7 @@ PIECES = [
     "protokoll",
     "ＵＤＰ",
     "ﬁ",
+    *"แฟ้ม เ ำ ឯកសារ \u17d2 \u200b ໄຟລ໌ ໜ ဖိုင် င့်".split(),
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join)
 
@@ -22,7 +26,7 @@ def words(language, text):
     return [analysis.span(index, index + 1).text for index in range(len(analysis.words))]
 
 
-@pytest.mark.parametrize("language", ["en", "de", "zh", "ja", "ko", "th", "yo"])
+@pytest.mark.parametrize("language", ["en", "de", "zh", "ja", "ko", "th", "km", "lo", "my", "he", "yo"])
 @given(text=texts)
 def test_words_are_ordered_stretches_of_the_original(language, text):
     analysis = analyser_for(language).analyse(text)
@@ -46,6 +50,9 @@ def test_words_are_ordered_stretches_of_the_original(language, text):
         ("zh", "數據庫", "数据库"),
         ("zh", "ＵＤＰ端口", "UDP 端口"),
         ("ja", "サーバー", "サーバ"),
+        ("th", "ตั้ง_ค่า", "ตั้ง ค่า"),
+        ("th", "ค\u0e4d\u0e32สั่ง", "คำสั่ง"),
+        ("km", "រក្សា\u200bទុក", "រក្សាទុក"),
         ("ko", "경로를", "경로"),
         ("ar", "والملفات", "ملف"),
         ("ar", "لبطارية", "بطاريات"),
@@ -112,6 +119,27 @@ def test_different_words_keep_different_keys(language, first, second):
 )
 def test_german_compounds_divide_into_real_words_only(word, parts):
     assert words("de", word) == parts
+
+
+@pytest.mark.parametrize(
+    ("language", "cut", "function_words"),
+    [
+        ("th", "ไม่|สามารถ|เปิด|แ_ฟ้ม|ของ|คุณ", "ไม่ สามารถ ของ คุณ"),
+        ("lo", "ບໍ່|ສາມາດ|ເປີດ|ໄຟລ໌", "ບໍ່ ສາມາດ"),
+        ("km", "ឯកសារ|ដែល|មាន|ឈ្មោះ", "ដែល មាន"),
+        ("my", "ဖိုင်|ကို|ဖွင့်|ပါ", "ကို ပါ"),
+    ],
+)
+def test_scripts_with_no_spaces_are_cut_into_words(language, cut, function_words):
+    analysis = analyser_for(language).analyse(cut.replace("|", ""))
+    assert [word.text for word in analysis.words] == cut.split("|")
+    assert [word.text for word in analysis.words if word.role == "function"] == function_words.split()
+
+
+def test_only_those_scripts_load_icu():
+    code = "from qelens import Scorer; Scorer('en', 'ja', fast=True).score('A file', 'ファイル'); import sys;"
+    code += "sys.exit('icu4py' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_elided_articles_are_words_of_their_own():

@@ -81,7 +81,7 @@ def _severity(loop: _Loop, text: Analysis) -> Severity | None:
         # Lists repeat their punctuation by nature, but a whole sentence twice is a fault.
         return "minor" if prose >= 3 and words[-1].text in _SENTENCE_ENDS else None
     if _REDUPLICATING.fullmatch(base_language(text.language)):
-        # Thai is cut into letters, which repeat by chance; one Chinese character says as much as three.
+        # Short words repeat by chance; one Chinese character says as much as three.
         shortest = 4 if "\u4e00" <= words[0].text[0] <= "\u9fff" else 12
         long_enough = prose > 1 and sum(len(word.text) for word in words) >= shortest
         return "minor" if long_enough and roles[0] == roles[-1] == "content" else None

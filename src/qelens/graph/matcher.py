@@ -10,6 +10,7 @@ from qelens.graph.renderings import is_inflection, same_letter_case, words_of
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
 from qelens.text.analysis import Analysis, Word
+from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000
 _LARGEST_BRANCH = 32
@@ -86,10 +87,10 @@ class Matcher:
     def _walk_readings(self, source: Analysis) -> list[tuple[int, int, _Node]]:
         keys = [word.key for word in source.words]
         found = self._walk("source", keys)
-        for start, at, reading in source.other_readings():
+        for reading, words_at in other_readings(source):
             for first, stop, node in self._walk("source", reading):
-                if start + first <= at < start + stop:
-                    found.append((start + first, start + stop, node))
+                if place := words_at(first, stop):
+                    found.append((*place, node))
         return found
 
     def _walk(self, side: Side, keys: list[str], skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:

@@ -34,9 +34,11 @@ _NEGATIONS = frozenset("no non not without nicht ohne sans sin не без 不 �
 
 def is_inflection(word: Word, term_word: Word) -> bool:
     """For two words that share a key: whether they are the same word, and not merely related."""
+    if word.key != term_word.key:
+        return True
     if word.role != term_word.role and word.role == "function":
         return False
-    if word.lemma is None or term_word.lemma is None or word.key != term_word.key:
+    if word.lemma is None or term_word.lemma is None:
         return True
     return not {word.folded, word.lemma}.isdisjoint((term_word.folded, term_word.lemma))
 
@@ -97,6 +99,7 @@ class RenderingFinder:
         self._words = translation.words
         self._language = translation.language
         self._base = base_language(translation.language)
+        self._spells_keys = analyser_for(translation.language).spells_keys
         self._keys = _Joined([word.key for word in translation.words], " ")
         self._accepted: dict[Entry, list[Use]] = {}
         self.searched: dict[tuple[object, Edge], object] = {}
@@ -120,10 +123,10 @@ class RenderingFinder:
         position = self._keys.text.find(padded)
         if position < 0:
             return []
-        if self._base != "zh" and self._keys.text.find(padded, position + 1) < 0:
+        if not self._spells_keys and self._keys.text.find(padded, position + 1) < 0:
             first = self._keys.text.count(" ", 0, position)
             return [(first, first + key.count(" ") + 1)]
-        # Chinese keys run character by character. A match with both ends inside words straddles them.
+        # Such keys run letter by letter. A match with both ends inside words straddles them.
         return [
             (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)
         ]

@@ -1,7 +1,7 @@
 """A text as a list of words, each with its forms and its place in the original."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from qelens.records import Span
-from qelens.text import chinese
+from qelens.text import chinese, unspaced
 from qelens.text.compounds import COMPOUNDING_LANGUAGES, CompoundSplitter
 from qelens.text.derivation import Derivation
 from qelens.text.function_words import function_words
@@ -23,9 +23,8 @@ from qelens.text.morphology import Morphology, is_korean_particle, plain
 Role = Literal["content", "function", "number", "punctuation", "markup"]
 
 # Raise this whenever a change here gives any word another key: graphs then make their keys again.
-_KEYS_VERSION = 2
+_KEYS_VERSION = 3
 _MOST_CACHED_PIECES = 80_000
-_READING_REACH = 5
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
@@ -35,16 +34,17 @@ _TOKEN = regex.compile(
     rf"|(?P<number>\d++(?!{_LETTER})(?:[.,]\d++(?!{_LETTER}))*+)"
     rf"|(?P<word>[&_~]?{_LETTER}++(?:(?:[&~\u00ad\u200c\u200d\u2060]|_+|(?<=\p{{Cyrillic}})['’]){_LETTER}++)*+"
     rf"(?:(?:\+\+|#)(?!{_LETTER}))?|[{_KATAKANA}]+|\p{{Hangul}}+)"
-    rf"|(?P<unspaced>[[{_UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)"
+    rf"|(?P<unspaced>(?:[[{_UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]++(?:{unspaced.ACCELERATOR})?)++)"
     # A hyphen that touches a word is no token: load-balancing is load balancing.
     r"|(?<=\w)[-‐‑]|[-‐‑](?=\p{L})"
     r"|(?P<punctuation>[^\s\p{Cf}・])",
     regex.V1,
 )
-_CHARACTER = regex.compile(r"\X")
+_CHARACTER = regex.compile(r"\X[&_~]?")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
 _ONE_LETTER_WORD = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+_HYPHEN = re.compile("[-‐‑]")
 _HYPHENATED = regex.compile(r"\p{L}++(?:[-‐‑]\p{L}++)++")
 # These join a pronoun to its verb with a hyphen.
 _CLITIC_LANGUAGES = ("ca", "fr", "pt", "ro")
@@ -99,15 +99,6 @@ class Analysis(Struct, frozen=True):
         """The positions of the words that `span` touches."""
         return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
-    def other_readings(self) -> Iterator[tuple[int, int, list[str]]]:
-        """For each of a word's other keys: where a run of words around it starts, its place, and the keys."""
-        for at, word in enumerate(self.words):
-            for other in word.other_keys:
-                start = max(at - _READING_REACH, 0)
-                keys = [near.key for near in self.words[start : at + _READING_REACH + 1]]
-                keys[at - start] = other
-                yield start, at, keys
-
     def is_inside_word(self, first: int, stop: int) -> bool:
         return self.words[first].glued or (stop < len(self.words) and self.words[stop].glued)
 
@@ -122,6 +113,11 @@ class Analyser:
         self._derivation = Derivation(self._base)
         self._function_words = frozenset(map(self.morphology.fold, function_words(self._base)))
         self._splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
+        self._cutter = None
+        self._split_pieces = chinese.split_pieces if self._base == "zh" else None
+        if self._base in unspaced.LANGUAGES:
+            self._cutter = unspaced.WordCutter(self._base, self._function_words)
+            self._split_pieces = self._cutter.split_pieces
         self._pieces: dict[str, list[_Token]] = {}
         self._words: dict[str, list[Word]] = {}
 
@@ -129,10 +125,15 @@ class Analyser:
     def signature(self) -> str:
         return f"{_KEYS_VERSION}+{self.morphology.signature}"
 
+    @property
+    def spells_keys(self) -> bool:
+        """Whether a word's key has a space between its letters."""
+        return self._split_pieces is not None
+
     def analyse(self, text: str) -> Analysis:
         markup = find_markup(text)
         masked = mask_markup(text, markup) if markup else text
-        pieces, gap = (chinese.split_pieces(masked), 0) if self._base == "zh" else (masked.split(" "), 1)
+        pieces, gap = (self._split_pieces(masked), 0) if self._split_pieces else (masked.split(" "), 1)
         words, starts, ends = [], [], []
         position = 0
         known = self._pieces
@@ -163,7 +164,7 @@ class Analyser:
             for word in words:
                 tokens.append((word, start, start + len(word.text)))
                 start += len(word.text)
-        if len(tokens) > 1:
+        if len(tokens) > 1 and _HYPHEN.search(piece):
             for match in _HYPHENATED.finditer(piece):
                 first, stop = (bisect_left(tokens, end, key=itemgetter(1)) for end in match.span())
                 tokens[first:stop] = self._hyphenated(tokens[first:stop])
@@ -190,6 +191,8 @@ class Analyser:
         if kind == "markup":
             return [Word(text, MASK, MASK, "markup")]
         if kind == "unspaced":
+            if self._cutter and self._cutter.run.fullmatch(text):
+                return self._cut_words(text, self._cutter)
             is_chinese = self._base == "zh" and _HAN.match(text)
             return self._chinese_words(text) if is_chinese else self._characters(text)
         if kind != "word":
@@ -215,19 +218,19 @@ class Analyser:
         if is_letter or is_listed or (self._base == "ko" and is_korean_particle(folded)):
             return Word(text, folded, folded, "function", folded)
         lemma = None if is_acronym else morphology.lemma(form)
-        folded_lemma = morphology.fold(lemma) if lemma else None
-        key, stem = self._key_and_stem(form, lemma)
+        base = morphology.fold(lemma or form)
+        key, stem = self._key_and_stem(base, lemma)
         other_keys: tuple[str, ...] = ()
         if readings := morphology.other_readings(plain(text)):
-            keys = {self._key_and_stem(reading, morphology.lemma(reading))[0] for reading in readings}
-            other_keys = tuple(sorted(keys - {key}))
+            other_keys = tuple(sorted(set(map(self._key_of, readings)) - {key}))
         nominal = self._may_be_noun(folded, lemma)
-        return Word(
-            text, folded, key, "content", folded_lemma, nominal=nominal, stem=stem, other_keys=other_keys
-        )
+        return Word(text, folded, key, "content", lemma and base, False, nominal, False, stem, other_keys)
 
-    def _key_and_stem(self, form: str, lemma: str | None) -> tuple[str, str]:
-        base = self.morphology.fold(lemma or form)
+    def _key_of(self, form: str) -> str:
+        lemma = self.morphology.lemma(form)
+        return self._key_and_stem(self.morphology.fold(lemma or form), lemma)[0]
+
+    def _key_and_stem(self, base: str, lemma: str | None) -> tuple[str, str]:
         # Stemmers would take a printer for printing, and a user for use.
         if lemma and self._base in _DOER_NOUN and _DOER_NOUN[self._base].fullmatch(lemma):
             return base, base
@@ -242,6 +245,7 @@ class Analyser:
     def _chinese_words(self, text: str) -> list[Word]:
         folded = "".join(map(self.morphology.fold, text))
         tag = chinese.part_of_speech(folded)
+        # A key is spelt character by character, so it is the same however a sentence was cut.
         if folded in self._function_words or chinese.is_function_word(folded, tag):
             return [Word(text, folded, " ".join(folded), "function", folded)]
         nominal = len(folded) == 1 or tag not in "adfmqtv"
@@ -249,10 +253,19 @@ class Analyser:
         words = []
         for start, end in pairwise([0, *cuts, len(text)]):
             part = folded[start:end]
-            # A key is spelt character by character, so it is the same however a sentence was cut.
             words.append(
                 Word(text[start:end], part, " ".join(part), "content", part, start > 0, nominal, bool(cuts))
             )
+        return words
+
+    def _cut_words(self, text: str, cutter: unspaced.WordCutter) -> list[Word]:
+        role: Role = "function" if self.morphology.fold(text) in self._function_words else "content"
+        cuts = cutter.compound_cuts(text) if role == "content" else []
+        words = []
+        for start, end in pairwise([0, *cuts, len(text)]):
+            part = self.morphology.fold(text[start:end])
+            key = unspaced.spell(part)
+            words.append(Word(text[start:end], part, key, role, part, start > 0, True, bool(cuts)))
         return words
 
     def _characters(self, text: str) -> list[Word]:

@@ -7,7 +7,9 @@ from qelens.text.analysis import Analysis, Word
 LONGEST_CANDIDATE = 6
 
 # Function words that may stand inside a term, as in `point of sale`.
-_CONNECTORS = frozenset("of to in on de d du des à en di del della da do dos das van für '".split())
+_CONNECTORS = frozenset(
+    "of to in on de d du des à en di del della da do dos das van für ' การ ความ ការ ການ".split()
+)
 # Those that form words with what follows or precedes them: 不透明度, 运行时.
 _PREFIXES = frozenset("non 非 不 无 未 可 只 自 中".split())
 _SUFFIXES = frozenset("时 对 等".split())

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from itertools import accumulate, pairwise
 
+from qelens.text import unspaced
+
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN_RUN = re.compile(f"([{HAN}]+)")
 
@@ -66,15 +68,6 @@ def is_function_word(word: str, tag: str) -> bool:
 
 
 def compound_cuts(word: str) -> list[int]:
-    """Where a long word divides into shorter ones, as 用户名 does into 用户 and 名."""
     import rjieba
 
-    if len(word) < 3:
-        return []
-    candidates = [
-        cut for cut in range(1, len(word)) if rjieba.has_word(word[:cut]) and rjieba.has_word(word[cut:])
-    ]
-    if not candidates:
-        return []
-    cut = min(candidates, key=lambda cut: (abs(2 * cut - len(word)), -cut))
-    return [*compound_cuts(word[:cut]), cut, *(cut + inner for inner in compound_cuts(word[cut:]))]
+    return unspaced.compound_cuts(word, rjieba.has_word)

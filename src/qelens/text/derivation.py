@@ -30,12 +30,13 @@ class Derivation:
 
     def restored(self, word: str, stem: str) -> str:
         """`stem`, with what was cut from `word` that is no inflection."""
+        if stem == word:
+            return stem
         if self._language == "de" and word.translate(_UMLAUTS).startswith(stem):
             # Drücken is not drucken.
             stem = word[: len(stem)]
         elif self._language == "ar":
             # Snowball takes a first letter for a preposition, so that a battery becomes a flight.
             stem = word[: max(word.find(stem), 0)] + stem
-        if stem == word or not (derived := self._last_suffix.match(word)):
-            return stem
-        return stem if stem.startswith(derived[0]) else derived[0]
+        derived = self._last_suffix.match(word)
+        return derived[0] if derived and not stem.startswith(derived[0]) else stem

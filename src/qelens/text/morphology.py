@@ -16,6 +16,7 @@ from qelens.text import chinese, dictionaries
 # Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly omit.
 _SILENT = re.compile("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
 _VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "ș", "ţ": "ț", "’": "'"})
+_HAS_VARIANT = re.compile(f"[{''.join(map(chr, _VARIANT_LETTERS))}]")
 _STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 # Plurals that mean something else than their dictionary singular.
 _OWN_LEMMAS = frozenset({"daten", "données", "данные", "dati", "datos", "dados", "media"})
@@ -65,7 +66,11 @@ class Morphology:
 
     def fold(self, word: str) -> str:
         """`word` without the differences that do not make another word."""
-        folded = plain(word).casefold().translate(_VARIANT_LETTERS)
+        if word.isascii() and word.isalnum():
+            return word.lower()
+        folded = plain(word).casefold()
+        if _HAS_VARIANT.search(folded):
+            folded = folded.translate(_VARIANT_LETTERS) or folded
         return chinese.simplify(folded) if self.language == "zh" and not folded.isascii() else folded
 
     def lemma(self, word: str) -> str | None:
@@ -133,8 +138,8 @@ def is_korean_particle(word: str) -> bool:
 
 def plain(word: str) -> str:
     """`word` in its usual characters, with its letter case kept."""
-    return (
-        word
-        if word.isalnum() and word.isascii()
-        else unicodedata.normalize("NFKC", _SILENT.sub("", word) or word)
-    )
+    if word.isalnum() and word.isascii():
+        return word
+    normal = unicodedata.normalize("NFKC", _SILENT.sub("", word) or word)
+    # That takes the Thai and Lao vowel am apart, which nobody writes so.
+    return normal.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
