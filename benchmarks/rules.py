@@ -64,7 +64,7 @@ def main():
         counts = Counter()
         for estimate in scorer.score_all(segments):
             if found := estimate.alarms:
-                counts.update({"any", *(alarm.kind for alarm in found)})
+                counts.update({"any", *(alarm.detector for alarm in found)})
                 texts = {"source": estimate.source, "translation": estimate.translation}
                 alarms.append({"set": name, **texts, "messages": [alarm.message for alarm in found]})
         shares = " | ".join(f"{counts[kind] / len(segments):.2%}" for kind in ("any", *RULES))

@@ -18,7 +18,7 @@ from qelens.evaluation.calibration import choose_threshold
 from qelens.evaluation.labels import read_labels
 from qelens.files.jobs import open_job
 from qelens.reports.agreement import evaluation_lines
-from qelens.scoring.scores import verdict
+from qelens.scoring.judge import needs_a_person
 
 SPLITS = 500
 
@@ -34,7 +34,7 @@ def train(folder):
 
 def promises(labels, estimates, bad_from=0.3):
     """Calibrate on a random half of the rows, and count the bad ones that pass in the other half."""
-    quality = np.array([e.quality if verdict(e.quality, e.findings, 0) == "pass" else -1 for e in estimates])
+    quality = np.array([-1 if needs_a_person(e.findings) else e.quality for e in estimates])
     bad = labels.values >= bad_from
     print(f"\n{bad.mean():.1%} of rows have HTER {bad_from} or more. Over {SPLITS} random halves:\n")
     print(

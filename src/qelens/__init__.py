@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from qelens.errors import QelensError
-from qelens.records import Estimate, Finding, Segment, Span, Term
+from qelens.records import Context, Estimate, Finding, Segment, Span, Term
 from qelens.settings import Settings
 from qelens.telemetry import switch_off_telemetry
 from qelens.version import __version__
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from qelens.scoring.scorer import Scorer
 
 __all__ = [
+    "Context",
     "Estimate",
     "Finding",
     "QelensError",

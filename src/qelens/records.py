@@ -1,6 +1,7 @@
 """The values that pass between the parts of qelens."""
 
-from typing import Any, Literal, get_args
+from hashlib import blake2b
+from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ Kind = Literal[
     "empty",
     "repetition",
     "too_long",
+    "length",
+    "doubtful",
 ]
 Severity = Literal["none", "info", "minor", "major", "critical"]
 Verdict = Literal["pass", "review"]
@@ -28,6 +31,29 @@ Languages = tuple[str, str]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 ALARMS = frozenset(SEVERITIES[SEVERITIES.index("minor") :])
 MAX_SEGMENT_LENGTH = 50_000
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="surrogatepass"), digest_size=10).hexdigest()
+
+
+def segment_key(source: str, translation: str, languages: Languages) -> str:
+    """What a segment is, wherever it stands. Results carry it, so it must never change."""
+    return digest(f"{languages[0]}\0{languages[1]}\0{len(source)}\0{source}{translation}")
+
+
+class Context(Struct, frozen=True, omit_defaults=True):
+    """What a file says about a segment, besides its texts."""
+
+    # As gettext has them: `c-format`, `no-wrap`.
+    flags: tuple[str, ...] = ()
+    # What the developer or the file's maker tells the translator.
+    notes: tuple[str, ...] = ()
+    # The most characters that the translation may have.
+    max_length: int | None = None
+
+
+NO_CONTEXT = Context()
 
 
 class Segment(Struct, frozen=True):
@@ -43,6 +69,15 @@ class Segment(Struct, frozen=True):
     target_lang: str | None = None
     # The whole row of a table or a JSON Lines file, where labels live.
     fields: dict[str, Any] | None = None
+    context: Context = NO_CONTEXT
+
+    @property
+    def languages(self) -> Languages:
+        return self.source_lang or "", self.target_lang or ""
+
+    @property
+    def key(self) -> str:
+        return segment_key(self.source, self.translation, self.languages)
 
 
 class Span(Struct, frozen=True, gc=False):
@@ -70,6 +105,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     expected: list[str] = []
     type: str | None = None
     message: str
+    detector: str = ""
 
     @property
     def is_alarm(self) -> bool:
@@ -81,9 +117,12 @@ class Estimate(Struct, frozen=True, kw_only=True):
 
     source: str
     translation: str
+    source_lang: str = ""
+    target_lang: str = ""
     file: str | None = None
     line: int | None = None
     id: int | str | None = None
+    key: str = ""
     term_score: float | None
     quality: float
     effort: float | None
@@ -91,8 +130,28 @@ class Estimate(Struct, frozen=True, kw_only=True):
     findings: list[Finding]
 
     @property
+    def languages(self) -> Languages:
+        return self.source_lang, self.target_lang
+
+    @property
     def alarms(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity in ALARMS]
+
+
+class Dismissal(NamedTuple):
+    """An alarm by its segment's key, its kind and its words, with no position that could change."""
+
+    key: str
+    kind: Kind
+    source_span: str
+    translation_span: str
+
+    @classmethod
+    def matching(cls, segment: Segment | Estimate, alarm: Finding) -> "list[Dismissal]":
+        """Those that dismiss this alarm: one for its languages, and one that names no languages."""
+        spans = [span.text if span else "" for span in (alarm.source, alarm.translation)]
+        keys = segment.key, segment_key(segment.source, segment.translation, ("", ""))
+        return [cls(key, alarm.kind, *spans) for key in keys]
 
 
 class Term(Struct, frozen=True):

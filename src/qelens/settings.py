@@ -24,6 +24,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # A kind of finding is switched off, or its alarms get another severity.
     checks: dict[Kind, CheckLevel] = {}
+    # The options of each rule that has some. The rule says which there are.
+    rules: dict[str, dict[str, Any]] = {}
     # Equation 1 of KG-IQES: alpha for each term type, and eta.
     type_weights: dict[str, _Weight] = {}
     out_of_kg_penalty: _Weight = 0.0
@@ -31,6 +33,10 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass_threshold: _Quality | None = None
     # Thresholds from `qelens calibrate`, by the name of the model that each was measured with.
     calibrated: dict[str, _Quality] = {}
+
+    @property
+    def switched_off(self) -> set[Kind]:
+        return {kind for kind, level in self.checks.items() if level == "off"}
 
     def updated(self, values: Mapping[str, Any], where: str = "settings") -> "Settings":
         """These settings with `values` laid over them; tables are merged key by key."""

@@ -1,7 +1,7 @@
 """Running one rule on two strings."""
 
 from qelens.checks.pair import Pair
-from qelens.checks.rules import RULES
+from qelens.checks.rules import load_rule
 from qelens.text.analysis import analyser_for
 
 
@@ -10,7 +10,7 @@ def findings(kind, languages, source, translation, kept=()):
     pair = Pair(
         analyser_for(source_lang).analyse(source), analyser_for(target_lang).analyse(translation), kept
     )
-    return list(RULES[kind](pair))
+    return list(load_rule(kind)(pair))
 
 
 def alarms(kind, languages, source, translation, kept=()):

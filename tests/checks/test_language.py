@@ -1,6 +1,6 @@
 import pytest
 
-from qelens.checks.language import check_language
+from qelens.checks.language import check
 from qelens.checks.pair import Pair
 from qelens.text.analysis import analyser_for
 
@@ -9,7 +9,7 @@ def severities(
     translation, language, source="Restart the nginx daemon with systemctl before you open the valve."
 ):
     pair = Pair(analyser_for("en").analyse(source), analyser_for(language).analyse(translation))
-    return [finding.severity for finding in check_language(pair)]
+    return [finding.severity for finding in check(pair)]
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,7 @@ def test_a_third_language_is_critical(translation, language):
         ("nginx daemon systemctl restart", "zh"),
         ("OK", "ru"),
         ("Ponovo pokrenite uslugu pre nego što otvorite ventil.", "sr"),
+        ("Ponovo pokrenite uslugu pre nego što otvorite ventil.", "sr-RS"),
         ("Reinicie o servizo antes de abrir a válvula.", "gl"),
         ("バルブを開ける前にサービスを再起動してください。", "ja"),
     ],

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qelens.checks.rules import RULES, empty, too_long
+from qelens.checks.rules import RULES
+from qelens.checks.unreadable import blank, too_long
 from qelens.records import MAX_SEGMENT_LENGTH
 from tests.checks.rule_helpers import findings
 
@@ -19,7 +20,7 @@ pairs = st.sampled_from(["en de", "zh en", "en zh"])
 @given(languages=pairs, source=texts, translation=texts)
 def test_every_finding_has_a_span_that_fits_its_text(kind, languages, source, translation):
     for finding in findings(kind, languages, source, translation):
-        assert finding.kind == kind
+        assert finding.kind == RULES[kind].kind
         assert finding.source or finding.translation
         for span, text in ((finding.source, source), (finding.translation, translation)):
             assert span is None or text[span.start : span.end] == span.text != ""
@@ -31,14 +32,14 @@ def test_a_text_agrees_with_itself(kind, text):
     assert findings(kind, "en en-GB", text, text) == []
 
 
-@pytest.mark.parametrize("blank", ["", " \n", "\u200b\u3000"])
-def test_a_blank_translation_is_empty(blank):
-    assert [finding.source.text for finding in empty("Start.", blank)] == ["Start."]
-    assert empty(" ", blank) == []
+@pytest.mark.parametrize("nothing", ["", " \n", "\u200b\u3000"])
+def test_a_blank_translation_is_empty(nothing):
+    assert [finding.source.text for finding in blank("Start.", nothing)] == ["Start."]
+    assert blank(" ", nothing) == []
 
 
 def test_punctuation_is_not_blank():
-    assert empty("Start.", ".") == []
+    assert blank("Start.", ".") == []
 
 
 def test_too_long_points_at_what_is_past_the_limit():

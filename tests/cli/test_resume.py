@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from qelens.scoring.scorer import Scorer
@@ -16,16 +18,16 @@ def stopped(qelens, tmp_path, monkeypatch):
         "--resume",
     )
     scored = []
-    score_chunk = Scorer._score_chunk
+    assess = Scorer._assess
 
     def counting(scorer, segments):
         if len(scored) == 96:
             scored.append(None)
             raise KeyboardInterrupt
         scored.extend(segments)
-        return score_chunk(scorer, segments)
+        return assess(scorer, segments)
 
-    monkeypatch.setattr(Scorer, "_score_chunk", counting)
+    monkeypatch.setattr(Scorer, "_assess", counting)
     assert qelens(*arguments).returncode == 130
     assert sorted(path.name for path in tmp_path.iterdir()) == ["job.tsv", "out.jsonl.resume"]
     return arguments, scored
@@ -49,3 +51,49 @@ def test_a_journal_of_other_settings_or_text_is_refused(qelens, stopped, tmp_pat
     job.write_text(job.read_text(encoding="utf-8").replace("Sie", "du"), encoding="utf-8")
     assert "segment 1 has other text" in qelens(*arguments).stderr
     assert not (tmp_path / "out.jsonl").exists()
+
+
+@pytest.fixture
+def project(qelens, tmp_path, monkeypatch):
+    """Two catalogues and a glossary of both languages, in a run that stopped after 64 segments."""
+    monkeypatch.chdir(tmp_path)
+    Path("locales").mkdir()
+    for language, valve in ("de", "Ventil"), ("fr", "vanne"):
+        entries = "".join(f'\nmsgid "Valve {n}"\nmsgstr "{valve} {n + 500}"\n' for n in range(20, 60))
+        Path(f"locales/{language}.po").write_text(f'msgid ""\nmsgstr "Language: {language}\\n"\n{entries}')
+    Path("terms.csv").write_text("en,de,fr\nvalve,Ventil,vanne\n")
+    options = "--fast", "--glossary", "terms.csv", "-o", "out.jsonl", "--annotate", "copies", "--resume"
+    assess = Scorer._assess
+
+    def stopping(scorer, segments):
+        if len(segments) < 32:
+            raise KeyboardInterrupt
+        return assess(scorer, segments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Scorer, "_assess", stopping)
+        assert qelens("score", "locales", *options).returncode == 130
+    return options
+
+
+def test_the_path_may_be_spelt_another_way(qelens, project, tmp_path):
+    assert qelens("score", tmp_path / "locales", *project).returncode == 0
+    assert [path.read_text().count("# qelens: number") for path in Path("copies").iterdir()] == [40, 40]
+
+
+def test_a_change_to_any_language_of_the_glossary_is_refused(qelens, project):
+    Path("terms.csv").write_text("en,de,fr\nvalve,Ventil,soupape\n")
+    result = qelens("score", "locales", *project)
+    assert (result.returncode, "glossary" in result.stderr) == (2, True)
+
+
+def test_replayed_segments_are_judged_by_the_new_settings(qelens, project):
+    assert (
+        qelens("score", "locales", *project, "--check", "number=info", "--fail-on", "review").returncode == 0
+    )
+
+
+def test_a_file_that_is_no_journal_is_left_alone(qelens, project):
+    Path("out.jsonl.resume").write_text("mine\n")
+    assert qelens("score", "locales", *project).returncode == 2
+    assert Path("out.jsonl.resume").read_text() == "mine\n"

@@ -41,7 +41,7 @@ def test_kobe_worked_example():
 )
 def test_mentions_are_linked_through_the_graph(scorer, source, translation, expected):
     texts = analyser_for("en").analyse(source), analyser_for("fr").analyse(translation)
-    assert count_mentions(scorer.inspector(("en", "fr")).terms.matcher, *texts) == expected
+    assert count_mentions(scorer.terms.checks["en", "fr"].matcher, *texts) == expected
 
 
 def system(wrong, count=40):

@@ -1,6 +1,7 @@
 import pytest
 
 from qelens.errors import InputError
+from qelens.records import Context
 from tests.files.samples import PO, texts
 
 
@@ -52,3 +53,10 @@ def test_a_catalogue_past_the_limit_is_refused(job, monkeypatch):
     monkeypatch.setattr("qelens.files.reading.MAX_WHOLE_FILE", 100)
     with pytest.raises(InputError, match="over the limit"):
         list(job("a.po", PO))
+
+
+def test_flags_notes_and_the_limit_are_the_context(job):
+    entry = 'msgid "a"\nmsgstr "b"\n'
+    content = f"# mine\n#. A button\n#, fuzzy, c-format\n#, max-length:9\n{entry}\n{entry}"
+    contexts = [segment.context for segment in job("a.po", content)]
+    assert contexts == [Context(("c-format", "max-length:9"), ("A button",), 9), Context()]

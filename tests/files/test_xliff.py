@@ -1,6 +1,7 @@
 import pytest
 
 from qelens.errors import InputError
+from qelens.records import Context
 from qelens.text.markup import find_markup
 from tests.files.samples import MEMOQ, SDLXLIFF, XLIFF_1, XLIFF_2
 
@@ -76,3 +77,42 @@ def test_settings_are_inherited_all_through_a_long_file(job):
 def test_deep_nesting_is_refused(job):
     with pytest.raises(InputError, match="deeper than the limit of 256"):
         list(job("a.xlf", XLIFF_1.replace("<body>", "<body>" + "<group>" * 300 + "</group>" * 300)))
+
+
+def version_1(units):
+    return f'<xliff version="1.2"><file source-language="en" target-language="de">{units}</file></xliff>'
+
+
+def test_the_context_of_version_1(job):
+    texts = "<source>a</source><target>b</target>"
+    notes = '<note>A button</note><note from="qelens">number</note>'
+    content = version_1(
+        f'<trans-unit id="1" maxwidth="8" size-unit="char">{texts}{notes}</trans-unit>'
+        f'<trans-unit id="pixels" maxwidth="8">{texts}</trans-unit>'
+        f'<group size-unit="char"><trans-unit id="3" maxwidth="5">{texts}</trans-unit></group>'
+    )
+    expected = [Context(notes=("A button",), max_length=8), Context(), Context(max_length=5)]
+    assert [segment.context for segment in job("a.xlf", content)] == expected
+    assert {segment.context.max_length for segment in job("a.xlf", content, source_lang="de")} == {None}
+
+
+def test_the_context_of_version_2(job):
+    one = "<segment><source>a</source><target>b</target></segment>"
+    content = (
+        '<xliff version="2.0" srcLang="en" trgLang="de" '
+        'xmlns:slr="urn:oasis:names:tc:xliff:sizerestriction:2.0">'
+        '<file><slr:profiles generalProfile="xliff:codepoints"/>'
+        f'<unit slr:sizeRestriction="2,8"><notes><note>A button</note></notes>{one}</unit>'
+        f'<unit id="two" slr:sizeRestriction="8">{one}{one}</unit></file>'
+        f'<file><unit id="no profile" slr:sizeRestriction="8">{one}</unit></file></xliff>'
+    )
+    first, *others = job("a.xlf", content)
+    assert (first.id, first.context) == (1, Context(notes=("A button",), max_length=8))
+    assert [segment.context for segment in others] == [Context()] * 3
+
+
+def test_a_translation_of_a_blank_source_is_read(job):
+    unit = '<trans-unit id="{0}"><source> </source><target>{0}</target></trans-unit>'
+    read = job("a.xlf", version_1(unit.format("Hallo") + unit.format("")))
+    assert [segment.translation for segment in read] == ["Hallo"]
+    assert read.passed_over == {"with no source text": 1}

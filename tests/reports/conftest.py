@@ -2,7 +2,6 @@ import pytest
 
 from qelens import Scorer, Segment, Term
 from qelens.reports.overview import overview_of
-from qelens.reports.run import score_job
 from tests.browser import browser, page  # noqa: F401
 
 GLOSSARY = [Term("valve", "Ventil"), Term("valve", "Armatur", "admitted"), Term("pump", "Pumpe")]
@@ -18,7 +17,11 @@ def report_on():
             Segment(*row) if len(row) > 2 else Segment(*row, "job.po", line)
             for line, row in enumerate(rows, 1)
         ]
-        job = list(score_job(scorer, segments))
-        return job, overview_of(job, scorer.evidence, {"locked": 3}, scorer.signature), scorer.evidence
+        job = list(scorer.score_all(segments))
+        return (
+            job,
+            overview_of(job, scorer.terms.known_terms, {"locked": 3}, scorer.signature),
+            scorer.terms.known_terms,
+        )
 
     return make

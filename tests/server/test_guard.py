@@ -63,7 +63,7 @@ def test_the_page_has_a_security_policy(client):
 
 
 def test_a_crash_is_logged_without_the_users_text(client, scorer, monkeypatch, caplog):
-    monkeypatch.setattr(scorer, "languages_of", lambda segment: {}[segment.source])
+    monkeypatch.setattr(scorer.default_languages, "of", lambda segment: {}[segment.source])
     assert (
         client.post("/api/score", json={"segments": [{"source": "x" * 9, "translation": ""}]}).status_code
         == 500

@@ -1,1 +1,1 @@
-"""One module per check: a pair in, findings out."""
+"""One module for each rule: a pair in, findings out."""

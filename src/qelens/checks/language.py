@@ -4,6 +4,7 @@ from functools import cache
 
 import regex
 
+from qelens.checks import untranslated
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
 from qelens.text.analysis import Word, analyser_for
@@ -11,7 +12,7 @@ from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_of
 
 _SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang", "Hani"]}
-# Languages that are commonly written in either.
+# Languages that are commonly written in either, unless the tag names one.
 _LATIN_OR_CYRILLIC = ("az", "bs", "kk", "sr", "tk", "uz")
 _KANA = regex.compile(r"[\p{Script=Hira}\p{Script=Kana}]")
 _COMMON_LANGUAGES = (
@@ -35,12 +36,15 @@ _COMMON_LANGUAGES = (
 _FEWEST_WORDS = 4
 
 
-def check_language(pair: Pair) -> list[Finding]:
+def check(pair: Pair) -> list[Finding]:
     """Only words that the source lacks are evidence: names and code stay as they are in any language."""
     translation = pair.translation
     copied = {word.folded for word in pair.source.words}
     own = [w for w in translation.words if w.role in ("content", "function") and w.folded not in copied]
     if not (_in_other_script(own, translation.language) or _in_other_words(own, translation.language)):
+        return []
+    # The source's own words, left as they were, are the other rule's to report.
+    if any(finding.is_alarm for finding in untranslated.check(pair)):
         return []
     whole = Span.of(translation.text, 0, len(translation.text))
     message = f"The translation is not in the target language, {translation.language}."
@@ -78,7 +82,8 @@ def _in_other_words(words: list[Word], language: str) -> bool:
 @cache
 def _script(language: str) -> regex.Pattern[str] | None:
     script = script_of(language) or ""
-    scripts = ["Latn", "Cyrl"] if language in _LATIN_OR_CYRILLIC else _SCRIPTS.get(script, [script])
+    takes_either = base_language(language) in _LATIN_OR_CYRILLIC and script not in language.split("-")
+    scripts = ["Latn", "Cyrl"] if takes_either else _SCRIPTS.get(script, [script])
     try:
         return regex.compile("|".join(rf"\p{{Script={name}}}" for name in scripts))
     except regex.error:

@@ -1,41 +1,31 @@
-"""Translations that are blank, and segments too long to check. Both stand in for every other check."""
+"""A translation that is longer than its place in the product allows."""
 
-import re
+from typing import Annotated
 
-from qelens.records import MAX_SEGMENT_LENGTH, Finding, Span
+from msgspec import Meta, Struct
 
-# Zero-width characters and direction marks show nothing either.
-_VISIBLE = re.compile(r"[^\s\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+from qelens.checks.pair import Pair
+from qelens.records import Finding, Span
 
 
-def empty(source: str, translation: str) -> list[Finding]:
-    if _VISIBLE.search(translation) or not _VISIBLE.search(source):
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    # For segments whose file gives no limit.
+    limit: Annotated[int, Meta(ge=1)] | None = None
+
+
+def check(pair: Pair, options: Options) -> list[Finding]:
+    limit, text = pair.context.max_length or options.limit, pair.translation.text
+    if limit is None or len(text) <= limit:
         return []
-    whole = Span.of(source, 0, len(source))
-    return [Finding(kind="empty", severity="critical", source=whole, message="The translation is blank.")]
-
-
-def too_long(source: str, translation: str) -> list[Finding]:
-    if len(source) <= MAX_SEGMENT_LENGTH >= len(translation):
+    # Tags are not shown, and of an ICU message only one branch is.
+    if any(kind == "syntax" for _, _, kind in pair.translation.markup):
         return []
-    side, text = ("source", source) if len(source) > MAX_SEGMENT_LENGTH else ("translation", translation)
-    message = (
-        f"The {side} has {len(text):,} characters and the limit is {MAX_SEGMENT_LENGTH:,}, "
-        "so the segment was not checked. Split it into paragraphs or sentences."
-    )
-    return [
-        Finding(
-            kind="too_long",
-            severity="major",
-            message=message,
-            source=_excess(source),
-            translation=_excess(translation),
-        )
-    ]
-
-
-def _excess(text: str) -> Span | None:
-    """The start of what lies past the limit; all of it could be megabytes."""
-    if len(text) <= MAX_SEGMENT_LENGTH:
-        return None
-    return Span.of(text, MAX_SEGMENT_LENGTH, min(len(text), MAX_SEGMENT_LENGTH + 100))
+    in_tags = {
+        at for start, end, kind in pair.translation.markup if kind == "tag" for at in range(start, end)
+    }
+    shown = [at for at in range(len(text)) if at not in in_tags]
+    if len(shown) <= limit:
+        return []
+    message = f"The translation has {len(shown):,} characters, and the limit is {limit:,}."
+    excess = Span.of(text, shown[limit], shown[-1] + 1)
+    return [Finding(kind="length", severity="minor", translation=excess, message=message)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats
-from qelens.models.estimator import EstimatorInput, Judgement
+from qelens.models.estimator import Judgement
 from qelens.records import Finding, Severity, Span
 
 # The estimator's probabilities at which a word is mentioned, and at which it is an alarm.
@@ -35,8 +35,8 @@ class _Run(NamedTuple):
 class Meaning:
     """What the encoder and the estimator make of one pair."""
 
-    def __init__(self, links: EncoderLinks, seen: EstimatorInput, judgement: Judgement) -> None:
-        self.links, self.seen, self.judgement = links, seen, judgement
+    def __init__(self, links: EncoderLinks, judgement: Judgement) -> None:
+        self.links, self.judgement = links, judgement
         cut = len(links.source.encoding.ids)
         # For each word, the probability that the other side has nothing for it.
         self.omitted = links.source.word_means(judgement.unmatched[:cut])

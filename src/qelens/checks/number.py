@@ -96,7 +96,7 @@ class _Side:
         return bool(before or _NAME_AFTER.match(self.text, number.end))
 
 
-def check_numbers(pair: Pair) -> list[Finding]:
+def check(pair: Pair) -> list[Finding]:
     digits, translated_digits = _DIGITS.findall(pair.source.masked), _DIGITS.findall(pair.translation.masked)
     findings = list(_lost_signs(pair.source, pair.translation)) if digits and translated_digits else []
     if digits == translated_digits or _is_phone_regrouped(pair.source.masked, digits, translated_digits):

@@ -41,7 +41,7 @@ class _Item(NamedTuple):
     span: Span
 
 
-def check_placeholders(pair: Pair) -> list[Finding]:
+def check(pair: Pair) -> list[Finding]:
     source, translation = pair.source, pair.translation
     if not source.markup and not translation.markup:
         return []

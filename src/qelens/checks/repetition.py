@@ -27,7 +27,7 @@ class _Loop(NamedTuple):
     times: int
 
 
-def check_repetition(pair: Pair) -> list[Finding]:
+def check(pair: Pair) -> list[Finding]:
     translation = pair.translation
     keys = [word.folded for word in translation.words]
     loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []

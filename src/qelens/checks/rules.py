@@ -1,21 +1,50 @@
-"""The checks that need no graph and no model."""
+"""The checks that need no graph and no model.
 
-from collections.abc import Callable, Iterable
+A rule is the module of its name, with `check(pair)`. If it has a struct `Options`, that is read from
+`[rules.NAME]` in the settings, and it has `check(pair, options=...)`.
+"""
 
-from qelens.checks.length import empty, too_long
-from qelens.checks.number import check_numbers
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import msgspec
+
 from qelens.checks.pair import Pair
-from qelens.checks.placeholder import check_placeholders
-from qelens.checks.repetition import check_repetition
-from qelens.checks.untranslated import check_untranslated
+from qelens.errors import UsageError
 from qelens.records import Finding, Kind
 
-__all__ = ["RULES", "empty", "too_long"]
+Check = Callable[[Pair], Iterable[Finding]]
 
-# `too_long` and `empty` stand apart: they take plain strings, and where one fires nothing else is run.
-RULES: dict[Kind, Callable[[Pair], Iterable[Finding]]] = {
-    "number": check_numbers,
-    "placeholder": check_placeholders,
-    "untranslated": check_untranslated,
-    "repetition": check_repetition,
+
+class Rule(NamedTuple):
+    kind: Kind
+    # Packages whose data it reads, so that their versions are in the signature.
+    packages: tuple[str, ...] = ()
+
+
+RULES = {
+    "number": Rule("number", ("babel", "unicode-rbnf")),
+    "placeholder": Rule("placeholder"),
+    "untranslated": Rule("untranslated"),
+    "repetition": Rule("repetition"),
+    "language": Rule("untranslated"),
+    "length": Rule("length"),
 }
+
+
+def load_rule(name: str, options: Mapping[str, Any] | None = None) -> Check:
+    if name not in RULES:
+        raise UsageError(f"[rules.{name}]: there is no such rule. Choose from: {', '.join(RULES)}.")
+    module = import_module(f"qelens.checks.{name}")
+    check: Check = module.check
+    if not hasattr(module, "Options"):
+        if options:
+            raise UsageError(f"[rules.{name}]: this rule has no options. Remove the table.")
+        return check
+    try:
+        return partial(module.check, options=msgspec.convert(options or {}, module.Options))
+    except msgspec.ValidationError as error:
+        choices = ", ".join(module.Options.__struct_fields__)
+        raise UsageError(f"[rules.{name}]: {error}. Its options are: {choices}.") from error

@@ -27,7 +27,7 @@ _HAN_SENTENCE = re.compile("[\u4e00-\u9fff]{5}[。！？]")
 _SHORTEST_PASSAGE = 5
 
 
-def check_untranslated(pair: Pair) -> list[Finding]:
+def check(pair: Pair) -> list[Finding]:
     source, translation = pair.source, pair.translation
     if base_language(source.language) == base_language(translation.language):
         return []

@@ -47,6 +47,7 @@ def calibrate(
     """Choose the pass threshold from labelled rows, and save it in qelens.toml for `score` to use."""
     from qelens.evaluation import calibration
     from qelens.reports.calibration import calibration_lines
+    from qelens.scoring.judge import pass_threshold
     from qelens.training.labels import read_labels_or_postedits
 
     shares = _share("--max-bad", max_bad), _share("--confidence", confidence)
@@ -58,14 +59,17 @@ def calibrate(
     segments = _unseen_by(evidence.model, labelled.read_segments(files, options))
     with showing_progress() as progress:
         labels = read_labels_or_postedits(
-            segments, label, label_kind, scorer.languages_of(segments[0])[1], progress
+            segments, label, label_kind, scorer.default_languages.of(segments[0])[1], progress
         )
         result = calibration.calibrate(labels, scorer, bad_from, *shares, progress)
     deliver(result, calibration_lines(result), outputs)
+    # Rows in a language that the encoder lacks say nothing of the encoder's threshold.
+    models = set(map(scorer.assessor.model_name, scorer.assessor.pairs))
+    model = models.pop() if len(models) == 1 else scorer.model_name
     if result.threshold is None or dry_run:
-        note(f"Nothing was saved; the threshold stays {scorer.pass_threshold:g}.")
+        note(f"Nothing was saved; the threshold stays {pass_threshold(scorer.settings, model):g}.")
         return
-    calibration.save_threshold(settings_file, scorer.model_name, result.threshold, result.confidence)
+    calibration.save_threshold(settings_file, model, result.threshold, result.confidence)
     note(f"Saved in {settings_file}, where `qelens score` finds it when it runs with this model.")
     if scorer.settings.pass_threshold is not None:
         note(

@@ -47,7 +47,7 @@ def evaluate(
     segments = labelled.read_segments(files, options)
     if seen := len(segments) - len(unseen_rows(evidence.model, segments)):
         note(f"The model trained on {seen:,} of these rows, so the figures flatter it.")
-    language = scorer.languages_of(segments[0])[1] if scorer else segments[0].target_lang
+    language = scorer.default_languages.of(segments[0])[1] if scorer else segments[0].target_lang
     with showing_progress() as progress:
         labels = read_labels_or_postedits(segments, label, label_kind, language, progress)
         scores = [agreement.column_scores(labels, column, lower_is_better) for column in columns or ()]

@@ -13,12 +13,11 @@ from qelens.cli.options import Files, Reading, SkipApproved, Sources, Translatio
 from qelens.cli.scorer_options import Evidence, ThresholdOption, make_scorer, refuse_overwriting
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
-from qelens.records import Verdict
+from qelens.records import Estimate, Verdict
 
 if TYPE_CHECKING:
-    from qelens.reports.gate import Gate
     from qelens.reports.overview import Overview
-    from qelens.reports.summary import Scored
+    from qelens.runs.gate import Gate
 
 _WORST_BY_DEFAULT = 10
 
@@ -53,13 +52,11 @@ RecordUnknown = Annotated[
 ]
 FailUnder = Annotated[float | None, _gate(metavar="MEAN", min=0, help="Exit 1 if the mean quality is lower.")]
 FailOnOption = Annotated[
-    Literal["minor", "major", "critical"] | None,
-    _gate(case_sensitive=False, help="Exit 1 on an alarm this grave or worse."),
+    Literal["minor", "major", "critical", "review"] | None,
+    _gate(case_sensitive=False, help="Exit 1 on an alarm this grave or worse, or on any `review` verdict."),
 ]
 BaselineOption = Annotated[Path | None, _gate(metavar="FILE", help="Alarms to dismiss.")]
-UpdateBaseline = Annotated[
-    bool, _gate("--update-baseline", help="Dismiss this run's alarms: rewrite the baseline.")
-]
+UpdateBaseline = Annotated[bool, _gate("--update-baseline", help="Add this run's alarms to the baseline.")]
 Resume = Annotated[
     bool,
     _output("--resume", help="Keep a journal beside -o, and go on from it if this run was stopped before."),
@@ -90,10 +87,11 @@ def score(
 ) -> None:
     """Score each segment of a job, and show what is wrong with it."""
     from qelens.files.annotate import Annotator
-    from qelens.reports.gate import Baseline, Gate
-    from qelens.reports.journal import journal_of
+    from qelens.files.baseline import Baseline
     from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
-    from qelens.reports.run import score_job
+    from qelens.runs.gate import Gate
+    from qelens.runs.journal import journal_of
+    from qelens.runs.run import score_job, signature_of
     from qelens.scoring.unknown_terms import UnknownTerms
 
     if update_baseline and not baseline:
@@ -108,22 +106,22 @@ def score(
     options = reading.options(scorer.languages, skip_approved=skip_approved)
     job = open_input(files, sources, translations, options)
     refuse_overwriting([*outputs, baseline], [*job.paths, *evidence.files])
-    dismissals = Baseline(baseline, scorer, updating=update_baseline)
+    dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
     annotator = Annotator(job, annotate) if annotate else None
     unknown = UnknownTerms()
 
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:
-            results = Outputs(writing, outputs, scorer.evidence, only, worst)
-            run = score_job(scorer, job, partial(open_workers, jobs, cluster), progress, journal)
-            for scored in map(dismissals.apply, run):
-                results.add(scored)
-                gate.add(scored.estimate)
+            results = Outputs(writing, outputs, scorer.terms.known_terms, only, worst)
+            run = score_job(scorer, job, partial(open_workers, jobs, cluster), progress, journal, dismissals)
+            for estimate in run:
+                results.add(estimate)
+                gate.add(estimate)
                 if annotator:
-                    annotator.add(scored.estimate)
+                    annotator.add(estimate)
                 if record_unknown:
-                    unknown.add(*scored)
-            overview = results.finish(job.passed_over, scorer.signature)
+                    unknown.add(estimate)
+            overview = results.finish(job.passed_over, signature_of(scorer, dismissals))
             copies = annotator.write() if annotator else []
         if journal:
             journal.unlink()
@@ -132,17 +130,17 @@ def score(
         piped = STANDARD_OUTPUT in outputs
         _show(overview, None if worst is None else results.worst(), piped=piped)
         report_reading(job)
-        for read in scorer.glossaries:
+        for read in scorer.terms.glossaries:
             report_reading(read)
-        if remark := dismissals.finish():
-            note(remark)
+        if dismissals:
+            note(dismissals.finish())
         for path in [*outputs, *copies]:
             if path != STANDARD_OUTPUT:
                 note(f"Wrote {path}")
         _enforce(gate, overview, piped=piped)
 
 
-def _show(overview: "Overview", worst: "list[Scored] | None", *, piped: bool) -> None:
+def _show(overview: "Overview", worst: list[Estimate] | None, *, piped: bool) -> None:
     """The whole report if there are worst segments to show, and else the summary as a note."""
     from rich.console import Console
 
@@ -151,7 +149,7 @@ def _show(overview: "Overview", worst: "list[Scored] | None", *, piped: bool) ->
     if worst is None:
         note("\n".join([*summary_lines(overview.summary), overview.signature]))
     else:
-        print_report(Console(stderr=piped), [estimate for estimate, _ in worst], overview)
+        print_report(Console(stderr=piped), worst, overview)
 
 
 def _enforce(gate: "Gate", overview: "Overview", *, piped: bool) -> None:

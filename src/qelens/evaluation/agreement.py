@@ -69,7 +69,9 @@ def evaluate(
         raise InputError(f"{labels.segments[0].file}: has {len(labels)} rows. Give {_MIN_ROWS} or more.")
     if scorer is None:
         return judge_scores(labels, others, progress), list(others)
-    word_labels = read_word_labels(labels.segments, [scorer.languages_of(s)[1] for s in labels.segments])
+    word_labels = read_word_labels(
+        labels.segments, [scorer.default_languages.of(s)[1] for s in labels.segments]
+    )
     estimates = score_rows(labels, scorer, progress)
     scores = [*estimate_scores(labels, estimates), *others]
     words = word_agreements(word_labels, estimates) if word_labels else []

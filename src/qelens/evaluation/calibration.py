@@ -19,8 +19,8 @@ from qelens.evaluation.agreement import score_rows
 from qelens.evaluation.labels import Labels
 from qelens.files.output import replacing
 from qelens.progress import Progress, no_progress
+from qelens.scoring.judge import needs_a_person
 from qelens.scoring.scorer import Scorer
-from qelens.scoring.scores import verdict
 from qelens.stats.agreement import Numbers, auc
 from qelens.stats.bootstrap import Rows
 
@@ -67,7 +67,7 @@ def calibrate(
     estimates = score_rows(labels, scorer, progress)
     bad = labels.goodness <= (bad_from if labels.higher_is_better else -bad_from)
     # A serious alarm sends a segment to review whatever the threshold.
-    quality = np.array([e.quality if verdict(e.quality, e.findings, 0) == "pass" else -1 for e in estimates])
+    quality = np.array([-1 if needs_a_person(e.findings) else e.quality for e in estimates])
     groups = labels.groups
     thresholds = {
         promise: choose_threshold(quality, bad, groups, promise, confidence)

@@ -14,8 +14,8 @@ from qelens.errors import InputError
 from qelens.evaluation.kobe import Mentions, count_mentions, kobe_score
 from qelens.progress import Progress, no_progress
 from qelens.records import MAX_SEGMENT_LENGTH, Estimate, Languages, Segment
+from qelens.scoring.judge import term_weights
 from qelens.scoring.scorer import Scorer
-from qelens.scoring.scores import term_weights
 from qelens.stats.agreement import Numbers
 from qelens.stats.bootstrap import Interval, resamples
 from qelens.text.analysis import analyser_for
@@ -85,8 +85,8 @@ def compare(
     """`outputs` holds the segments of each system, under its name."""
     paired = _paired(outputs)
     every_source = next(iter(paired.values()))
-    languages = scorer.languages_of(every_source[0])
-    tallied = _score_distinct(scorer, paired, languages, progress)
+    languages = scorer.default_languages.of(every_source[0])
+    tallied = _score_distinct(scorer, paired, progress)
     scored = []
     for name, segments in paired.items():
         estimates, tallies = zip(*(tallied[s.source, s.translation] for s in segments), strict=True)
@@ -137,17 +137,17 @@ def _numbered(segments: Sequence[Segment]) -> Iterator[tuple[tuple[str, int], Se
 
 
 def _score_distinct(
-    scorer: Scorer, outputs: Mapping[str, Sequence[Segment]], languages: Languages, progress: Progress
+    scorer: Scorer, outputs: Mapping[str, Sequence[Segment]], progress: Progress
 ) -> dict[tuple[str, str], tuple[Estimate, list[float]]]:
     """Systems often agree word for word, so each pair of texts is scored once."""
     distinct = {(s.source, s.translation): s for row in zip(*outputs.values(), strict=True) for s in row}
-    terms = scorer.inspector(languages).terms
     tallied = {}
     for texts, estimate in zip(distinct, scorer.score_all(distinct.values()), strict=True):
         mentions = Mentions(0, 0, 0)
+        terms = scorer.terms.checks.get(estimate.languages)
         if terms and max(map(len, texts)) <= MAX_SEGMENT_LENGTH:
             source, translation = (
-                analyser_for(tag).analyse(text) for tag, text in zip(languages, texts, strict=True)
+                analyser_for(tag).analyse(text) for tag, text in zip(estimate.languages, texts, strict=True)
             )
             mentions = count_mentions(terms.matcher, source, translation)
         tallied[texts] = (

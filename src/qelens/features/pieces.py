@@ -1,16 +1,23 @@
 """What the estimator sees of a pair: one row for each word piece, the source's first."""
 
 from collections.abc import Sequence
+from typing import Final, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats, Indices, Matches
 from qelens.models.estimator import EstimatorInput
 from qelens.records import Finding, Span
 
+Float = TypeVar("Float", np.float16, np.float32)
+
 FEATURE_COUNT = 29
+# The rules whose alarms it was shown in training.
+RULES_SHOWN = ("number", "placeholder", "untranslated", "repetition")
+# The groups of `train features` that take seconds to learn. The encoder stands in for the neural ones.
+CORPUS_GROUPS: Final = ("baseline", "ratios", "edits")
 
 _RULE_GROUPS = (("number", "placeholder"), ("untranslated",), ("repetition",))
 _NEIGHBOURS = np.array([-1, 1, -2, 2])
@@ -19,7 +26,7 @@ _LONGEST = 120
 
 
 def estimator_input(links: EncoderLinks, findings: Sequence[Finding]) -> EstimatorInput | None:
-    """None if a side has nothing to read. Of `findings`, only the rules' alarms are used."""
+    """None if a side has nothing to read. `findings` are those of `RULES_SHOWN`."""
     if links.matches is None:
         return None
     source, translation = links.source, links.translation
@@ -36,6 +43,11 @@ def estimator_input(links: EncoderLinks, findings: Sequence[Finding]) -> Estimat
         features=np.column_stack([is_translation, np.concatenate(sides)]).astype(np.float32),
         related=np.concatenate([_related(forward.partner, 0, length), _related(backward.partner, length, 0)]),
     )
+
+
+def with_corpus_features(features: NDArray[Float], values: NDArray[np.floating]) -> NDArray[Float]:
+    """Every piece gets the features of its pair, with their long tails drawn in."""
+    return np.hstack([features, np.tile(np.arcsinh(values), (len(features), 1))], dtype=features.dtype)
 
 
 def _side(

@@ -168,6 +168,7 @@ def _selected(file: InputFile, segments: Iterator[Segment]) -> Iterator[Segment]
                 translation=segment.source,
                 source_lang=source_lang or segment.target_lang,
                 target_lang=target_lang or segment.source_lang,
+                context=replace(segment.context, max_length=None),
             )
         elif (languages := (source_lang or declared[0], target_lang or declared[1])) != declared:
             yield replace(segment, source_lang=languages[0], target_lang=languages[1])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from qelens.files.formats import ascii_start
 from qelens.files.headings import language_in_path, language_of
 from qelens.files.reading import NO_TRANSLATION, InputFile
-from qelens.records import Segment, State
+from qelens.records import NO_CONTEXT, Context, Segment, State
 from qelens.text.languages import base_language, parse_tag
 from qelens.text.markup import find_markup
 
@@ -22,7 +22,9 @@ class Entry:
     # Where its comments start, and where its msgid is.
     first_line: int
     line: int = 0
-    fuzzy: bool = False
+    # From the lines that start with `#,` and `#.`.
+    flags: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     # The lines of the string after each keyword.
     strings: dict[str, list[str]] = field(default_factory=dict)
 
@@ -37,19 +39,18 @@ def read_po(file: InputFile) -> Iterator[Segment]:
             languages = _languages(file, strings.get("msgstr", ""))
             continue
         number += 1
-        state: State = "fuzzy" if entry.fuzzy else "translated"
+        state: State = "fuzzy" if "fuzzy" in entry.flags else "translated"
+        context = _context(entry) if entry.flags or entry.notes else NO_CONTEXT
         for keyword, translation in strings.items():
             if not keyword.startswith("msgstr"):
                 continue
             if not translation:
                 file.passed_over[NO_TRANSLATION] += 1
-            elif form := keyword.removeprefix("msgstr"):
-                source = _source_of_form(strings, keyword)
-                yield Segment(
-                    source, translation, file.name, entry.line, f"{number}{form}", state, *languages
-                )
-            else:
-                yield Segment(strings["msgid"], translation, file.name, entry.line, number, state, *languages)
+                continue
+            form = keyword.removeprefix("msgstr")
+            source = _source_of_form(strings, keyword) if form else strings["msgid"]
+            where = file.name, entry.line, f"{number}{form}" if form else number
+            yield Segment(source, translation, *where, state, *languages, None, context)
 
 
 def po_encoding(file: InputFile) -> str:
@@ -87,10 +88,19 @@ def read_entries(file: InputFile) -> Iterator[Entry]:
             if re.match(r"#~\s*msgid\s", line):
                 file.passed_over["obsolete"] += 1
             entry = None
-        elif line.startswith("#,") and "fuzzy" in line:
-            entry.fuzzy = True
+        elif line.startswith("#,"):
+            entry.flags += filter(None, map(str.strip, line[2:].split(",")))
+        elif line.startswith("#."):
+            entry.notes.append(line[2:].strip())
     if entry and entry.strings:
         yield _whole(file, entry)
+
+
+def _context(entry: Entry) -> Context:
+    """`max-length:N` is Weblate's flag."""
+    limits = (re.fullmatch(r"max-length:([0-9]{1,9})", flag) for flag in entry.flags)
+    flags = tuple(flag for flag in entry.flags if flag != "fuzzy")
+    return Context(flags, tuple(entry.notes), next((int(limit[1]) for limit in limits if limit), None))
 
 
 def _fault(match: re.Match[str] | None) -> str:

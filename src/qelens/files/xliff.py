@@ -1,15 +1,17 @@
 """XLIFF 1.2 and 2.x, with the states and locks that Trados, memoQ and Phrase add to it."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from qelens.files.inline_codes import has_text, is_code, texts_with_codes
 from qelens.files.reading import NO_TRANSLATION, InputFile
 from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, stream_units
-from qelens.records import Segment, State
+from qelens.records import NO_CONTEXT, Context, Segment, State
 from qelens.text.languages import parse_tag
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+_SIZES = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
 
 _NOT_STARTED = {"new", "needs-translation", "initial", "NotStarted", "Unspecified"}
 _UNCONFIRMED = _NOT_STARTED | {
@@ -35,16 +37,30 @@ def read_xliff(file: InputFile) -> Iterator[Segment]:
 def placed_segments(file: InputFile, *, keep: bool = False) -> Iterator[Placed]:
     """`keep` leaves the whole document in memory."""
     group = source_lang = target_lang = translate = None
-    for number, unit in enumerate(stream_units(file, "trans-unit", "unit", long_texts=True, keep=keep), 1):
+    number, counts_characters = 0, False
+    # The `<file>` of XLIFF 2 that last said that its sizes are in characters.
+    file_in_characters = None
+    for unit in stream_units(file, "trans-unit", "unit", "profiles", long_texts=True, keep=keep):
+        if unit.tag.endswith("profiles"):
+            file_in_characters = (
+                unit.getparent() if unit.get("generalProfile") == "xliff:codepoints" else None
+            )
+            continue
+        number += 1
         if unit.getparent() is not group:
             group = unit.getparent()
             source_lang = parse_tag(_inherited(unit, "source-language") or _inherited(unit, "srcLang"))
             target_lang = parse_tag(_inherited(unit, "target-language") or _inherited(unit, "trgLang"))
             translate = _inherited(unit, "translate")
+            counts_characters = (
+                any(up is file_in_characters for up in unit.iterancestors())
+                or _inherited(unit, "size-unit") == "char"
+            )
         read_parts = _parts_1 if unit.tag.endswith("trans-unit") else _parts_2
-        parts = read_parts(file, unit, translatable=unit.get("translate", translate) != "no")
+        parts = list(read_parts(file, unit, translatable=unit.get("translate", translate) != "no"))
+        context = _context(unit, len(parts), counts_characters=counts_characters)
         for key, source, target, status, left_out in parts:
-            if left_out or not has_text(source):
+            if left_out or not (has_text(source) or (target is not None and has_text(target))):
                 file.passed_over[left_out or "with no source text"] += 1
             elif target is None or (status in _NOT_STARTED and not has_text(target)):
                 file.passed_over[NO_TRANSLATION] += 1
@@ -57,6 +73,7 @@ def placed_segments(file: InputFile, *, keep: bool = False) -> Iterator[Placed]:
                     _state(status),
                     source_lang or parse_tag(source.get(XML_LANG, "")),
                     target_lang or parse_tag(target.get(XML_LANG, "")),
+                    context=context,
                 )
                 yield segment, unit, target
 
@@ -65,6 +82,21 @@ def children(parent: Element) -> dict[str, Element]:
     """By local name if in the parent's own namespace, else by full name: extensions reuse XLIFF's names."""
     namespace = parent.tag[: parent.tag.find("}") + 1]
     return {child.tag.removeprefix(namespace): child for child in parent}
+
+
+def _context(unit: Element, segments: int, *, counts_characters: bool) -> Context:
+    """A width is in pixels unless the file says otherwise. A unit's limit is not that of its parts."""
+    notes = tuple(
+        note.text
+        for note in unit.iter("{*}note")
+        if note.text and "qelens" not in (note.get("from"), note.get("category"))
+    )
+    size = unit.get("maxwidth") or unit.get(f"{_SIZES}sizeRestriction")
+    if size and segments == 1 and unit.get("size-unit", "char" if counts_characters else "") == "char":
+        # The least size may come first.
+        limit = re.fullmatch(r"(?:\d+,)?(\d{1,9})", size)
+        return Context(notes=notes, max_length=int(limit[1]) if limit else None)
+    return Context(notes=notes) if notes else NO_CONTEXT
 
 
 @lru_cache

@@ -8,12 +8,11 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from markupsafe import Markup
 
-from qelens.records import Finding, Languages
+from qelens.records import Estimate, Finding, Languages
 from qelens.reports.marks import Side, gravest_first, is_right_to_left, marked_runs
 from qelens.reports.overview import Overview
 from qelens.reports.pages import write_page
-from qelens.reports.patterns import Evidence
-from qelens.reports.summary import Scored
+from qelens.reports.patterns import TermLookup
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -30,8 +29,8 @@ class _Numbering(dict[Key, int], Generic[Key]):
         return self[key]
 
 
-def write_html(path: Path, job: Iterable[Scored], overview: Overview, evidence: Evidence) -> None:
-    data = {"overview": overview_data(overview), "segments": segment_data(enumerate(job), evidence)}
+def write_html(path: Path, job: Iterable[Estimate], overview: Overview, known_terms: TermLookup) -> None:
+    data = {"overview": overview_data(overview), "segments": segment_data(enumerate(job), known_terms)}
     # With no "<" in it, no text can end the script element that holds the data.
     embedded = msgspec.json.encode(data).replace(b"<", rb"\u003c")
     pieces = codecs.iterdecode(
@@ -57,7 +56,7 @@ def overview_data(overview: Overview) -> Mapping[str, Any]:
     }
 
 
-def segment_data(job: Iterable[tuple[int, Scored]], evidence: Evidence) -> Mapping[str, Any]:
+def segment_data(job: Iterable[tuple[int, Estimate]], known_terms: TermLookup) -> Mapping[str, Any]:
     """Numbered segments in the packed form that `unpack` in segment.js reads."""
     origins: _Numbering[tuple[str | None, Languages]] = _Numbering()
     terms: _Numbering[tuple[str, Languages]] = _Numbering()
@@ -71,8 +70,8 @@ def segment_data(job: Iterable[tuple[int, Scored]], evidence: Evidence) -> Mappi
         return notes[finding.kind, finding.severity, finding.message, source, translation, expected, term]
 
     rows = []
-    for number, (estimate, languages) in job:
-        findings = gravest_first(estimate.findings)
+    for number, estimate in job:
+        languages, findings = estimate.languages, gravest_first(estimate.findings)
         row = (
             (number, origins[estimate.file, languages], estimate.line, estimate.id),
             (estimate.verdict, estimate.quality, estimate.term_score, estimate.effort),
@@ -83,7 +82,7 @@ def segment_data(job: Iterable[tuple[int, Scored]], evidence: Evidence) -> Mappi
         rows.append(msgspec.Raw(msgspec.json.encode(row)))
     return {
         "origins": [(file, *map(language_data, languages)) for file, languages in origins],
-        "terms": [evidence(text, languages) for text, languages in terms],
+        "terms": [known_terms(text, languages) for text, languages in terms],
         "notes": list(notes),
         "rows": rows,
     }

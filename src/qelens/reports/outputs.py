@@ -11,15 +11,15 @@ import msgspec
 from qelens.errors import UsageError
 from qelens.files.delimited import writing_table
 from qelens.files.output import replacing
-from qelens.records import Verdict
+from qelens.records import Estimate, Verdict
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
-from qelens.reports.patterns import Evidence, PatternFinder, Patterns
-from qelens.reports.summary import Scored, Summary, worst_first
+from qelens.reports.patterns import PatternFinder, Patterns, TermLookup
+from qelens.reports.summary import Summary, worst_first
 
 STANDARD_OUTPUT = Path("-")
 
-_Write = Callable[[Scored], object]
+_Write = Callable[[Estimate], object]
 _REPORT_FORMATS = (".xlsx", ".html")
 # The texts come first, so that the table is a corpus too.
 _COLUMNS = (
@@ -35,7 +35,7 @@ class Outputs:
         self,
         stack: ExitStack,
         paths: Sequence[Path],
-        evidence: Evidence,
+        known_terms: TermLookup,
         only: Verdict | None,
         worst: int | None,
     ) -> None:
@@ -44,26 +44,26 @@ class Outputs:
         reports = [path for path in paths if path.suffix.lower() in _REPORT_FORMATS]
         self._reports = [stack.enter_context(replacing(path)) for path in reports]
         self._writers = [stack.enter_context(_row_writer(path)) for path in paths if path not in reports]
-        self._evidence = evidence
+        self._known_terms = known_terms
         self._only = only
         self._worst = worst or 0
         self._summary = Summary()
-        self._patterns = PatternFinder(evidence) if reports or worst is not None else None
-        self._kept: list[Scored] = []
+        self._patterns = PatternFinder(known_terms) if reports or worst is not None else None
+        self._kept: list[Estimate] = []
 
-    def add(self, scored: Scored) -> None:
-        self._summary.add(scored.estimate)
+    def add(self, estimate: Estimate) -> None:
+        self._summary.add(estimate)
         if self._patterns:
-            self._patterns.add(scored)
-        if self._only not in (None, scored.estimate.verdict):
+            self._patterns.add(estimate)
+        if self._only not in (None, estimate.verdict):
             return
         for write in self._writers:
-            write(scored)
-        self._kept.append(scored)
+            write(estimate)
+        self._kept.append(estimate)
         if not self._reports and len(self._kept) > 2 * self._worst + 100:
             self._kept = self.worst()
 
-    def worst(self) -> list[Scored]:
+    def worst(self) -> list[Estimate]:
         return heapq.nsmallest(self._worst, self._kept, key=worst_first)
 
     def finish(self, passed_over: Mapping[str, int], signature: str) -> Overview:
@@ -73,7 +73,7 @@ class Outputs:
             if path.suffix.lower() == ".html":
                 from qelens.reports.html import write_html
 
-                write_html(path, self._kept, overview, self._evidence)
+                write_html(path, self._kept, overview, self._known_terms)
             else:
                 from qelens.reports.workbook import write_workbook
 
@@ -96,19 +96,25 @@ def _json_lines(path: Path) -> Iterator[_Write]:
             file = sys.stdout.buffer
         else:
             file = stack.enter_context(stack.enter_context(replacing(path)).open("wb", buffering=1 << 20))
-        yield lambda scored: file.write(msgspec.json.encode(scored.estimate) + b"\n")
+        yield lambda estimate: file.write(msgspec.json.encode(estimate) + b"\n")
 
 
 @contextmanager
 def _table(path: Path) -> Iterator[_Write]:
     with writing_table(path, _COLUMNS) as write_row:
-        yield lambda scored: write_row(_cells(scored))
+        yield lambda estimate: write_row(_cells(estimate))
 
 
-def _cells(scored: Scored) -> Sequence[object]:
-    estimate, languages = scored
+def _cells(estimate: Estimate) -> Sequence[object]:
     return (
-        *(estimate.source, estimate.translation, *languages, estimate.file, estimate.line, estimate.id),
+        *(
+            estimate.source,
+            estimate.translation,
+            *estimate.languages,
+            estimate.file,
+            estimate.line,
+            estimate.id,
+        ),
         *(estimate.verdict, estimate.quality, estimate.term_score, estimate.effort),
         " | ".join(map(describe, gravest_first(estimate.alarms))),
     )

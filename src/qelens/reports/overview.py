@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
-from qelens.reports.patterns import Evidence, PatternFinder, Patterns
-from qelens.reports.summary import Scored, Summary
+from qelens.records import Estimate
+from qelens.reports.patterns import PatternFinder, Patterns, TermLookup
+from qelens.reports.summary import Summary
 
 
 class Overview(NamedTuple):
@@ -21,10 +22,10 @@ class Overview(NamedTuple):
 
 
 def overview_of(
-    job: Iterable[Scored], evidence: Evidence, passed_over: Mapping[str, int], signature: str
+    job: Iterable[Estimate], known_terms: TermLookup, passed_over: Mapping[str, int], signature: str
 ) -> Overview:
-    summary, patterns = Summary(), PatternFinder(evidence)
-    for scored in job:
-        summary.add(scored.estimate)
-        patterns.add(scored)
+    summary, patterns = Summary(), PatternFinder(known_terms)
+    for estimate in job:
+        summary.add(estimate)
+        patterns.add(estimate)
     return Overview(summary, patterns.finish(), passed_over, signature)

@@ -8,11 +8,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from qelens.records import Languages, Term
-from qelens.reports.summary import Scored
+from qelens.records import Estimate, Languages, Term
 
 # What the graph and the glossary hold on a piece of source text.
-Evidence = Callable[[str, Languages], list[Term]]
+TermLookup = Callable[[str, Languages], list[Term]]
 
 _MOST_LISTED = 1000
 
@@ -44,15 +43,15 @@ class _Usage(Struct):
 
 
 class PatternFinder:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
+    def __init__(self, known_terms: TermLookup) -> None:
+        self._known_terms = known_terms
         # A database with no name is SQLite's own temporary file, so a job of any size takes little memory.
         self._pairs = sqlite3.connect("")
         self._pairs.execute("CREATE TABLE pairs (languages, source, translation)")
         self._terms: defaultdict[tuple[str, Languages], _Usage] = defaultdict(lambda: _Usage(Counter()))
 
-    def add(self, scored: Scored) -> None:
-        estimate, languages = scored
+    def add(self, estimate: Estimate) -> None:
+        languages = estimate.languages
         if translation := estimate.translation.strip():
             row = (" ".join(languages), estimate.source.strip(), translation)
             self._pairs.execute("INSERT INTO pairs VALUES (?, ?, ?)", row)
@@ -87,7 +86,7 @@ class PatternFinder:
         """The inflections of a term, counted together."""
         merged: dict[tuple[str, Languages], _Usage] = {}
         for (text, languages), usage in self._terms.items():
-            known = self._evidence(text, languages)
+            known = self._known_terms(text, languages)
             whole = merged.setdefault((known[0].source if known else text, languages), _Usage(Counter()))
             whole.renderings += usage.renderings
             whole.failures += usage.failures

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 from msgspec import Struct
 
-from qelens.records import Estimate, Kind, Languages, Severity
+from qelens.records import Estimate, Kind, Severity
 from qelens.text.markup import find_markup, mask_markup
 
 HISTOGRAM_BINS = 20
@@ -14,13 +13,6 @@ HISTOGRAM_BINS = 20
 # As CAT tools count: each Han character or kana is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
-
-
-class Scored(NamedTuple):
-    """An estimate, and the languages that it was made for."""
-
-    estimate: Estimate
-    languages: Languages
 
 
 class Workload(Struct):
@@ -86,6 +78,6 @@ def count_words(text: str) -> int:
     return len(_WORD.findall(text))
 
 
-def worst_first(scored: Scored) -> tuple[bool, float]:
+def worst_first(estimate: Estimate) -> tuple[bool, float]:
     """The sort key of every report."""
-    return scored.estimate.verdict == "pass", scored.estimate.quality
+    return estimate.verdict == "pass", estimate.quality

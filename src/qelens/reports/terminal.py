@@ -67,8 +67,6 @@ def _segment(estimate: Estimate) -> Iterator[Text]:
     for alarm in alarms[:_LISTED]:
         yield Text(f"  {printable(describe(alarm))}", _STYLES[alarm.severity])
     yield from _remainder(alarms)
-    if not alarms and estimate.verdict == "review":
-        yield Text("  no alarm, but the estimated quality is below the pass threshold", "dim")
     yield Text()
 
 

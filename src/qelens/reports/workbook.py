@@ -8,10 +8,10 @@ from typing import Any, get_args
 import xlsxwriter
 
 from qelens.errors import UsageError
-from qelens.records import Finding
+from qelens.records import Estimate, Finding
 from qelens.reports.marks import Side, describe, gravest_first, is_right_to_left, marked_runs
 from qelens.reports.overview import Overview
-from qelens.reports.summary import Scored, Workload, count_words, worst_first
+from qelens.reports.summary import Workload, count_words, worst_first
 
 # Excel's own limits; it counts a cell in UTF-16 units.
 _MOST_ROWS = 1_048_575
@@ -46,7 +46,7 @@ _FAILING_COLUMNS = {"term": 30, "expected": 50, "failures": 12, "occurrences": 1
 _VARIED_COLUMNS = {"what": 10, "text": 55, "translated as": 55, "times": 9}
 
 
-def write_workbook(path: Path, job: Sequence[Scored], overview: Overview) -> None:
+def write_workbook(path: Path, job: Sequence[Estimate], overview: Overview) -> None:
     if len(job) > _MOST_ROWS:
         raise UsageError(f"A sheet holds {_MOST_ROWS:,} rows at most. Add --only review, or write CSV.")
     counts = [*overview.summary.files.items(), ("total", overview.summary.total)]
@@ -84,16 +84,16 @@ class _Book:
         for row, values in enumerate(rows, 1):
             self._write(sheet, row, enumerate(values))
 
-    def add_segments(self, job: Sequence[Scored]) -> None:
+    def add_segments(self, job: Sequence[Estimate]) -> None:
         sheet = self._add_sheet("Segments", _SEGMENT_COLUMNS, len(job))
-        for row, (estimate, languages) in enumerate(job, 1):
+        for row, estimate in enumerate(job, 1):
             findings = [finding for finding in gravest_first(estimate.findings) if finding.severity != "info"]
             alarms = "\n".join(describe(finding) for finding in findings if finding.is_alarm)
             scores = estimate.verdict, estimate.quality, estimate.term_score, estimate.effort
             rest = alarms, *scores, count_words(estimate.source), estimate.file, estimate.line
             self._write(sheet, row, [(0, estimate.id), *enumerate(rest, 3)])
             for column, side in enumerate(get_args(Side), 1):
-                cell = self._right_to_left if is_right_to_left(languages[column - 1]) else self._cell
+                cell = self._right_to_left if is_right_to_left(estimate.languages[column - 1]) else self._cell
                 text = getattr(estimate, side)
                 self._write_marked(sheet, (row, column), self._runs(text, findings, side), cell)
 

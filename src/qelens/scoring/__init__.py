@@ -1,1 +1,1 @@
-"""Run the checks, then compute the scores and the verdict."""
+"""Run the detectors, then judge what they found."""

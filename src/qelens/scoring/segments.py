@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from qelens.errors import InputError, place
-from qelens.records import Segment
+from qelens.records import NO_CONTEXT, Context, Segment
 
 SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
 
@@ -23,7 +23,10 @@ def as_segment(given: SegmentLike, number: int) -> Segment:
         return given
     try:
         if isinstance(given, Mapping):
-            return msgspec.convert(dict(given), Segment)
+            # Many a row has a column of this name with other content, which is passed over as any other is.
+            context = given.get("context")
+            known = {**given, "context": context if isinstance(context, Context) else NO_CONTEXT}
+            return msgspec.convert(known, Segment)
         return Segment(*msgspec.convert(given, tuple[str, str]))
     except msgspec.ValidationError as error:
         raise InputError(f"Segment {number}: needs a source and a translation: {error}.") from error

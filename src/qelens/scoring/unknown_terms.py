@@ -19,10 +19,10 @@ class UnknownTerms:
         self._counts: Counter[tuple[Languages, str]] = Counter()
         self._examples: dict[tuple[Languages, str], Pending] = {}
 
-    def add(self, estimate: Estimate, languages: Languages) -> None:
+    def add(self, estimate: Estimate) -> None:
         for finding in estimate.findings:
             if finding.kind == "out_of_kg" and finding.source and len(finding.source.text) <= LONGEST_TERM:
-                term = languages, finding.source.text
+                term = estimate.languages, finding.source.text
                 self._counts[term] += 1
                 # The shortest example is the easiest to read, and to align.
                 kept = self._examples.get(term)

@@ -45,7 +45,7 @@ async def score(request: Request, service: TheService) -> Response:
     job = await service.engine.score(await segments_to_score(request, service))
     if service.editor:
         service.editor.notice(job)
-    return answer(messages.Estimates([estimate for estimate, _ in job]))
+    return answer(messages.Estimates(job))
 
 
 async def segments_to_score(request: Request, service: TheService) -> list[Segment]:

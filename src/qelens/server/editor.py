@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from qelens.errors import GraphError
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
-from qelens.records import Term
-from qelens.reports.summary import Scored
+from qelens.records import Estimate, Term
 from qelens.scoring.unknown_terms import UnknownTerms
 from qelens.server.reach import EVERYTHING, Reach
 
@@ -56,10 +55,10 @@ class Editor:
         reaches = [self._reach_of_revision.get(step) for step in range(revision + 1, now + 1)]
         return now, [EVERYTHING] if None in reaches or now < revision else list(filter(None, reaches))
 
-    def notice(self, job: Iterable[Scored]) -> None:
+    def notice(self, job: Iterable[Estimate]) -> None:
         """Count a job's unknown terms towards the queue. Call it on the event loop."""
-        for scored in job:
-            self._unknown.add(*scored)
+        for estimate in job:
+            self._unknown.add(estimate)
         self._noticed.set()
 
     async def record_noticed(self) -> None:

@@ -5,9 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from qelens.records import Segment
-from qelens.reports.run import score_job
-from qelens.reports.summary import Scored
+from qelens.records import Estimate, Segment
 from qelens.scoring.scorer import Scorer
 from qelens.scoring.segments import batches
 from qelens.server.guard import overloaded
@@ -38,13 +36,13 @@ class Engine:
         finally:
             self._waiting -= 1
 
-    async def score_in_turns(self, segments: Iterable[Segment]) -> AsyncIterator[list[Scored]]:
+    async def score_in_turns(self, segments: Iterable[Segment]) -> AsyncIterator[list[Estimate]]:
         size = _CHARACTERS_A_FAST_TURN if self.scorer.fast else _CHARACTERS_AN_ENCODER_TURN
         for turn in batches(segments, size):
-            yield await self.run(list, score_job(self.scorer, turn))
+            yield await self.run(lambda some: list(self.scorer.score_all(some)), turn)
 
-    async def score(self, segments: Iterable[Segment]) -> list[Scored]:
-        return [scored async for turn in self.score_in_turns(segments) for scored in turn]
+    async def score(self, segments: Iterable[Segment]) -> list[Estimate]:
+        return [estimate async for turn in self.score_in_turns(segments) for estimate in turn]
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

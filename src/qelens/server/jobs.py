@@ -2,9 +2,8 @@
 
 import asyncio
 
-from qelens.records import Segment
+from qelens.records import Estimate, Segment
 from qelens.reports.overview import Overview, overview_of
-from qelens.reports.summary import Scored
 from qelens.server.editor import Editor
 from qelens.server.engine import Engine
 from qelens.server.reach import Keys, Reach
@@ -17,7 +16,7 @@ class ReviewJob:
     ) -> None:
         self.upload = upload
         self.segments = segments
-        self.scored: list[Scored] = []
+        self.scored: list[Estimate] = []
         self._engine = engine
         self._editor = editor
         self._keys: list[Keys] = []
@@ -42,7 +41,7 @@ class ReviewJob:
                 self._take(reached, await self._engine.score(self.segments[number] for number in reached))
             self._revision = revision
 
-    def changed_since(self, version: int) -> list[tuple[int, Scored]]:
+    def changed_since(self, version: int) -> list[tuple[int, Estimate]]:
         return [
             (number, scored)
             for number, scored in enumerate(self.scored)
@@ -53,7 +52,9 @@ class ReviewJob:
         scorer = self._engine.scorer
         signature = await self._engine.run(lambda: scorer.signature)
         passed_over = self.upload.job.passed_over
-        return await asyncio.to_thread(overview_of, self.scored, scorer.evidence, passed_over, signature)
+        return await asyncio.to_thread(
+            overview_of, self.scored, scorer.terms.known_terms, passed_over, signature
+        )
 
     def close(self) -> None:
         self.scoring.cancel()
@@ -74,7 +75,7 @@ class ReviewJob:
             number for number, keys in enumerate(self._keys) if any(reach.touches(keys) for reach in reaches)
         ]
 
-    def _take(self, numbers: list[int], rescored: list[Scored]) -> None:
+    def _take(self, numbers: list[int], rescored: list[Estimate]) -> None:
         self.version += 1
         for number, scored in zip(numbers, rescored, strict=True):
             self.scored[number] = scored

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from qelens.graph.terminology import Terminology
-from qelens.records import Term
-from qelens.reports.summary import Scored
+from qelens.records import Estimate, Term
 from qelens.text.analysis import analyser_for
 
 
@@ -15,8 +14,8 @@ class Keys(NamedTuple):
     translation: str
 
     @classmethod
-    def of(cls, scored: Scored) -> "Keys":
-        estimate, (source_lang, target_lang) = scored
+    def of(cls, estimate: Estimate) -> "Keys":
+        source_lang, target_lang = estimate.languages
         return cls(
             analyser_for(source_lang).key(estimate.source),
             analyser_for(target_lang).key(estimate.translation),

@@ -68,7 +68,7 @@ async def page() -> Response:
 async def preview(request: Request, service: TheService) -> Response:
     """Segments in the page's own form. They may be half typed, so nothing joins the queue."""
     job = await service.engine.score(await segments_to_score(request, service))
-    return answer(await to_thread(segment_data, enumerate(job), service.scorer.evidence))
+    return answer(await to_thread(segment_data, enumerate(job), service.scorer.terms.known_terms))
 
 
 @router.post("/api/jobs", status_code=202, **described())
@@ -126,7 +126,10 @@ async def segments(review: FreshJob, service: TheService, since: Annotated[int, 
     """The job as the graph now stands. With `since`, only the segments scored again after that version."""
     version, changed = review.version, review.changed_since(since)
     return answer(
-        {"version": version, "segments": await to_thread(segment_data, changed, service.scorer.evidence)}
+        {
+            "version": version,
+            "segments": await to_thread(segment_data, changed, service.scorer.terms.known_terms),
+        }
     )
 
 
@@ -145,7 +148,7 @@ async def workbook(review: FreshJob) -> Response:
 
 @router.get("/api/jobs/{job}/annotated", **described())
 async def annotated(review: FreshJob) -> Response:
-    return _download(*await to_thread(review.upload.annotated, [estimate for estimate, _ in review.scored]))
+    return _download(*await to_thread(review.upload.annotated, review.scored))
 
 
 def _workbook_bytes(review: ReviewJob, whole: Overview) -> bytes:

@@ -11,9 +11,8 @@ import torch
 from qelens.checks.pair import Pair
 from qelens.errors import InputError
 from qelens.evaluation.labels import Labels
-from qelens.features.adapted import CORPUS_GROUPS, with_corpus_features
 from qelens.features.feature_set import FeatureSet
-from qelens.features.pieces import FEATURE_COUNT
+from qelens.features.pieces import CORPUS_GROUPS, FEATURE_COUNT, with_corpus_features
 from qelens.models import estimator
 from qelens.models.directory import writing_model
 from qelens.models.encoder_store import load_encoder

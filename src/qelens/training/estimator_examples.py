@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks, link_words
 from qelens.checks.pair import Pair
-from qelens.checks.rules import RULES
-from qelens.features.pieces import estimator_input
+from qelens.checks.rules import load_rule
+from qelens.features.pieces import RULES_SHOWN, estimator_input
 from qelens.models.encoder import Encoder
 from qelens.parallel import chunked
 from qelens.progress import Progress, no_progress
@@ -78,7 +78,7 @@ def make_examples(
 def _example(row: Row, links: EncoderLinks, store: StateStore) -> Example | None:
     source, translation = links.source, links.translation
     pair = Pair(source.analysis, translation.analysis)
-    seen = estimator_input(links, [finding for check in RULES.values() for finding in check(pair)])
+    seen = estimator_input(links, [finding for rule in RULES_SHOWN for finding in load_rule(rule)(pair)])
     if seen is None:
         return None
     pieces = [

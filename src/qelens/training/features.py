@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qelens.features.feature_set import GROUPS, FeatureSet, Group, Resource, save_arrays
-from qelens.features.predictor import KIND, REGRESSION, FeaturesConfig
+from qelens.features.model import KIND, REGRESSION, FeaturesConfig
 from qelens.features.ratios import Ratios
 from qelens.features.sentences import Tokens, tokenise
 from qelens.models.directory import writing_model

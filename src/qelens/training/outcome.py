@@ -14,7 +14,7 @@ from qelens.evaluation.agreement import (
 )
 from qelens.evaluation.labels import Labels
 from qelens.evaluation.seen_rows import record_training_rows
-from qelens.features import predictor
+from qelens.features import model as feature_model
 from qelens.models.directory import model_kind
 from qelens.progress import Progress, no_progress
 from qelens.records import Languages
@@ -44,7 +44,7 @@ def judge_model(
         # A download that fails must not cost the user the model that has just been trained.
         rival, remark = "--fast score", f"The shipped model could not be run. {error}\n"
         theirs = _scores(rival, Scorer(*languages, fast=True), dev, progress)
-    scorer = Scorer(*languages, model=directory, fast=model_kind(directory) == predictor.KIND)
+    scorer = Scorer(*languages, model=directory, fast=model_kind(directory) == feature_model.KIND)
     ours = _scores("new model", scorer, dev, progress)
     verdict = _verdict(pearson_lead(dev, ours, theirs), rival)
     return Outcome(judge_scores(dev, [ours, theirs], progress), remark + verdict)

@@ -145,9 +145,7 @@ function segmentCard(segment, actions = () => null) {
     placeLine(segment),
     markedText(segment.source, segment.findings, segment.sourceLanguage),
     markedText(segment.translation, segment.findings, segment.targetLanguage),
-    (entries.length > 0 || segment.verdict === "review") && element("ul.findings", {},
-      segment.verdict === "review" && !segment.findings.some(isAlarm) &&
-        element("li.muted", {}, "No alarm, but the estimated quality is below the pass threshold."),
+    entries.length > 0 && element("ul.findings", {},
       entries.filter((entry) => !isQuiet(entry)).map((entry) => findingLine(entry, segment, actions)),
       terms.length > 0 && termLine(terms, segment, actions)));
   const light = (chosen) => {

@@ -8,7 +8,6 @@ import numpy as np
 
 from qelens.checks.pair import Pair
 from qelens.features.feature_set import FeatureSet, Group, load_arrays
-from qelens.features.prediction import Prediction
 from qelens.models.directory import read_config
 from qelens.models.svr import Svr
 from qelens.records import Languages
@@ -24,22 +23,13 @@ class FeaturesConfig(msgspec.Struct, frozen=True):
     predicts_effort: bool
 
 
-class FeaturePredictor:
+class FeatureModel:
     def __init__(self, directory: Path) -> None:
-        self._config = read_config(directory, KIND, FeaturesConfig)
-        self._features = FeatureSet.load(directory, self._config.groups)
+        self.config = read_config(directory, KIND, FeaturesConfig)
+        self._features = FeatureSet.load(directory, self.config.groups)
         self._regression: Svr = load_arrays(directory, REGRESSION, Svr)
 
-    @property
-    def languages(self) -> Languages:
-        return self._config.languages
-
-    def predict(self, pairs: Sequence[Pair]) -> list[Prediction]:
-        if not pairs:
-            return []
+    def qualities(self, pairs: Sequence[Pair]) -> list[float]:
         features = np.hstack(list(self._features.extract(pairs).values()))
-        qualities = np.clip(self._regression.predict(features), 0, 100).round(2).tolist()
-        return [
-            Prediction(quality, round(1 - quality / 100, 4) if self._config.predicts_effort else None)
-            for quality in qualities
-        ]
+        qualities: list[float] = np.clip(self._regression.predict(features), 0, 100).round(2).tolist()
+        return qualities

@@ -10,7 +10,7 @@ from qelens.graph.store import Graph
 _FILE_ARGUMENTS = ("glossary", "model", "ner")
 
 
-class Recipe:
+class ScorerArguments:
     def __init__(self, arguments: dict[str, Any], model_name: str, *, carry_files: bool) -> None:
         """`arguments` are those of `Scorer`."""
         self.identity = uuid.uuid4().hex
@@ -32,7 +32,7 @@ class Recipe:
         return self.__dict__ | {"_folder": None}
 
     def unpack(self) -> dict[str, Any]:
-        """The arguments, with carried files written to a folder that lasts as long as this recipe."""
+        """The arguments, with carried files written to a folder that lasts as long as this object."""
         if not self._files:
             return self._arguments
         self._folder = tempfile.TemporaryDirectory(prefix="qelens-", ignore_cleanup_errors=True)

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from itertools import chain, tee
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
+from qelens.files.baseline import Baseline
 from qelens.parallel import Workers, start_workers
 from qelens.progress import Progress, no_progress
 from qelens.records import Estimate, Segment
-from qelens.reports.journal import resumed
-from qelens.reports.summary import Scored
+from qelens.runs.journal import resumed
+from qelens.scoring.judge import judge
 from qelens.scoring.scorer import Scorer
 
 # Is told whether the job would gain by more than one process.
@@ -27,26 +29,29 @@ def score_job(
     open_workers: OpenWorkers = lambda gains: start_workers(1),
     progress: Progress = no_progress,
     journal: Path | None = None,
-) -> Iterator[Scored]:
+    baseline: Baseline | None = None,
+) -> Iterator[Estimate]:
     """With a `journal`, the run goes on from where an earlier one with that journal stopped."""
-
-    def signature(first: Segment) -> str:
-        scorer.inspector(scorer.languages_of(first))
-        return scorer.signature
-
     segments, total = _look_ahead(iter(segments))
+    prepared, dismissals = scorer.prepare_all(segments), baseline.dismissals if baseline else ()
     # The encoder spreads over the cores by itself.
     with open_workers(total is None and scorer.fast) as workers:
-
-        def score(unscored: Iterator[Segment]) -> Iterator[Estimate]:
-            return scorer.score_all(unscored, workers)
-
-        to_score, to_pair = tee(segments)
-        estimates = resumed(journal, signature, to_score, score) if journal else score(to_score)
-        for done, (segment, estimate) in enumerate(zip(to_pair, estimates, strict=True)):
+        assess = partial(scorer.assess_all, workers=workers)
+        assessed = resumed(journal, prepared, scorer.is_valid, assess) if journal else assess(prepared)
+        for done, (segment, assessment) in enumerate(assessed):
             if done % _SEGMENTS_BETWEEN_UPDATES == 0:
                 progress("Scoring", done, total)
-            yield Scored(estimate, scorer.languages_of(segment))
+            estimate = judge(segment, assessment, scorer.settings, dismissals)
+            if baseline:
+                # With its alarms dismissed, a segment may still be `doubtful`.
+                while baseline.take_in(estimate):
+                    estimate = judge(segment, assessment, scorer.settings, dismissals)
+                baseline.note(estimate)
+            yield estimate
+
+
+def signature_of(scorer: Scorer, baseline: Baseline | None) -> str:
+    return f"{scorer.signature}|baseline:{baseline.fingerprint}" if baseline else scorer.signature
 
 
 def _look_ahead(segments: Iterator[Segment]) -> tuple[Iterator[Segment], int | None]:

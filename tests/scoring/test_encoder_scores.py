@@ -46,7 +46,8 @@ def test_unmatched_content_is_marked_and_lowers_quality(source, translation, exp
 @pytest.mark.parametrize(("source", "translation"), [("bird", "Katze"), ("Tiger bear", "Fisch")])
 def test_a_short_text_with_no_matched_word_is_only_doubted(source, translation):
     estimate = Scorer("en", "de").score(source, translation)
-    assert {(f.kind, f.severity) for f in estimate.findings} == {("omitted", "info"), ("added", "info")}
+    found = {(f.kind, f.severity) for f in estimate.findings}
+    assert found == {("omitted", "info"), ("added", "info"), ("doubtful", "minor")}
 
 
 def test_a_translation_about_something_else_is_one_critical_finding():
@@ -60,15 +61,6 @@ def test_a_translation_about_something_else_is_one_critical_finding():
 def test_a_missing_known_term_is_misaligned_and_not_omitted():
     estimate = Scorer("en", "de", glossary=[Term("cat", "Katze")]).score(SOURCE, "Der Hund jagt.")
     assert alarms(estimate) == [("misaligned", "major", "cat")]
-
-
-@pytest.mark.parametrize("translation", [SOUND, "Der Hund jagt."])
-def test_a_glossary_alarm_lowers_quality_until_it_is_dismissed(translation):
-    plain = Scorer("en", "de").score(SOURCE, translation)
-    scorer = Scorer("en", "de", glossary=[Term("cat", "Kater")])
-    alarmed = scorer.score(SOURCE, translation)
-    assert alarmed.quality < 0.8 * plain.quality
-    assert scorer.without(alarmed, alarmed.alarms).quality == pytest.approx(plain.quality, abs=0.02)
 
 
 def test_an_omission_at_the_end_of_a_long_text_is_found():

@@ -1,0 +1,28 @@
+"""Which detectors a run has, and their order."""
+
+from pathlib import Path
+
+from qelens.detectors.base import Detector
+from qelens.detectors.rules import rule_detectors
+from qelens.detectors.terms import TermDetector, TermReader
+from qelens.settings import Settings
+
+
+def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast: bool) -> list[Detector]:
+    """The rules spare the terms that must stay as they are, so those are found first.
+
+    The estimator is shown the rules' alarms, the term check hears the estimator, and omissions and additions
+    cover the words that are left. The last prediction stands.
+    """
+    rules = rule_detectors(settings)
+    detectors: list[Detector] = [TermReader(terms), *rules, terms]
+    # Models are imported here, so that --fast loads no numeric library.
+    if not fast:
+        from qelens.detectors.estimator import EstimatorDetector, MeaningDetector
+
+        detectors = [TermReader(terms), *rules, EstimatorDetector(), terms, MeaningDetector()]
+    if model:
+        from qelens.detectors.trained import trained_detector
+
+        detectors.append(trained_detector(model, fast=fast))
+    return detectors

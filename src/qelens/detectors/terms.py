@@ -1,0 +1,139 @@
+"""The term check as a detector, with the graph, the glossary and the recogniser that it reads."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from qelens.checks.pair import Pair
+from qelens.detectors.base import Detector, Draft, Results
+from qelens.errors import ModelError
+from qelens.graph.store import Graph
+from qelens.graph.terminology import Terminology
+from qelens.records import Finding, Languages, Span, Term
+from qelens.terms.check import TermCheck
+from qelens.terms.reading import TermReading
+from qelens.terms.unknown import candidate_spans, out_of_kg, with_mentions
+from qelens.text.analysis import analyser_for
+from qelens.text.languages import base_language
+
+if TYPE_CHECKING:
+    from qelens.files.glossaries import Glossary
+
+
+class TermDetector(Detector):
+    name = "terms"
+
+    def __init__(
+        self, graph: Graph | None, glossary: Path | list[Term] | None, ner: Path | None, encoding: str | None
+    ) -> None:
+        self._graph, self._glossary, self._ner, self._encoding = graph, glossary, ner, encoding
+        # The glossary file as it was read for each pair, with its notes and the rows passed over.
+        self.glossaries: list[Glossary] = []
+        # For each pair that has been prepared, unless there is neither a graph nor a glossary.
+        self.checks: dict[Languages, TermCheck] = {}
+        self._terminologies: dict[Languages, list[Terminology]] = {}
+        self._recogniser = None
+        if ner:
+            from qelens.models.recogniser import Recogniser
+
+            self._recogniser = Recogniser(ner)
+
+    def prepare(self, languages: Languages) -> None:
+        if self._recogniser and base_language(self._recogniser.language) != base_language(languages[0]):
+            raise ModelError(
+                f"{self._ner}: finds terms in {self._recogniser.language}, but the source is {languages[0]}."
+            )
+        terminologies = [Terminology(self._graph, languages)] if self._graph else []
+        if self._glossary is not None:
+            terminologies.append(self._glossary_terms(self._glossary, languages))
+        if terminologies:
+            self._terminologies[languages] = terminologies
+            self.checks[languages] = TermCheck(terminologies)
+
+    def forget(self) -> None:
+        """Drop what was read from the graph, after it has changed."""
+        self.checks = {pair: TermCheck(sources) for pair, sources in self._terminologies.items()}
+
+    def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
+        parts = {"graph": self._graph.stamp if self._graph else "none"} | self._glossary_file
+        for pair in pairs if self._glossary is not None else ():
+            parts[f"glossary.{'>'.join(pair)}"] = self._terminologies[pair][-1].graph.stamp
+        return parts | ({"ner": self._recogniser.fingerprint} if self._recogniser else {})
+
+    def known_terms(self, source_text: str, languages: Languages) -> list[Term]:
+        """What the graph and the glossary hold for a source term, best translation first."""
+        check = self.checks.get(languages)
+        entry = check and check.matcher.entry(analyser_for(languages[0]).key(source_text))
+        return entry.ranked_terms() if entry else []
+
+    def detect(self, drafts: Sequence[Draft]) -> Results:
+        return map(self._findings, drafts)
+
+    def _findings(self, draft: Draft) -> list[Finding]:
+        pair, reading, meaning = draft.pair, draft.reading, draft.meaning
+        check = self.checks.get(pair.languages)
+        findings = check.judge(pair, reading, meaning) if check and reading else []
+        known = reading.known if reading else set()
+        if self._recogniser:
+            findings = with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
+        elif check:
+            findings += map(out_of_kg, candidate_spans(pair.source, known, check.lexicon))
+        if meaning:
+            # A term that the graph lacks is shown with what the translation says for it.
+            findings = [
+                replace(finding, translation=meaning.links.project(finding.source))
+                if finding.kind == "out_of_kg" and finding.source
+                else finding
+                for finding in findings
+            ]
+        return findings
+
+    @cached_property
+    def _glossary_file(self) -> dict[str, str]:
+        """Stands for all its languages, also those not scored yet. A pipe cannot be read twice."""
+        if isinstance(self._glossary, Path) and self._glossary.is_file():
+            return {"glossary": hashlib.sha256(self._glossary.read_bytes()).hexdigest()[:12]}
+        return {}
+
+    def _glossary_terms(self, glossary: Path | list[Term], languages: Languages) -> Terminology:
+        if isinstance(glossary, Path):
+            from qelens.files.glossaries import ReadOptions, read_glossary
+
+            options = ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=self._encoding)
+            self.glossaries.append(read_glossary(glossary, options))
+            glossary = self.glossaries[-1].terms
+        terminology = Terminology(Graph(None), languages, create=True)
+        terminology.import_terms(glossary)
+        return terminology
+
+
+class TermReader(Detector):
+    """Finds the terms in both texts, for later detectors. It has no findings of its own."""
+
+    name = TermDetector.name
+
+    def __init__(self, terms: TermDetector) -> None:
+        self._terms = terms
+
+    def detect(self, drafts: Sequence[Draft]) -> Iterator[tuple[()]]:
+        for draft in drafts:
+            if check := self._terms.checks.get(draft.pair.languages):
+                draft.reading = check.read(draft.pair)
+                if kept := _kept_spans(draft.pair, draft.reading):
+                    draft.pair = replace(draft.pair, kept=kept)
+            yield ()
+
+
+def _kept_spans(pair: Pair, reading: TermReading) -> list[Span]:
+    """The terms whose known translation is the term itself."""
+    return [
+        pair.source.span(rendered.first, rendered.stop)
+        for rendered in reading.aligned
+        if pair.source.words[rendered.first].folded == pair.translation.words[rendered.place[0]].folded
+        and pair.source.span(rendered.first, rendered.stop).text.casefold()
+        == pair.translation.span(*rendered.place).text.casefold()
+    ]

@@ -1,0 +1,1 @@
+"""Scoring a whole job: its workers, its journal and the gate for CI."""

@@ -1,0 +1,52 @@
+"""The gate for CI: whether a job fails, and on which alarms."""
+
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
+from typing import Literal, Self
+
+from qelens.records import SEVERITIES, Estimate, Severity
+from qelens.reports.summary import Summary
+from qelens.reports.terminal import alarm_line
+
+_SPOOL_IN_MEMORY = 1 << 20
+
+
+class Gate:
+    def __init__(self, fail_under: float | None, fail_on: Severity | Literal["review"] | None) -> None:
+        self._fail_under = fail_under
+        self._fail_on = fail_on
+        least = "minor" if fail_on == "review" else fail_on
+        self._failing = SEVERITIES[SEVERITIES.index(least) :] if least else ()
+        self._alarms = 0
+
+    def __enter__(self) -> Self:
+        # There may be any number of failing alarms, and none is shown until the job has been read whole.
+        self._spool = SpooledTemporaryFile(_SPOOL_IN_MEMORY, "w+", encoding="utf-8")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._spool.close()
+
+    def add(self, estimate: Estimate) -> None:
+        if self._fail_on == "review" and estimate.verdict == "pass":
+            return
+        for finding in estimate.findings:
+            if finding.severity in self._failing:
+                self._alarms += 1
+                self._spool.write(alarm_line(estimate, finding) + "\n")
+
+    def failing_alarms(self) -> Iterator[str]:
+        self._spool.seek(0)
+        yield from self._spool
+
+    def failures(self, summary: Summary) -> list[str]:
+        reasons = []
+        if self._alarms and self._fail_on == "review":
+            reasons.append(f"--fail-on review: {summary.total.review_segments:,} of the segments need it")
+        elif self._alarms:
+            reasons.append(f"--fail-on {self._fail_on}: {self._alarms:,} of the alarms at or above it")
+        if self._fail_under is not None and summary.mean_quality < self._fail_under:
+            reasons.append(
+                f"--fail-under {self._fail_under:g}: the mean quality is {summary.mean_quality:.2f}"
+            )
+        return reasons

@@ -1,0 +1,104 @@
+"""Running the detectors over segments, and the record of what they measured."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qelens.checks.pair import Pair
+from qelens.checks.unreadable import blank, too_long
+from qelens.detectors.base import Detector, Draft, Prediction
+from qelens.records import NO_CONTEXT, Context, Finding, Kind, Languages, Segment, digest
+from qelens.text.analysis import analyser_for
+from qelens.version import __version__
+
+FORMAT_VERSION = 1
+# The name of the models when there are none.
+NO_MODEL = "fast"
+
+
+class Assessment(Struct, frozen=True, omit_defaults=True):
+    """All that was measured of a segment, and nothing decided. It can be stored, and judged again."""
+
+    format_version: int
+    # What was measured: `Segment.key`. Where the segment stands is no part of it.
+    key: str
+    # What measured it: a digest of the detectors' fingerprints.
+    stamp: str
+    context: Context = NO_CONTEXT
+    findings: list[Finding] = []
+    predictions: list[Prediction] = []
+    # The models behind the predictions, under the name that their calibrated threshold has.
+    model: str = NO_MODEL
+
+
+class Assessor:
+    """A kind that is switched off is not measured, so that no later detector gives way to it."""
+
+    def __init__(self, detectors: Sequence[Detector], switched_off: Collection[Kind]) -> None:
+        self._detectors = detectors
+        self._off = switched_off
+        self.pairs: list[Languages] = []
+        self._labels: dict[Languages, tuple[str, str]] = {}
+
+    def prepare(self, languages: Languages) -> None:
+        if languages not in self.pairs:
+            for detector in self._detectors:
+                detector.prepare(languages)
+            self.pairs.append(languages)
+
+    def forget(self) -> None:
+        """Call it when a detector's fingerprint has changed."""
+        self._labels = {}
+
+    def assess(self, segments: Sequence[Segment]) -> list[Assessment]:
+        """The segments name their languages, which have been prepared."""
+        read = [self._read(segment) for segment in segments]
+        drafts = [draft for draft in read if isinstance(draft, Draft)]
+        for detector in self._detectors if drafts else ():
+            for draft, results in zip(drafts, detector.detect(drafts), strict=True):
+                for result in results:
+                    if isinstance(result, Prediction):
+                        draft.predictions.append(replace(result, detector=detector.name))
+                    elif result.kind not in self._off:
+                        draft.findings.append(replace(result, detector=detector.name))
+        return list(map(self._assessment, segments, read))
+
+    def stamp(self, languages: Languages) -> str:
+        return self._label(languages)[0]
+
+    def model_name(self, languages: Languages | None = None) -> str:
+        names = {d.name: name for d in self._detectors if (name := d.model_name(languages))}
+        return "+".join(names.values() if "estimator" in names else [NO_MODEL, *names.values()])
+
+    def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
+        """Everything that can change an assessment in these pairs."""
+        parts = {"qelens": __version__, "model": self.model_name()}
+        parts |= {tag: analyser_for(tag).signature for pair in pairs for tag in pair}
+        parts["pairs"] = ",".join(map(">".join, pairs))
+        for detector in self._detectors:
+            parts |= detector.fingerprint(pairs)
+        return parts
+
+    def _label(self, languages: Languages) -> tuple[str, str]:
+        """The stamp and the name of the models."""
+        if languages not in self._labels:
+            self.prepare(languages)
+            stamp = digest(repr([self.fingerprint([languages]), sorted(self._off)]))
+            self._labels[languages] = stamp, self.model_name(languages)
+        return self._labels[languages]
+
+    def _read(self, segment: Segment) -> Draft | list[Finding]:
+        """The pair to check, or the findings that say why it cannot be checked."""
+        source, translation = segment.source, segment.translation
+        source_lang, target_lang = segment.languages
+        if unreadable := too_long(source, translation) or blank(source, translation):
+            return [replace(f, detector="reading") for f in unreadable if f.kind not in self._off]
+        texts = analyser_for(source_lang).analyse(source), analyser_for(target_lang).analyse(translation)
+        return Draft(Pair(*texts, context=segment.context))
+
+    def _assessment(self, segment: Segment, read: Draft | list[Finding]) -> Assessment:
+        stamp, model = self._label(segment.languages)
+        findings, predictions = (read.findings, read.predictions) if isinstance(read, Draft) else (read, [])
+        model = model if predictions else NO_MODEL
+        return Assessment(FORMAT_VERSION, segment.key, stamp, segment.context, findings, predictions, model)
