@@ -16,12 +16,12 @@ from qelens.alignment.encoder_links import link_words
 from qelens.mining.chunks import analyse_chunk
 from qelens.mining.projection import align_shard, project
 from qelens.models.encoder_store import load_encoder
-from qelens.models.entity_aligner import EntityAligner
 from qelens.records import Span
+from qelens.term_models.entity_aligner import EntityAligner
 from qelens.text.analysis import analyser_for
-from qelens.training.neural.aligner_examples import locate_terms, with_negatives
-from qelens.training.neural.backbone import Backbone
-from qelens.training.neural.options import MULTILINGUAL_ENCODER, Training
+from qelens.training.term_models.aligner_examples import locate_terms, with_negatives
+from qelens.training.term_models.backbone import Backbone
+from qelens.training.term_models.options import MULTILINGUAL_ENCODER, Training
 
 PAIR = ("zh", "en")
 OCCURRENCES = 2

@@ -17,8 +17,14 @@ from qelens.evaluation.labels import read_labels
 from qelens.files.jobs import ReadOptions, open_job
 from qelens.stats.agreement import delta_avg, mae, pearson, rmse, spearman
 from qelens.text.analysis import analyser_for
-from qelens.training.feature_groups import TrainingText
-from qelens.training.features import PAPER_RECIPE, Recipe, sample_corpus, train_feature_set, train_regression
+from qelens.training.feature_model.fit import (
+    PAPER_RECIPE,
+    Recipe,
+    sample_corpus,
+    train_feature_set,
+    train_regression,
+)
+from qelens.training.feature_model.groups import TrainingText
 
 DIRECTIONS = ("en", "de"), ("de", "en")
 FEATURE_SETS = {

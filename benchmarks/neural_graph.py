@@ -18,8 +18,8 @@ from benchmarks.neural_common import (
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.mining.build import build_graph
-from qelens.models.recogniser import Recogniser
 from qelens.records import Segment
+from qelens.term_models.recogniser import Recogniser
 from qelens.text.analysis import analyser_for
 
 chinese_key, english_key = (analyser_for(language).key for language in PAIR)

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import read_rows
 from qelens.stats.agreement import pearson
-from qelens.training.svr import DEFAULT_GRID, SEARCH_ROWS, fit_svr, search_grid, train_svr
+from qelens.training.feature_model.svr import DEFAULT_GRID, SEARCH_ROWS, fit_svr, search_grid, train_svr
 
 PUBLISHED = {"en-de": 0.397, "de-en": 0.441}
 

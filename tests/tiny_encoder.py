@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 from safetensors.numpy import save_file
 
-from qelens.features.pieces import FEATURE_COUNT
-from qelens.models import estimator
+from qelens.estimator import network as estimator
+from qelens.estimator.pieces import FEATURE_COUNT
 from qelens.models.directory import writing_model
 from qelens.models.encoder import Encoder
 from qelens.models.encoder_store import convert

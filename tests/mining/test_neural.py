@@ -9,9 +9,9 @@ from qelens.errors import ModelError
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.mining.build import build_graph
-from qelens.models.recogniser import Mention
 from qelens.records import Segment, Span, Term
 from qelens.settings import Settings
+from qelens.term_models.recogniser import Mention
 
 PAIR = ("zh", "en")
 NOUNS = {"基站": "base station", "天线": "antenna", "电缆": "cable"}
@@ -50,7 +50,7 @@ def asked(monkeypatch):
 
     monkeypatch.setattr("qelens.mining.neural.EntityAligner", ScriptedAligner)
     monkeypatch.setattr("qelens.mining.neural.Recogniser", ScriptedRecogniser)
-    monkeypatch.setattr("qelens.models.recogniser.Recogniser", ScriptedRecogniser)
+    monkeypatch.setattr("qelens.term_models.recogniser.Recogniser", ScriptedRecogniser)
     return terms
 
 

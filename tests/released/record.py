@@ -19,11 +19,11 @@ from tempfile import TemporaryDirectory
 import torch
 import transformers
 from cases import CASES, commands, succeed
+from qelens.training.neural import aligner, w2ner
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from qelens.cli.app import main
 from qelens.training import adaptation, estimator_network
-from qelens.training.neural import aligner, w2ner
 from tests.memories import write_memory
 from tests.tiny_encoder import WIDTH, build_tiny_encoder
 

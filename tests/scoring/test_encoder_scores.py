@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from qelens import Scorer
 from qelens.errors import ModelError
-from qelens.models import estimator
+from qelens.estimator import network as estimator
 from qelens.models.directory import writing_model
 from qelens.parallel import start_workers
 from qelens.records import Term

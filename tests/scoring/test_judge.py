@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens import Context, Scorer, Segment, Settings, Term
-from qelens.models.estimator import Estimator
+from qelens.estimator.network import Estimator
 from qelens.records import MAX_SEGMENT_LENGTH, Dismissal
 from qelens.scoring.assessment import Assessment
 from qelens.scoring.judge import judge
@@ -31,12 +31,12 @@ def kinds(estimate):
 @pytest.fixture
 def heeding(monkeypatch):
     """The estimator takes off a tenth for each piece under a number or placeholder alarm."""
-    run = Estimator.judge
+    run = Estimator.run
 
     def heed(estimator, seen):
         return run(estimator, seen)._replace(quality=0.9 ** float(seen.features[:, -5].sum()))
 
-    monkeypatch.setattr(Estimator, "judge", heed)
+    monkeypatch.setattr(Estimator, "run", heed)
 
 
 @pytest.mark.parametrize("numbers", ["15", "15, 16, 17, 18, 19, 25"])

@@ -8,12 +8,12 @@ import pytest
 import torch
 
 from qelens import Scorer
-from qelens.models import estimator
+from qelens.estimator import network as estimator
 from qelens.models.directory import read_config
 from qelens.models.encoder_store import install_encoder
 from qelens.stats.agreement import pearson
-from qelens.training import adaptation
-from qelens.training.estimator_network import EstimatorNetwork, save_network
+from qelens.training.estimator import adaptation
+from qelens.training.estimator.network import EstimatorNetwork, save_network
 from tests.tiny_encoder import WIDTH, WORDS
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from qelens.records import Segment
-from qelens.training.feature_groups import TrainingText
-from qelens.training.features import Recipe, sample_corpus, train_feature_set
+from qelens.training.feature_model.fit import Recipe, sample_corpus, train_feature_set
+from qelens.training.feature_model.groups import TrainingText
 from tests.labelled_rows import as_segments, make_rows
 
 LANGUAGES = "en", "fr"

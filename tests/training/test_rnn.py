@@ -3,9 +3,9 @@ import itertools
 import numpy as np
 import pytest
 
-from qelens.features.sentences import Vocabulary
-from qelens.models.rnn import sentence_bits
-from qelens.training.rnn import frequency_classes, new_rnn, train_rnn
+from qelens.feature_model.rnn import sentence_bits
+from qelens.feature_model.sentences import Vocabulary
+from qelens.training.feature_model.rnn import frequency_classes, new_rnn, train_rnn
 
 VOCABULARY = Vocabulary("abcdef")
 

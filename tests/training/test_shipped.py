@@ -5,7 +5,8 @@ import shutil
 
 from qelens import Scorer
 from qelens.progress import no_progress
-from qelens.training import public_rows, shipped
+from qelens.training import shipped
+from qelens.training.estimator import public_rows
 from tests.tiny_encoder import WORDS
 
 

@@ -3,8 +3,8 @@ import pytest
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVR
 
-from qelens.training import svr
-from qelens.training.svr import Grid, SvrSettings, fit_svr, search_grid, train_svr
+from qelens.training.feature_model import svr
+from qelens.training.feature_model.svr import Grid, SvrSettings, fit_svr, search_grid, train_svr
 
 generator = np.random.default_rng(0)
 X = generator.normal(size=(300, 4)) / 2

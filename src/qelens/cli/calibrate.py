@@ -10,7 +10,7 @@ from qelens.cli import label_options as labelled
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading
 from qelens.cli.results import check_results, deliver
-from qelens.cli.scorer_options import Evidence, make_scorer
+from qelens.cli.scorer_options import ScorerOptions, make_scorer
 from qelens.errors import InputError, UsageError
 from qelens.records import Segment
 from qelens.settings import SETTINGS_FILE
@@ -42,7 +42,7 @@ def calibrate(
     dry_run: DryRun = False,
     outputs: JsonPaths = None,
     reading: Reading,
-    evidence: Evidence,
+    scoring: ScorerOptions,
 ) -> None:
     """Choose the pass threshold from labelled rows, and save it in qelens.toml for `score` to use."""
     from qelens.evaluation import calibration
@@ -51,12 +51,12 @@ def calibrate(
     from qelens.training.labels import read_labels_or_postedits
 
     shares = _share("--max-bad", max_bad), _share("--confidence", confidence)
-    outputs, settings_file = outputs or [], evidence.config or SETTINGS_FILE
-    check_results(outputs, [*files, *evidence.files], [".json"])
+    outputs, settings_file = outputs or [], scoring.config or SETTINGS_FILE
+    check_results(outputs, [*files, *scoring.files], [".json"])
     existing = settings_file if settings_file.exists() else None
-    scorer = make_scorer(evidence._replace(config=existing), reading)
+    scorer = make_scorer(scoring._replace(config=existing), reading)
     options = reading.options(scorer.languages)
-    segments = _unseen_by(evidence.model, labelled.read_segments(files, options))
+    segments = _unseen_by(scoring.model, labelled.read_segments(files, options))
     with showing_progress() as progress:
         labels = read_labels_or_postedits(
             segments, label, label_kind, scorer.default_languages.of(segments[0])[1], progress

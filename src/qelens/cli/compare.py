@@ -9,7 +9,7 @@ import typer
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading, Sources, report_reading
 from qelens.cli.results import ResultPaths, check_results, deliver
-from qelens.cli.scorer_options import Evidence, make_scorer
+from qelens.cli.scorer_options import ScorerOptions, make_scorer
 from qelens.errors import UsageError
 
 Systems = Annotated[
@@ -27,7 +27,7 @@ def compare(
     sources: Sources = None,
     outputs: ResultPaths = None,
     reading: Reading,
-    evidence: Evidence,
+    scoring: ScorerOptions,
 ) -> None:
     """Rank MT systems with no reference, and show where they differ."""
     from qelens.evaluation import comparison
@@ -36,8 +36,8 @@ def compare(
 
     outputs = outputs or []
     names = _system_names(systems)
-    check_results(outputs, [*systems, sources, *evidence.files])
-    scorer = make_scorer(evidence, reading)
+    check_results(outputs, [*systems, sources, *scoring.files])
+    scorer = make_scorer(scoring, reading)
     options = reading.options(scorer.languages)
     translations = {}
     for name, path in zip(names, systems, strict=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from qelens.cli.console import note
 from qelens.cli.options import Reading
-from qelens.cli.scorer_options import Evidence
+from qelens.cli.scorer_options import ScorerOptions
 
 _FOLDER = Path("qelens-demo")
 
@@ -26,7 +26,7 @@ def demo() -> None:
     note(f"$ qelens graph build {memory} --glossary {glossary} -o {graph} --fast")
     graph_build([memory], output=graph, glossary=glossary, fast=True, reading=Reading())
     note(f"\n$ qelens score {job} --graph {graph} --fast -o {report} --worst 5")
-    score([job], reading=Reading(), evidence=Evidence(graph, fast=True), outputs=[report], worst=5)
+    score([job], reading=Reading(), scoring=ScorerOptions(graph, fast=True), outputs=[report], worst=5)
     print(f"\nOpen the report in a browser: {report.resolve()}")
 
 

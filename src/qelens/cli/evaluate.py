@@ -8,7 +8,7 @@ from qelens.cli import label_options as labelled
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading
 from qelens.cli.results import ResultPaths, check_results, deliver
-from qelens.cli.scorer_options import Evidence, make_scorer
+from qelens.cli.scorer_options import ScorerOptions, make_scorer
 
 ScoreColumns = Annotated[
     list[str] | None,
@@ -30,7 +30,7 @@ def evaluate(
     with_qelens: WithQelens = False,
     outputs: ResultPaths = None,
     reading: Reading,
-    evidence: Evidence,
+    scoring: ScorerOptions,
 ) -> None:
     """Measure how well the scores agree with human labels."""
     from qelens.evaluation import agreement
@@ -39,13 +39,13 @@ def evaluate(
     from qelens.training.labels import read_labels_or_postedits
 
     outputs = outputs or []
-    check_results(outputs, [*files, *evidence.files])
+    check_results(outputs, [*files, *scoring.files])
     scorer = None
-    if with_qelens or not columns or any(evidence):
-        scorer = make_scorer(evidence, reading)
+    if with_qelens or not columns or any(scoring):
+        scorer = make_scorer(scoring, reading)
     options = reading.options(scorer.languages if scorer else None)
     segments = labelled.read_segments(files, options)
-    if seen := len(segments) - len(unseen_rows(evidence.model, segments)):
+    if seen := len(segments) - len(unseen_rows(scoring.model, segments)):
         note(f"The model trained on {seen:,} of these rows, so the figures flatter it.")
     language = scorer.default_languages.of(segments[0])[1] if scorer else segments[0].target_lang
     with showing_progress() as progress:

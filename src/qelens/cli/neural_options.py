@@ -68,7 +68,7 @@ def read_texts(paths: Sequence[Path], language: str, options: "ReadOptions") -> 
     from qelens.files.entities import holds_sentences, read_sentences
     from qelens.files.jobs import open_job
     from qelens.files.reading import InputFile
-    from qelens.models.recogniser import join_units
+    from qelens.term_models.recogniser import join_units
 
     is_target = _is_target(language, options)
     for path in paths:
@@ -86,7 +86,7 @@ def read_terms(
 ) -> "list[Term]":
     """The terms to make examples from, with `language` as their source side."""
     from qelens.files.glossaries import read_glossary
-    from qelens.training.neural.known_terms import graph_terms, turned_round, usable
+    from qelens.training.term_models.known_terms import graph_terms, turned_round, usable
 
     is_target = _is_target(language, options)
     terms = graph_terms(graph, language, None if is_target else options.target_lang) if graph else []

@@ -10,7 +10,7 @@ import typer
 
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Files, Reading, SkipApproved, Sources, Translations, open_input, report_reading
-from qelens.cli.scorer_options import Evidence, ThresholdOption, make_scorer, refuse_overwriting
+from qelens.cli.scorer_options import ScorerOptions, ThresholdOption, make_scorer, refuse_overwriting
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
 from qelens.records import Estimate, Verdict
@@ -70,7 +70,7 @@ def score(
     translations: Translations = None,
     reading: Reading,
     skip_approved: SkipApproved = False,
-    evidence: Evidence,
+    scoring: ScorerOptions,
     pass_threshold: ThresholdOption = None,
     outputs: OutputPaths = None,
     annotate: Annotate = None,
@@ -96,16 +96,16 @@ def score(
 
     if update_baseline and not baseline:
         raise UsageError("--update-baseline needs --baseline FILE, the file to write.")
-    if record_unknown and not evidence.graph:
+    if record_unknown and not scoring.graph:
         raise UsageError("--record-unknown needs --graph, whose queue takes the terms.")
     if worst is None and not outputs:
         worst = _WORST_BY_DEFAULT
     outputs = outputs or []
     journal = journal_of([path for path in outputs if path != STANDARD_OUTPUT]) if resume else None
-    scorer = make_scorer(evidence, reading, pass_threshold)
+    scorer = make_scorer(scoring, reading, pass_threshold)
     options = reading.options(scorer.languages, skip_approved=skip_approved)
     job = open_input(files, sources, translations, options)
-    refuse_overwriting([*outputs, baseline], [*job.paths, *evidence.files])
+    refuse_overwriting([*outputs, baseline], [*job.paths, *scoring.files])
     dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
     annotator = Annotator(job, annotate) if annotate else None
     unknown = UnknownTerms()

@@ -55,7 +55,7 @@ ThresholdOption = Annotated[
 ]
 
 
-class Evidence(NamedTuple):
+class ScorerOptions(NamedTuple):
     graph: GraphOption = None
     glossary: GlossaryOption = None
     model: ModelOption = None
@@ -69,23 +69,23 @@ class Evidence(NamedTuple):
         return [self.graph, self.glossary, self.config]
 
 
-def make_scorer(evidence: Evidence, reading: Reading, pass_threshold: float | None = None) -> "Scorer":
-    settings = _settings_from(evidence.config, evidence.checks or (), pass_threshold)
+def make_scorer(scoring: ScorerOptions, reading: Reading, pass_threshold: float | None = None) -> "Scorer":
+    settings = _settings_from(scoring.config, scoring.checks or (), pass_threshold)
 
     from qelens.scoring.scorer import Scorer
 
     scorer = Scorer(
         reading.source_lang,
         reading.target_lang,
-        graph=evidence.graph,
-        glossary=evidence.glossary,
-        model=evidence.model,
-        ner=evidence.ner,
-        fast=evidence.fast,
+        graph=scoring.graph,
+        glossary=scoring.glossary,
+        model=scoring.model,
+        ner=scoring.ner,
+        fast=scoring.fast,
         settings=settings,
         encoding=reading.encoding,
     )
-    if not evidence.fast:
+    if not scoring.fast:
         from qelens.models.encoder_store import install_encoder
 
         # The Scorer would fetch it too, but with nothing to show for the wait.

@@ -52,8 +52,10 @@ def serve(
         )
     if token and not (len(token) >= _SHORTEST_TOKEN and all("!" <= character <= "~" for character in token)):
         raise UsageError(f"The token must be {_SHORTEST_TOKEN} or more ASCII characters, with no spaces.")
-    evidence = scoring.Evidence(graph=graph, model=model, ner=ner, fast=fast, config=config, checks=checks)
-    scorer = scoring.make_scorer(evidence, reading.Reading(source_lang, target_lang), pass_threshold)
+    options = scoring.ScorerOptions(
+        graph=graph, model=model, ner=ner, fast=fast, config=config, checks=checks
+    )
+    scorer = scoring.make_scorer(options, reading.Reading(source_lang, target_lang), pass_threshold)
     app = create_app(scorer, hosts=hosts, token=token)
     # The models live as long as the process, so the collector need not pause requests to walk them.
     gc.freeze()

@@ -25,7 +25,7 @@ def tag(
     from qelens.evaluation.entities import EntityTally
     from qelens.files.entities import Sentence, holds_sentences, read_sentences, write_sentences
     from qelens.files.reading import InputFile
-    from qelens.models.recogniser import Recogniser
+    from qelens.term_models.recogniser import Recogniser
 
     if output.exists() and file.exists() and output.samefile(file):
         raise UsageError(f"{output}: is the input, and its labels would be lost. Give another -o.")

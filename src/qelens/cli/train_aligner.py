@@ -35,8 +35,8 @@ def train_aligner(
     """Fine-tune XLM-R to mark a term's translation in a sentence, or none. Run it again to resume."""
     from qelens.files.aligned_terms import aligned_term
     from qelens.files.jobs import ReadOptions, open_job
-    from qelens.training.neural.aligner_examples import locate_terms, split_by_term, with_negatives
-    from qelens.training.neural.options import MULTILINGUAL_ENCODER, Training
+    from qelens.training.term_models.aligner_examples import locate_terms, split_by_term, with_negatives
+    from qelens.training.term_models.options import MULTILINGUAL_ENCODER, Training
 
     options = reading.options()
     job = open_job(files, options)
@@ -55,7 +55,7 @@ def train_aligner(
     train, dev = (with_negatives(part, seed) for part in split_by_term(examples, seed))
     note(f"Training on {len(train):,} examples; {len(dev):,} of other terms choose the epoch.")
     with needs_extra("train"):
-        from qelens.training.neural import aligner
+        from qelens.training.term_models import aligner
 
     training = Training(
         encoder=encoder or MULTILINGUAL_ENCODER,

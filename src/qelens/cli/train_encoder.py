@@ -25,12 +25,12 @@ def train_encoder(
 ) -> None:
     """Go on with an encoder's masked-language training on your text. Give the result as --encoder."""
     from qelens.text.languages import normalise_tag
-    from qelens.training.neural.options import Training, default_encoder
+    from qelens.training.term_models.options import Training, default_encoder
 
     language = normalise_tag(lang)
     texts = list(shared.read_texts(files, language, shared.options_for(language, target_lang, encoding)))
     with needs_extra("train"):
-        from qelens.training.neural import pretraining
+        from qelens.training.term_models import pretraining
 
     training = Training(
         encoder=encoder or default_encoder(language),

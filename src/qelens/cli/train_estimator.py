@@ -23,7 +23,7 @@ def train_estimator(
     with showing_progress() as progress:
         split, languages = labelled.read_split(files, dev, label, label_kind, options, progress)
         with needs_extra("train"):
-            from qelens.training import adaptation
+            from qelens.training.estimator import adaptation
 
         note(f"{len(split.train):,} rows to train on, {len(split.dev):,} held out.")
         outcome = adaptation.train_estimator(split, languages, output, progress)

@@ -11,7 +11,7 @@ from qelens.cli.options import Reading, report_reading
 from qelens.errors import UsageError, needs_extra
 
 if TYPE_CHECKING:
-    from qelens.features.feature_set import Group
+    from qelens.feature_model.feature_set import Group
 
 CorpusFiles = Annotated[
     list[Path] | None,
@@ -58,10 +58,10 @@ def train_features(
     """Train a quality model that needs no encoder, from post-edits or scores."""
     from qelens.files.jobs import ReadOptions, open_job
     from qelens.models.directory import check_destination
-    from qelens.training.svr import MAX_ROWS
+    from qelens.training.feature_model.svr import MAX_ROWS
 
     with needs_extra("train"):
-        from qelens.training import features as training
+        from qelens.training.feature_model import fit as training
 
     check_destination(output)
     chosen: dict[str, Any] = {
@@ -92,7 +92,7 @@ def train_features(
 
 
 def _groups(listed: str | None) -> "list[Group]":
-    from qelens.features.feature_set import GROUPS
+    from qelens.feature_model.feature_set import GROUPS
 
     names = (listed or "").lower().replace(",", " ").split()
     for name in names:

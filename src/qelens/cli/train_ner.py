@@ -43,8 +43,8 @@ def train_ner(
     from qelens.files.entities import read_labelled
     from qelens.files.reading import InputFile
     from qelens.text.languages import normalise_tag
-    from qelens.training.neural.distant import label_texts
-    from qelens.training.neural.options import Training, default_encoder, hold_out
+    from qelens.training.term_models.distant import label_texts
+    from qelens.training.term_models.options import Training, default_encoder, hold_out
 
     if bool(text) != bool(glossary or graph) or not (file or text):
         raise UsageError("Give labelled sentences as FILE, or --text with --glossary or --graph, or both.")
@@ -63,8 +63,8 @@ def train_ner(
             distant, held_out = hold_out(distant, seed, _DEV_SENTENCES)
         train += distant
     with needs_extra("train"):
-        from qelens.training.neural.ner import train_recogniser
-        from qelens.training.neural.w2ner import LEAN, PAPER
+        from qelens.training.term_models.ner import train_recogniser
+        from qelens.training.term_models.w2ner import LEAN, PAPER
 
     training = Training(
         encoder=encoder or default_encoder(language),

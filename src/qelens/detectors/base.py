@@ -10,7 +10,7 @@ from qelens.checks.pair import Pair
 from qelens.records import Finding, Languages
 
 if TYPE_CHECKING:
-    from qelens.checks.meaning import Meaning
+    from qelens.estimator.meaning import Meaning
     from qelens.terms.reading import TermReading
 
 

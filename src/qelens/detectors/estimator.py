@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import chain, combinations
 
 from qelens.alignment.encoder_links import EncoderLinks, link_words
-from qelens.checks.meaning import Meaning, check_meaning
 from qelens.detectors.base import Detector, Draft, Prediction, Results
-from qelens.features.pieces import RULES_SHOWN, estimator_input
+from qelens.estimator.meaning import Meaning, check_meaning
+from qelens.estimator.network import EstimatorInput, default_estimator
+from qelens.estimator.pieces import RULES_SHOWN, estimator_input
 from qelens.models.directory import fingerprint
 from qelens.models.encoder import Encoder
 from qelens.models.encoder_store import load_encoder
-from qelens.models.estimator import EstimatorInput, default_estimator
 from qelens.records import Finding, Languages
 
 # Each further one doubles the runs of the network.
@@ -40,7 +40,7 @@ class EstimatorDetector(Detector):
     def _predict(self, draft: Draft, links: EncoderLinks) -> list[Prediction]:
         predictions = []
         for without, seen in inputs_without_alarms(links, draft.findings):
-            output = default_estimator(self._encoder).judge(seen)
+            output = default_estimator(self._encoder).run(seen)
             predictions.append(Prediction(100 * output.quality, output.effort, without))
             if not without:
                 draft.meaning = Meaning(links, output)

@@ -38,7 +38,7 @@ class TermDetector(Detector):
         self._terminologies: dict[Languages, list[Terminology]] = {}
         self._recogniser = None
         if ner:
-            from qelens.models.recogniser import Recogniser
+            from qelens.term_models.recogniser import Recogniser
 
             self._recogniser = Recogniser(ner)
 

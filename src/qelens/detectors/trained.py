@@ -9,8 +9,8 @@ import numpy as np
 from qelens.detectors.base import Detector, Draft, Prediction, Results
 from qelens.detectors.estimator import inputs_without_alarms
 from qelens.errors import ModelError
-from qelens.features.pieces import CORPUS_GROUPS, with_corpus_features
-from qelens.models import estimator
+from qelens.estimator.network import KIND, Estimator, EstimatorConfig
+from qelens.estimator.pieces import CORPUS_GROUPS, with_corpus_features
 from qelens.models.directory import fingerprint, model_kind, read_config
 from qelens.models.encoder_store import load_encoder
 from qelens.records import Languages
@@ -18,7 +18,7 @@ from qelens.text.languages import base_language
 
 
 def trained_detector(directory: Path, *, fast: bool) -> Detector:
-    if model_kind(directory) != estimator.KIND:
+    if model_kind(directory) != KIND:
         return _FeatureModel(directory)
     if fast:
         raise ModelError(f"{directory}: needs the encoder. Leave out --fast.")
@@ -51,7 +51,7 @@ class _FeatureModel(_Trained):
     """From `qelens train features`."""
 
     def __init__(self, directory: Path) -> None:
-        from qelens.features.model import FeatureModel
+        from qelens.feature_model.model import FeatureModel
 
         self._model = FeatureModel(directory)
         super().__init__(directory, self._model.config.languages)
@@ -65,12 +65,12 @@ class _AdaptedEstimator(_Trained):
     """From `qelens train estimator`."""
 
     def __init__(self, directory: Path) -> None:
-        config = read_config(directory, estimator.KIND, estimator.EstimatorConfig)
+        config = read_config(directory, KIND, EstimatorConfig)
         super().__init__(directory, config.languages)
         self._label = config.label
         self._features = None
         if config.reads_corpus_features:
-            from qelens.features.feature_set import FeatureSet
+            from qelens.feature_model.feature_set import FeatureSet
 
             self._features = FeatureSet.load(directory, CORPUS_GROUPS)
 
@@ -84,12 +84,12 @@ class _AdaptedEstimator(_Trained):
         for without, seen in inputs_without_alarms(draft.meaning.links, draft.findings):
             if values is not None:
                 seen = seen._replace(features=with_corpus_features(seen.features, values))
-            output = self._estimator.judge(seen)
+            output = self._estimator.run(seen)
             if self._label == "hter":
                 yield Prediction(100 * (1 - output.effort), output.effort, without)
             else:
                 yield Prediction(100 * output.quality, None if self._label else output.effort, without)
 
     @cached_property
-    def _estimator(self) -> estimator.Estimator:
-        return estimator.Estimator(self._directory, load_encoder())
+    def _estimator(self) -> Estimator:
+        return Estimator(self._directory, load_encoder())

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from qelens.alignment.encoder_links import link_words
-from qelens.checks.meaning import Meaning, check_meaning
-from qelens.features.meanings import understand
+from qelens.estimator.meaning import Meaning, check_meaning, understand
 from qelens.graph.store import Graph
 from qelens.mining.chunks import TextPair
 from qelens.mining.planting import Case, Observation, check_of, observation, plant

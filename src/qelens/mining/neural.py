@@ -16,11 +16,11 @@ from qelens.mining.projection import tally_projections
 from qelens.mining.selection import term_occurrences
 from qelens.mining.tallies import Array, Tally, Total, positions_in, ranks_within
 from qelens.models.encoder import Encoder
-from qelens.models.entity_aligner import EntityAligner
-from qelens.models.recogniser import Recogniser
 from qelens.parallel import chunked
 from qelens.progress import Progress
 from qelens.records import Languages
+from qelens.term_models.entity_aligner import EntityAligner
+from qelens.term_models.recogniser import Recogniser
 from qelens.text.analysis import analyser_for
 from qelens.text.candidates import may_bound_translation
 from qelens.text.languages import base_language

@@ -1,1 +1,1 @@
-"""Running a model directory, without torch."""
+"""Model directories, and the encoder that other models build on."""

@@ -18,7 +18,7 @@ from qelens.terms.risk import LEAST_RELIABILITY, PRIOR_VETTING, RiskModel, Witne
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
-    from qelens.checks.meaning import Meaning
+    from qelens.estimator.meaning import Meaning
 
 # Word counts show an addition only where few source words are left to account for.
 _MOST_OPEN_WORDS = 3

@@ -6,8 +6,8 @@ from math import log, log1p
 import numpy as np
 
 from qelens.alignment.piece_matches import Floats
-from qelens.checks.meaning import Meaning
 from qelens.checks.pair import Pair
+from qelens.estimator.meaning import Meaning
 from qelens.graph.matcher import Match, TargetMatch
 from qelens.records import Span
 from qelens.terms.reading import TermReading
@@ -65,7 +65,7 @@ class EncoderOpinion:
             is_replaced=False,
             synonymy=0.0,
             is_other_term=False,
-            quality=_log_odds(self._meaning.judgement.quality),
+            quality=_log_odds(self._meaning.output.quality),
         )
 
     @cached_property

@@ -11,7 +11,7 @@ from qelens.text.analysis import Analysis
 from qelens.text.candidates import noun_runs
 
 if TYPE_CHECKING:
-    from qelens.models.recogniser import Mention
+    from qelens.term_models.recogniser import Mention
 
 # A word that the memory has this often, and that mining still passed over, is no term.
 _FAMILIAR = 5

@@ -14,7 +14,7 @@ from qelens.evaluation.agreement import (
 )
 from qelens.evaluation.labels import Labels
 from qelens.evaluation.seen_rows import record_training_rows
-from qelens.features import model as feature_model
+from qelens.feature_model import model as feature_model
 from qelens.models.directory import model_kind
 from qelens.progress import Progress, no_progress
 from qelens.records import Languages

@@ -10,19 +10,19 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from qelens.models import estimator
+from qelens.estimator import network as estimator
 from qelens.models.directory import writing_model
 from qelens.models.encoder import Encoder
 from qelens.models.encoder_store import load_encoder
 from qelens.parallel import chunked
 from qelens.progress import Progress
 from qelens.records import Languages
-from qelens.training.estimator_examples import StateStore, link_rows, make_examples
-from qelens.training.estimator_fit import fit, standardise
-from qelens.training.estimator_network import EstimatorNetwork, save_network
-from qelens.training.estimator_rows import Row
-from qelens.training.planting import Planter, turned_round
-from qelens.training.public_rows import public_rows
+from qelens.training.estimator.examples import StateStore, link_rows, make_examples
+from qelens.training.estimator.fit import fit, standardise
+from qelens.training.estimator.network import EstimatorNetwork, save_network
+from qelens.training.estimator.public_rows import public_rows
+from qelens.training.estimator.rows import Row
+from qelens.training.estimator.spoiling import Spoiler, turned_round
 
 _EPOCHS = 4
 _LEARNING_RATE = 1.5e-3
@@ -40,12 +40,12 @@ def with_planted_errors(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row]:
             sound[row.languages].append(row)
         else:
             yield row
-    planter = Planter()
+    spoiler = Spoiler()
     for chunk in chunked((row for of_pair in sound.values() for row in of_pair), 512):
         linked = list(zip(chunk, link_rows(encoder, chunk), strict=True))
-        fragments = list(filter(None, (planter.fragment(row, links) for row, links in 2 * linked)))
+        fragments = list(filter(None, (spoiler.fragment(row, links) for row, links in 2 * linked)))
         for row, links in [*linked, *zip(fragments, link_rows(encoder, fragments), strict=True)]:
-            spoiled = planter.spoil(row, links, 2)
+            spoiled = spoiler.spoil(row, links, 2)
             yield spoiled
             if chance.random() < _SHARE_TURNED_ROUND:
                 yield from turned_round(spoiled)

@@ -1,1 +1,0 @@
-"""What an estimator sees, the same in training and in use."""

@@ -1,0 +1,1 @@
+"""Running the term recogniser and the entity aligner of KG-IQES, without torch."""

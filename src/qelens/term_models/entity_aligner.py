@@ -1,0 +1,100 @@
+"""Finding a term's translation in a sentence with a trained aligner."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from qelens.models.directory import fingerprint, read_config
+from qelens.records import Languages, Span
+from qelens.term_models.exported import ExportedNetwork
+from qelens.term_models.windows import OVERLAP_PIECES, WINDOW_PIECES, overlapping, special_pieces
+from qelens.text.analysis import Analysis
+
+KIND = "aligner"
+# What each piece of the input is.
+OTHER, CONTEXT, TERM, TRANSLATION = range(4)
+_CONTEXT_PIECES = 8
+_CONTEXT_CHARACTERS = 100
+_TERM_PIECES = 64
+_MARKER = "¶"
+
+
+class AlignerConfig(Struct, frozen=True):
+    languages: Languages
+
+
+class Query(NamedTuple):
+    """The encoder's input: a term marked among its neighbours, then a window of the translation."""
+
+    ids: list[int]
+    roles: NDArray[np.int64]
+    # Where each piece of the window starts and ends in the translation.
+    offsets: NDArray[np.int64]
+
+
+def make_queries(tokenizer: Tokenizer, source: str, term: Span, translation: str) -> list[Query]:
+    def pieces(text: str) -> list[int]:
+        encoding = tokenizer.encode(text.strip(), add_special_tokens=False)
+        # SentencePiece opens most Chinese text with a piece that stands for nothing but a space.
+        return [piece for piece, token in zip(encoding.ids, encoding.tokens, strict=True) if token != "▁"]
+
+    opening, middle, closing = special_pieces(tokenizer, "a", "a")
+    question = [
+        (OTHER, opening),
+        (CONTEXT, pieces(source[max(term.start - _CONTEXT_CHARACTERS, 0) : term.start])[-_CONTEXT_PIECES:]),
+        (OTHER, pieces(_MARKER)),
+        (TERM, pieces(term.text)[:_TERM_PIECES]),
+        (OTHER, pieces(_MARKER)),
+        (CONTEXT, pieces(source[term.end : term.end + _CONTEXT_CHARACTERS])[:_CONTEXT_PIECES]),
+        (OTHER, middle),
+    ]
+    encoding = tokenizer.encode(translation, add_special_tokens=False)
+    ids, offsets = encoding.ids, np.array(encoding.offsets, dtype=np.int64)
+    queries = []
+    for window in overlapping([1] * len(ids), WINDOW_PIECES, OVERLAP_PIECES):
+        parts = [*question, (TRANSLATION, ids[window.start : window.stop]), (OTHER, closing)]
+        roles = np.array([role for role, part in parts for _ in part], dtype=np.int64)
+        queries.append(Query([piece for _, part in parts for piece in part], roles, offsets[window]))
+    return queries
+
+
+def best_span(translation: Analysis, answers: list[tuple[Query, NDArray[np.float32]]]) -> Span | None:
+    """The run of words with the highest summed log-odds of being inside, if that beats an empty run."""
+    best, best_total = None, 0.0
+    for query, probabilities in answers:
+        outside, inside = np.log(probabilities[query.roles == TRANSLATION] + 1e-9).T
+        starts, ends = query.offsets.T
+        words = translation.words_in(Span(int(starts[0]), int(ends[-1]), ""))
+        first, total = words.start, 0.0
+        for word in words:
+            if total <= 0:
+                first, total = word, 0.0
+            own = (starts < translation.ends[word]) & (ends > translation.starts[word])
+            is_text = own.any() and translation.words[word].role != "markup"
+            total += float((inside - outside)[own].mean()) if is_text else -np.inf
+            if total > best_total:
+                best, best_total = translation.span(first, word + 1), total
+    return best
+
+
+class EntityAligner:
+    def __init__(self, directory: Path, threads: int = 0) -> None:
+        self._directory = directory
+        self.languages = read_config(directory, KIND, AlignerConfig).languages
+        self._network = ExportedNetwork(directory, threads)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self._directory)
+
+    def align(self, source: str, term: Span, translation: Analysis) -> Span | None:
+        """The words of `translation` that translate `term`, a span of `source`; None if none do."""
+        queries = make_queries(self._network.tokenizer, source, term, translation.text)
+        return best_span(
+            translation, [(query, self._network.run(query.ids, query.roles)) for query in queries]
+        )

@@ -1,0 +1,1 @@
+"""Training the estimator's network, and adapting it to a user's labels."""

@@ -1,0 +1,1 @@
+"""Training the estimator of Chen et al."""
