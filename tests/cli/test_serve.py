@@ -17,6 +17,7 @@ from qelens.graph.terminology import Terminology
         (["--host", "0.0.0.0"], "needs a token"),
         (["--allow-host", "terms.example"], "needs a token"),
         (["--token", "short"], "16 or more"),
+        (["--record-unknown"], "needs --graph"),
     ],
 )
 def test_an_unsafe_service_does_not_start(qelens, monkeypatch, options, cause):

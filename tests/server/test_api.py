@@ -45,7 +45,18 @@ def test_a_decision_holds_at_once_and_can_be_undone(client):
     assert kinds(client) == []
 
 
-def test_unknown_terms_queue_up_until_a_person_decides(client):
+def test_no_text_is_kept_in_the_graph_unless_the_user_asks(client, graph_path, job_path):
+    before = graph_path.read_bytes()
+    kinds(client, UNKNOWN)
+    job = client.post("/api/jobs", files={"files": (job_path.name, job_path.read_bytes())}).json()["job"]
+    assert "Flux Capacitor" in client.get(f"/api/jobs/{job}/segments").text
+    assert client.get("/api/pending").json() == {"pending": [], "recording": False}
+    assert graph_path.read_bytes() == before
+
+
+def test_unknown_terms_queue_up_until_a_person_decides(start, scorer):
+    client = start(scorer, record_unknown=True)
+
     def queue():
         return [(term["source"], term["count"]) for term in client.get("/api/pending").json()["pending"]]
 

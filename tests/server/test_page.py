@@ -81,8 +81,13 @@ def test_a_job_is_reviewed_from_upload_to_download(page, client, job_path, graph
     assert [json.loads(row)["verdict"] for row in rows] == ["pass", "pass", "pass", "review", "pass"]
 
 
-def test_the_queue_feeds_the_graph_and_the_graph_can_be_searched(page, client, job_path):
-    open_job(page, client, job_path)
+def test_the_queue_says_how_to_switch_it_on(page, client):
+    page.goto(f"{client.base_url}/#queue")
+    expect(page.get_by_text("qelens serve --record-unknown")).to_be_visible()
+
+
+def test_the_queue_feeds_the_graph_and_the_graph_can_be_searched(page, start, scorer, job_path):
+    open_job(page, start(scorer, record_unknown=True), job_path)
     page.get_by_role("link", name="Queue").click()
     entry = page.locator("#pending .entry", has_text="Flux Capacitor")
     entry.get_by_role("button", name="Accept…").click()

@@ -136,7 +136,7 @@ def pending(
     with _reading(path, source_lang, target_lang) as terminology:
         queue = pending_terms(terminology, limit)
     if not queue:
-        note("No term is pending. `qelens serve` and `qelens score --record-unknown` fill the queue.")
+        note("No term is pending. `qelens score` and `qelens serve` fill the queue under --record-unknown.")
     _print_json(queue) if as_json else show_pending(queue)
 
 

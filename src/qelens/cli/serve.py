@@ -24,6 +24,13 @@ def serve(
     pass_threshold: scoring.ThresholdOption = None,
     source_lang: reading.SourceLang = None,
     target_lang: reading.TargetLang = None,
+    record_unknown: Annotated[
+        bool,
+        typer.Option(
+            "--record-unknown",
+            help="Add unknown terms to the graph's pending queue, each with an excerpt of its job.",
+        ),
+    ] = False,
     host: Annotated[
         str, typer.Option(help="The address to listen on. Any but loopback needs a token.")
     ] = "127.0.0.1",
@@ -52,11 +59,13 @@ def serve(
         )
     if token and not (len(token) >= _SHORTEST_TOKEN and all("!" <= character <= "~" for character in token)):
         raise UsageError(f"The token must be {_SHORTEST_TOKEN} or more ASCII characters, with no spaces.")
+    if record_unknown and not graph:
+        raise UsageError("--record-unknown needs --graph, whose queue takes the terms.")
     options = scoring.ScorerOptions(
         graph=graph, model=model, ner=ner, fast=fast, config=config, checks=checks
     )
     scorer = scoring.make_scorer(options, reading.Reading(source_lang, target_lang), pass_threshold)
-    app = create_app(scorer, hosts=hosts, token=token)
+    app = create_app(scorer, hosts=hosts, token=token, record_unknown=record_unknown)
     # The models live as long as the process, so the collector need not pause requests to walk them.
     gc.freeze()
     # No access log: a look-up has the user's words in its address.

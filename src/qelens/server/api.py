@@ -41,7 +41,7 @@ async def about(service: TheService) -> Response:
 
 @router.post("/score", **described(messages.Estimates, messages.ScoreRequest))
 async def score(request: Request, service: TheService) -> Response:
-    """The rows of `qelens score -o OUT.jsonl`. Unknown terms join the pending queue."""
+    """The rows of `qelens score -o OUT.jsonl`. With `--record-unknown`, unknown terms join the queue."""
     job = await service.engine.score(await segments_to_score(request, service))
     if service.editor:
         service.editor.notice(job)
@@ -119,5 +119,6 @@ def undo(service: TheService, decision: Annotated[int, Path(ge=0, le=2**53)]) ->
 @router.get("/pending", **described(messages.Queue))
 async def pending(service: TheService, terms: TheTerms, limit: Limit = 100) -> Response:
     """Unknown terms, commonest first. A suggestion counts for nothing until a person adds it."""
-    await service.require_editor().record_noticed()
-    return answer(messages.Queue(await to_thread(pending_terms, terms, limit)))
+    editor = service.require_editor()
+    await editor.record_noticed()
+    return answer(messages.Queue(await to_thread(pending_terms, terms, limit), editor.records_unknown))

@@ -16,8 +16,10 @@ from qelens.server.service import Service
 from qelens.version import __version__
 
 
-def create_app(scorer: Scorer, *, hosts: Collection[str] = (), token: str | None = None) -> ASGIApp:
-    service = Service(scorer)
+def create_app(
+    scorer: Scorer, *, hosts: Collection[str] = (), token: str | None = None, record_unknown: bool = False
+) -> ASGIApp:
+    service = Service(scorer, record_unknown=record_unknown)
     service.warm_up()
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(

@@ -18,8 +18,9 @@ _MOST_REMEMBERED = 10_000
 class Editor:
     """Its methods wait for the disk, so they belong on a thread, unless they say otherwise."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, records_unknown: bool) -> None:
         self.graph = graph
+        self.records_unknown = records_unknown
         self._unknown = UnknownTerms()
         self._noticed = asyncio.Event()
         self._recording = asyncio.Lock()
@@ -56,7 +57,9 @@ class Editor:
         return now, [EVERYTHING] if None in reaches or now < revision else list(filter(None, reaches))
 
     def notice(self, job: Iterable[Estimate]) -> None:
-        """Count a job's unknown terms towards the queue. Call it on the event loop."""
+        """Count a job's unknown terms towards the queue, if the user asked. Call it on the event loop."""
+        if not self.records_unknown:
+            return
         for estimate in job:
             self._unknown.add(estimate)
         self._noticed.set()

@@ -60,6 +60,7 @@ class Entries(Struct):
 
 class Queue(Struct):
     pending: list[Pending]
+    recording: Annotated[bool, Meta(description="Whether the service was started with --record-unknown.")]
 
 
 class Decision(Struct):

@@ -16,12 +16,12 @@ from qelens.server.jobs import ReviewJob
 
 
 class Service:
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: Scorer, *, record_unknown: bool) -> None:
         self.scorer = scorer
         self.engine = Engine(scorer)
         # With a connection of its own, so that a search or an edit holds up no scoring.
         graph = scorer.graph
-        self.editor = Editor(Graph(graph.path) if graph.path else graph) if graph else None
+        self.editor = Editor(Graph(graph.path) if graph.path else graph, record_unknown) if graph else None
         self.default_pair = scorer.languages
         self.jobs: dict[str, ReviewJob] = {}
 

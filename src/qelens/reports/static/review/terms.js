@@ -46,7 +46,8 @@ const refreshTerms = latestOnly(0.15,
   () => get("terms/search", { text: byId("search").elements.text.value.trim(), ...tags(chosenLanguages()) }),
   ({ entries }) => fill(byId("entries"), entries.map((terms) => termCard(terms, chosenLanguages()))));
 
-const refreshQueue = latestOnly(0, () => get("pending", tags(chosenLanguages())), ({ pending }) => {
+const refreshQueue = latestOnly(0, () => get("pending", tags(chosenLanguages())), ({ pending, recording }) => {
+  byId("not-recording").hidden = recording;
   const list = byId("pending");
   // The next term takes the place of the one just decided, so that the keyboard can go straight on.
   const place = [...list.children].findIndex((card) => card.contains(document.activeElement));
