@@ -16,6 +16,7 @@ from qelens.errors import InputError
 from qelens.files.annotate import Annotator
 from qelens.files.glossaries import read_glossary
 from qelens.files.jobs import ReadOptions, open_job
+from qelens.files.output import Deliveries
 from qelens.files.reading import InputFile
 from qelens.records import Estimate, Finding
 
@@ -85,7 +86,8 @@ def copy_is_faithful(path, pairs):
             annotator.add(
                 Estimate(**place, term_score=None, quality=0, effort=None, verdict="review", findings=[alarm])
             )
-        (copy,) = annotator.write()
+        annotator.write(deliveries := Deliveries())
+        (copy,) = deliveries.written
         before, after = (file.read_bytes().replace(b"\0", b"").decode("latin-1") for file in (path, copy))
         commented = after.count("number (major)") == len(pairs)
         return (

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,9 @@ from qelens.errors import QelensError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# `ProcessPoolExecutor` refuses more there.
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
 class Workers(NamedTuple):
@@ -61,6 +65,8 @@ def start_workers(jobs: int) -> Iterator[Workers]:
     if jobs <= 1:
         yield IN_PROCESS
         return
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
     try:
         yield Workers(pool, jobs)

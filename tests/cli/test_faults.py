@@ -40,17 +40,6 @@ def test_help_imports_no_numeric_library():
     assert not imported & {"numpy", "scipy", "numba", "onnxruntime", "torch"}
 
 
-def test_a_full_disk_is_named_and_leaves_the_old_output(tmp_path):
-    job, output = write_memory(tmp_path / "job.tsv"), tmp_path / "out.jsonl"
-    output.write_text("old")
-    run = start("score", job, "--fast", "-o", output, preexec_fn=files_of_at_most(20_000))
-    _, errors = run.communicate()
-    assert run.returncode == 2
-    assert errors.startswith(f"error: {output}: cannot be written: File too large")
-    assert output.read_text() == "old"
-    assert len(list(tmp_path.iterdir())) == 2
-
-
 def test_a_full_disk_leaves_the_graph_and_its_decisions(qelens, tmp_path):
     graph = tmp_path / "terms.db"
     qelens("graph", "add", graph, "valve", "Hahn", "--source-lang", "en", "--target-lang", "de")

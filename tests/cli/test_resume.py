@@ -78,7 +78,7 @@ def project(qelens, tmp_path, monkeypatch):
 
 def test_the_path_may_be_spelt_another_way(qelens, project, tmp_path):
     assert qelens("score", tmp_path / "locales", *project).returncode == 0
-    assert [path.read_text().count("# qelens: number") for path in Path("copies").iterdir()] == [40, 40]
+    assert [path.read_text().count("# qelens: number") for path in Path("copies").glob("*.po")] == [40, 40]
 
 
 def test_a_change_to_any_language_of_the_glossary_is_refused(qelens, project):

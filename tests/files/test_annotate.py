@@ -2,11 +2,14 @@ import gzip
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 
 from qelens.errors import UsageError
 from qelens.files.annotate import Annotator
 from qelens.files.jobs import open_job
+from qelens.files.output import Deliveries
 from qelens.records import Estimate, Finding
 from tests.files.samples import MEMOQ, PO, SDLXLIFF, XLIFF_1, XLIFF_2, texts
 
@@ -20,19 +23,20 @@ ADDED = re.compile(
 )
 
 
-def annotate(path, directory, ids=None):
+def annotate(path, directory, ids=None, alarms=FINDINGS):
     job = open_job(path)
     annotator = Annotator(job, directory)
     for segment in job:
         place = {name: getattr(segment, name) for name in ("source", "translation", "file", "line", "id")}
-        findings = FINDINGS if ids is None or segment.id in ids else []
+        findings = alarms if ids is None or segment.id in ids else []
         annotator.add(
             Estimate(**place, term_score=None, quality=0, effort=None, verdict="review", findings=findings)
         )
     counts = job.passed_over
-    copies = annotator.write()
+    annotator.write(deliveries := Deliveries())
+    deliveries.raise_failures()
     assert job.passed_over == counts
-    return copies
+    return deliveries.written
 
 
 def named(element):
@@ -77,7 +81,7 @@ def test_version_2_notes_go_where_the_schema_puts_them(write, tmp_path):
 
 def test_trados_comments_are_defined_once_at_the_top(write, tmp_path):
     (once,) = annotate(write("a.sdlxliff", SDLXLIFF), tmp_path / "once", ["5"])
-    root = etree.parse(annotate(once, tmp_path / "twice", ["1"])[0]).getroot()
+    root = etree.parse(annotate(once, tmp_path / "twice", ["1", "5"])[0]).getroot()
     sdl = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
     defined = {d.get("id"): d[0][0].text for d in root.iterfind(f"{sdl}doc-info/{sdl}cmt-defs/{sdl}cmt-def")}
     marks = root.xpath("//*[@mtype='x-sdl-comment']")
@@ -106,3 +110,86 @@ def test_refusals_come_before_any_work(job, tmp_path):
         Annotator(job("a.po", PO), tmp_path)
     with pytest.raises(UsageError, match="the job has none"):
         Annotator(job("a.csv", "en,de\na,b\n"), tmp_path / "out")
+
+
+SAMPLES = [XLIFF_1, XLIFF_2, SDLXLIFF, MEMOQ, PO]
+
+
+@pytest.mark.parametrize("content", SAMPLES, ids=len)
+def test_comments_go_with_their_alarms(write, tmp_path, content):
+    path = write("job", content.replace('mid="5" />', 'mid="5"></mrk>'))
+    (commented,) = annotate(path, tmp_path / "once")
+    (cleared,) = annotate(commented, tmp_path / "twice", ids=[])
+    assert cleared.read_bytes() == path.read_bytes() != commented.read_bytes()
+
+
+@given(st.sampled_from(SAMPLES), st.data())
+def test_old_comments_make_no_difference_to_the_new_ones(tmp_path_factory, content, data):
+    folder = tmp_path_factory.mktemp("rounds")
+    original = path = folder / "job"
+    path.write_text(content.replace('mid="5" />', 'mid="5"></mrk>'), encoding="utf-8")
+    every_id = [segment.id for segment in open_job(path)]
+    for number in range(3):
+        ids = data.draw(st.sets(st.sampled_from(every_id)))
+        messages = data.draw(st.sets(st.sampled_from(["first", "second"]), min_size=1))
+        alarms = [Finding(kind="number", severity="major", message=message) for message in sorted(messages)]
+        (path,) = annotate(path, folder / str(number), ids, alarms)
+        found = re.findall(r"number \(major\): (\w+)", path.read_text(encoding="utf-8"))
+        assert sorted(found) == sorted([*messages] * len(ids))
+        assert texts(open_job(path)) == texts(open_job(original))
+    assert annotate(path, folder / "cleared", [])[0].read_bytes() == original.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "after", "remark"),
+    [
+        (XLIFF_1, "</note>", '<note from="reviewer">qelens is wrong</note>'),
+        (XLIFF_2, "</note>", "<note>qelens is wrong</note>"),
+        (SDLXLIFF, "</Comment>", '<Comment user="reviewer">qelens is wrong</Comment>'),
+        (MEMOQ, "</mq:comment>", '<mq:comment creatoruser="reviewer">qelens is wrong</mq:comment>'),
+        (PO, "changed\n", "# qelens: is wrong\n"),
+    ],
+    ids=["1.2", "2.0", "trados", "memoq", "po"],
+)
+def test_what_a_person_wrote_stays(write, tmp_path, content, after, remark):
+    (copy,) = annotate(write("job", content), tmp_path / "once")
+    answered = write("answered", copy.read_text(encoding="utf-8").replace(after, after + remark, 1))
+    text = annotate(answered, tmp_path / "twice", ids=[])[0].read_text(encoding="utf-8")
+    assert remark in text and "万 changed" not in text
+    assert text.count("x-sdl-comment") == (content == SDLXLIFF)
+
+
+def test_comments_go_from_a_file_that_has_nothing_left_to_score(write, tmp_path):
+    locked = MEMOQ.replace('mq:status="Proofread"', 'mq:locked="locked"')
+    (copy,) = annotate(write("a.mqxliff", MEMOQ), tmp_path / "once")
+    write(
+        "in/a.mqxliff",
+        copy.read_text(encoding="utf-8").replace('mq:status="Proofread"', 'mq:locked="locked"'),
+    )
+    write("in/b.mqxliff", MEMOQ)
+    assert annotate(tmp_path / "in", tmp_path / "twice")[0].read_text(encoding="utf-8") == locked
+
+
+@pytest.mark.parametrize("other", [PO.replace("ru", "fr"), PO.replace("Открыть", "Открой"), "notes", "\0"])
+def test_a_copy_never_replaces_another_file(qelens, write, other):
+    job, victim = write("de/app.po", PO), write("fr/app.po", other)
+    run = qelens("score", job, "--fast", "--annotate", victim.parent)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert run.stderr.startswith(f"error: {victim}: is another file")
+    assert victim.read_bytes() == other.encode()
+
+
+def test_a_copy_replaces_an_earlier_one_until_somebody_edits_it(write, tmp_path):
+    folder = tmp_path / "out"
+    annotate(write("a.po", PO), folder)
+    (copy,) = annotate(write("a.po", PO.replace("Открыть", "Открой")), folder)
+    assert texts(open_job(folder)) == texts(open_job(tmp_path / "a.po"))
+
+    # A folder from 0.1.0 has no record of its copies.
+    (folder / ".qelens-copies.json").unlink()
+    annotate(tmp_path / "a.po", folder, ids=[])
+    assert copy.read_bytes() == (tmp_path / "a.po").read_bytes()
+
+    copy.write_bytes(copy.read_bytes() + b"# checked\n")
+    with pytest.raises(UsageError, match="has been edited"):
+        annotate(tmp_path / "a.po", folder)

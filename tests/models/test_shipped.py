@@ -31,12 +31,12 @@ def inputs_of_the_network(folder):
     """As they reach the runtime, for all the pairs end to end."""
     # A piece's place in the vocabulary tells how rare it is.
     words = [*WORDS[:5], [f"filler{number}" for number in range(20_000)], *WORDS[5:], ["##qx"]]
-    feeds = []
+    feeds, of_pair = [], []
     run = onnxruntime.InferenceSession.run
 
     def watch(session, outputs, feed):
         if "features" in feed:
-            feeds.append(feed)
+            of_pair.append(feed)
         return run(session, outputs, feed)
 
     with (
@@ -46,6 +46,9 @@ def inputs_of_the_network(folder):
         scorer = qelens.Scorer("en", "de")
         for pair in PAIRS:
             scorer.score(*pair)
+            # It also runs without each alarm that a person might dismiss.
+            feeds.append(max(of_pair, key=lambda feed: feed["features"].sum()))
+            of_pair.clear()
     return {name: np.concatenate([feed[name] for feed in feeds]).copy("C") for name in feeds[0]}
 
 

@@ -9,7 +9,7 @@ import typer
 
 from qelens.cli.calibrate import calibrate
 from qelens.cli.compare import compare
-from qelens.cli.console import note
+from qelens.cli.console import note, show
 from qelens.cli.demo import demo
 from qelens.cli.download import download
 from qelens.cli.evaluate import evaluate
@@ -47,7 +47,7 @@ app.add_typer(_train, name="train")
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"qelens {__version__}")
+        show(f"qelens {__version__}")
         raise typer.Exit
 
 

@@ -12,6 +12,7 @@ from qelens.cli.options import Reading
 from qelens.cli.results import check_results, deliver
 from qelens.cli.scorer_options import ScorerOptions, make_scorer
 from qelens.errors import InputError, UsageError
+from qelens.files.output import check_writable
 from qelens.records import Segment
 from qelens.settings import SETTINGS_FILE
 
@@ -53,6 +54,8 @@ def calibrate(
     shares = _share("--max-bad", max_bad), _share("--confidence", confidence)
     outputs, settings_file = outputs or [], scoring.config or SETTINGS_FILE
     check_results(outputs, [*files, *scoring.files], [".json"])
+    if not dry_run:
+        check_writable(settings_file)
     existing = settings_file if settings_file.exists() else None
     scorer = make_scorer(scoring._replace(config=existing), reading)
     options = reading.options(scorer.languages)

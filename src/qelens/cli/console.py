@@ -1,17 +1,22 @@
-"""Notes and progress, on standard error so that results can be piped."""
+"""What commands print. Notes and progress go to standard error, so that results can be piped."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from qelens.printable import printable, printable_lines
 from qelens.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 15
 
 
+def show(result: str) -> None:
+    print(printable_lines(result), flush=True)
+
+
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable_lines(message), file=sys.stderr)
 
 
 @contextmanager
@@ -39,7 +44,7 @@ def showing_progress() -> Iterator[Progress]:
             if stage not in tasks:
                 for finished in tasks.values():
                     display.update(finished, visible=False)
-                tasks[stage] = display.add_task(stage)
+                tasks[stage] = display.add_task(printable(stage))
             display.update(tasks[stage], completed=done, total=total, visible=True)
             if display.disable and monotonic() - last_logged > _SECONDS_BETWEEN_LOG_LINES:
                 last_logged = monotonic()

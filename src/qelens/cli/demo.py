@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from qelens.cli.console import note
+from qelens.cli.console import note, show
 from qelens.cli.options import Reading
 from qelens.cli.scorer_options import ScorerOptions
 
@@ -27,7 +27,7 @@ def demo() -> None:
     graph_build([memory], output=graph, glossary=glossary, fast=True, reading=Reading())
     note(f"\n$ qelens score {job} --graph {graph} --fast -o {report} --worst 5")
     score([job], reading=Reading(), scoring=ScorerOptions(graph, fast=True), outputs=[report], worst=5)
-    print(f"\nOpen the report in a browser: {report.resolve()}")
+    show(f"\nOpen the report in a browser: {report.resolve()}")
 
 
 def _examples() -> Path:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from qelens.cli.console import note, showing_progress
+from qelens.cli.console import note, show, showing_progress
 
 
 def download(
@@ -29,5 +29,5 @@ def download(
 
     with showing_progress() as progress:
         directory = install_encoder(output, original, progress)
-    print(directory)
+    show(str(directory))
     note(f"The encoder is ready.{' To use this copy, set QELENS_ENCODER to its folder.' if output else ''}")

@@ -1,5 +1,6 @@
 """The `qelens graph` commands that read or change what a graph holds."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import msgspec
 import typer
 
-from qelens.cli.console import note
+from qelens.cli.console import note, show
 from qelens.cli.options import (
     Encoding,
     SourceLang,
@@ -16,6 +17,7 @@ from qelens.cli.options import (
     report_reading,
 )
 from qelens.errors import UsageError
+from qelens.printable import printable_json
 from qelens.records import Languages, Term
 
 if TYPE_CHECKING:
@@ -155,7 +157,7 @@ def stats(path: GraphFile, as_json: AsJson = False) -> None:
                     [{"source_lang": languages[0], "target_lang": languages[1], **counts, "build": build}]
                 )
             else:
-                print(describe_pair(languages, counts, build))
+                show(describe_pair(languages, counts, build))
 
 
 def only_pair(path: Path) -> Languages | None:
@@ -197,4 +199,4 @@ def _editing(path: Path, source_lang: str | None, target_lang: str | None) -> It
 
 def _print_json(rows: Iterable[object]) -> None:
     for row in rows:
-        print(msgspec.json.encode(row).decode())
+        sys.stdout.buffer.write(printable_json(msgspec.json.encode(row)) + b"\n")

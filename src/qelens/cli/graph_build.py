@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from qelens.cli.console import note, showing_progress
+from qelens.cli.console import note, show, showing_progress
 from qelens.cli.graph import only_pair
 from qelens.cli.options import (
     Reading,
@@ -88,7 +88,7 @@ def graph_build(
     report_reading(memory)
     if skipped:
         note(f"Not mined: {describe_passed_over(skipped)}.")
-    print(f"{output}: {' to '.join(languages)}\n{describe_build(build)}")
+    show(f"{output}: {' to '.join(languages)}\n{describe_build(build)}")
 
 
 def _languages_of(segment: Segment, fallback: Languages | None) -> Languages:

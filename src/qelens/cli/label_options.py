@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from qelens.cli.console import note
+from qelens.cli.console import note, show
 from qelens.cli.options import report_reading
 from qelens.errors import UsageError
 from qelens.progress import Progress
@@ -75,7 +75,7 @@ def read_split(
 def print_outcome(outcome: "Outcome", directory: Path) -> None:
     from qelens.reports.agreement import measure_lines
 
-    print("\n".join([*measure_lines(outcome.evaluation), "", outcome.verdict]))
+    show("\n".join([*measure_lines(outcome.evaluation), "", outcome.verdict]))
     note(f"Wrote {directory}. Use it with: qelens score FILE --model {directory}")
 
 

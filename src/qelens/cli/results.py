@@ -7,9 +7,10 @@ from typing import Annotated
 import msgspec
 import typer
 
-from qelens.cli.console import note
+from qelens.cli.console import note, show
 from qelens.cli.scorer_options import refuse_overwriting
 from qelens.errors import UsageError
+from qelens.files.output import Deliveries, check_writable
 
 ResultPaths = Annotated[
     list[Path] | None,
@@ -24,6 +25,8 @@ def check_results(
     for path in outputs:
         if str(path) != "-" and path.suffix.lower() not in formats:
             raise UsageError(f"-o {path}: the name must end in {' or '.join(formats)}.")
+        if str(path) != "-":
+            check_writable(path)
     refuse_overwriting(outputs, inputs)
 
 
@@ -37,11 +40,18 @@ def deliver(
     from qelens.reports.figures import write_json
     from qelens.reports.outputs import STANDARD_OUTPUT
 
-    (note if STANDARD_OUTPUT in outputs else print)("\n".join(lines))
+    (note if STANDARD_OUTPUT in outputs else show)("\n".join(lines))
+    deliveries = Deliveries()
     for path in outputs:
-        if write_page and path.suffix.lower() == ".html":
-            write_page(path)
-        else:
-            write_json(path, result)
-        if path != STANDARD_OUTPUT:
-            note(f"Wrote {path}")
+        with deliveries.attempt(None if path == STANDARD_OUTPUT else path):
+            if write_page and path.suffix.lower() == ".html":
+                write_page(path)
+            else:
+                write_json(path, result)
+    report_deliveries(deliveries)
+
+
+def report_deliveries(deliveries: Deliveries) -> None:
+    for path in deliveries.written:
+        note(f"Wrote {path}")
+    deliveries.raise_failures()

@@ -10,9 +10,11 @@ import typer
 
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Files, Reading, SkipApproved, Sources, Translations, open_input, report_reading
+from qelens.cli.results import report_deliveries
 from qelens.cli.scorer_options import ScorerOptions, ThresholdOption, make_scorer, refuse_overwriting
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
+from qelens.files.output import check_writable
 from qelens.records import Estimate, Verdict
 
 if TYPE_CHECKING:
@@ -106,6 +108,8 @@ def score(
     options = reading.options(scorer.languages, skip_approved=skip_approved)
     job = open_input(files, sources, translations, options)
     refuse_overwriting([*outputs, baseline], [*job.paths, *scoring.files])
+    if baseline and update_baseline:
+        check_writable(baseline)
     dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
     annotator = Annotator(job, annotate) if annotate else None
     unknown = UnknownTerms()
@@ -122,8 +126,9 @@ def score(
                 if record_unknown:
                     unknown.add(estimate)
             overview = results.finish(job.passed_over, signature_of(scorer, dismissals))
-            copies = annotator.write() if annotator else []
-        if journal:
+            if annotator:
+                annotator.write(results.deliveries)
+        if journal and not results.deliveries.failures:
             journal.unlink()
         if scorer.graph:
             unknown.record(scorer.graph)
@@ -133,10 +138,9 @@ def score(
         for read in scorer.terms.glossaries:
             report_reading(read)
         if dismissals:
-            note(dismissals.finish())
-        for path in [*outputs, *copies]:
-            if path != STANDARD_OUTPUT:
-                note(f"Wrote {path}")
+            with results.deliveries.attempt():
+                note(dismissals.finish())
+        report_deliveries(results.deliveries)
         _enforce(gate, overview, piped=piped)
 
 

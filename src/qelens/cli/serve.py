@@ -55,7 +55,7 @@ def serve(
     if not token and not all(map(is_loopback, hosts)):
         raise UsageError(
             "Other machines could reach this service, so it needs a token in QELENS_TOKEN. "
-            'To make one: python -c "import secrets; print(secrets.token_urlsafe())"'
+            'To make one: python -c "import secrets; show(secrets.token_urlsafe())"'
         )
     if token and not (len(token) >= _SHORTEST_TOKEN and all("!" <= character <= "~" for character in token)):
         raise UsageError(f"The token must be {_SHORTEST_TOKEN} or more ASCII characters, with no spaces.")

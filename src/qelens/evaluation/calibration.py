@@ -139,7 +139,7 @@ def save_threshold(path: Path, model_name: str, threshold: Threshold, confidence
     table[model_name] = threshold.quality
     if isinstance(table, tomlkit.items.Table):
         table[model_name].comment(f"at most {100 * threshold.max_bad:g}% bad, {100 * confidence:g}% sure")
-    with replacing(path.resolve()) as scratch:
+    with replacing(path) as scratch:
         scratch.write_bytes(tomlkit.dumps(document).encode())
 
 

@@ -1,20 +1,25 @@
-"""Copies of a job's files with the alarms as comments. Every byte of the original stays as it was."""
+"""Copies of a job's files with the alarms as comments. Only qelens's own comments change."""
 
 import gzip
+import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
-from qelens.errors import UsageError
+import msgspec
+
+from qelens.errors import QelensError, UsageError
 from qelens.files.formats import format_of
 from qelens.files.jobs import Job
-from qelens.files.output import replacing
+from qelens.files.output import Deliveries, check_writable, replacing
 from qelens.files.po import po_encoding, read_entries, read_po
 from qelens.files.reading import STANDARD_INPUT, InputFile
 from qelens.files.xliff import placed_segments
-from qelens.files.xliff_comments import Insertion, comment_insertions
-from qelens.files.xml_stream import NOT_XML, root_name
+from qelens.files.xliff_comments import Edit, comment_edits
+from qelens.files.xml_stream import NOT_XML, root_name, stream_units
 from qelens.records import Estimate, Segment
 
 # An id alone may repeat in a file. The texts are unordered because a file can be read the other way round.
@@ -24,6 +29,15 @@ _UNICODE_STARTS = {
     **dict.fromkeys([b"\xfe\xff", b"\0<"], "utf-16-be"),
     b"\xef\xbb\xbf": "utf-8",
 }
+_PO_COMMENT = re.compile(r"# qelens: (?:msgstr\[\d+\]: )?\w+ \(\w+\):")
+_RECORD_FILE = ".qelens-copies.json"
+
+
+class _Record(msgspec.Struct):
+    """The digest of each copy written to a folder. It tells a copy from anyone's work of the same name."""
+
+    format_version: int = 1
+    copies: dict[str, str] = {}
 
 
 class Annotator:
@@ -38,11 +52,16 @@ class Annotator:
                 file.note("has no place for comments, so it gets no annotated copy.")
         self._copies = dict(zip(files, _copy_paths(files, directory), strict=True))
         originals = {path.resolve() for path in job.paths}
+        self._directory = directory
         for copy in self._copies.values():
+            check_writable(copy)
             if copy.resolve() in originals:
                 raise UsageError(
                     f"{copy}: its annotated copy would replace it. Give --annotate another folder."
                 )
+        record = self._read_record()
+        for file, copy in self._copies.items():
+            self._refuse_other_work(file, copy, record)
         self._comments: dict[str | None, dict[_Key, list[str]]] = {file.name: {} for file in files}
 
     def add(self, estimate: Estimate) -> None:
@@ -51,15 +70,44 @@ class Annotator:
             one_line = (" ".join(NOT_XML.sub(" ", comment).split()) for comment in comments)
             self._comments[estimate.file][_key(estimate)] = list(dict.fromkeys(one_line))
 
-    def write(self) -> list[Path]:
+    def write(self, deliveries: Deliveries) -> None:
+        record = self._read_record()
         for file, copy in self._copies.items():
-            # Reading the file again must not count what it passes over twice.
-            counts = file.passed_over.copy()
-            content = _annotated(file, self._comments[file.name])
-            file.passed_over = counts
-            with replacing(copy) as scratch:
-                scratch.write_bytes(gzip.compress(content) if copy.suffix.lower() == ".gz" else content)
-        return list(self._copies.values())
+            with deliveries.attempt(copy):
+                self._refuse_other_work(file, copy, record)
+                content = _annotated(file, self._comments[file.name])
+                content = gzip.compress(content) if copy.suffix.lower() == ".gz" else content
+                with replacing(copy) as scratch:
+                    scratch.write_bytes(content)
+                record.copies[self._name_of(copy)] = _digest(content)
+        with deliveries.attempt(), replacing(self._directory / _RECORD_FILE) as scratch:
+            scratch.write_bytes(msgspec.json.encode(record))
+
+    def _refuse_other_work(self, file: InputFile, copy: Path, record: _Record) -> None:
+        """A file may go if it is a copy that nobody has touched, or differs only by qelens's comments."""
+        if not copy.is_file() or record.copies.get(self._name_of(copy)) == _digest(copy.read_bytes()):
+            return
+        with suppress(QelensError):
+            there = InputFile(copy, file.options)
+            if _takes_comments(there) and _annotated(there, {}) == _annotated(file, {}):
+                return
+        raise UsageError(
+            f"{copy}: is another file, or a copy that has been edited, and the annotated copy of {file.name} "
+            "would replace it. Give --annotate another folder, or move that file away."
+        )
+
+    def _read_record(self) -> _Record:
+        try:
+            return msgspec.json.decode((self._directory / _RECORD_FILE).read_bytes(), type=_Record)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return _Record()
+
+    def _name_of(self, copy: Path) -> str:
+        return ascii(copy.relative_to(self._directory).as_posix())[1:-1]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _takes_comments(file: InputFile) -> bool:
@@ -86,23 +134,32 @@ def _key(segment: Segment | Estimate) -> _Key:
 def _annotated(file: InputFile, comments: dict[_Key, list[str]]) -> bytes:
     with file.open() as stream:
         original = stream.read()
-    if not comments:
+    is_po = format_of(file) == "po"
+    declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", original)
+    encoding = po_encoding(file) if is_po else declared[1].decode() if declared else "utf-8"
+    try:
+        codec = _exact_codec(original, encoding)
+        text = original.decode(codec)
+    except (LookupError, UnicodeError) as error:
+        raise file.error(f"cannot be annotated in its encoding, {encoding}. Save it as UTF-8.") from error
+    if not comments and "qelens" not in text:
         return original
-    if format_of(file) == "po":
-        codec = _exact_codec(original, po_encoding(file))
-        text = original.decode(codec)
-        insertions = list(_po_insertions(file, text, comments))
-    else:
-        commented = [
-            (placed, comments[key])
-            for placed in placed_segments(file, keep=True)
-            if (key := _key(placed[0])) in comments
-        ]
-        declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", original)
-        codec = _exact_codec(original, declared[1].decode() if declared else "utf-8")
-        text = original.decode(codec)
-        insertions = comment_insertions(text, commented) if commented else []
-    return b"".join(_spliced(original, text, codec, insertions))
+    # Reading the file again must not count what it passes over twice.
+    counts = file.passed_over.copy()
+    edits = list((_po_edits if is_po else _xliff_edits)(file, text, comments))
+    file.passed_over = counts
+    return b"".join(_spliced(original, text, codec, edits))
+
+
+def _xliff_edits(file: InputFile, text: str, comments: dict[_Key, list[str]]) -> Iterator[Edit]:
+    segments = list(placed_segments(file, keep=True))
+    commented = [(placed, comments[key]) for placed in segments if (key := _key(placed[0])) in comments]
+    # A file with nothing left to score may still have old comments.
+    units = [unit for _, unit, _ in segments] or list(
+        stream_units(file, "trans-unit", "unit", long_texts=True, keep=True)
+    )
+    if units:
+        yield from comment_edits(text, units[0].getroottree().getroot(), commented)
 
 
 def _exact_codec(original: bytes, encoding: str) -> str:
@@ -110,9 +167,9 @@ def _exact_codec(original: bytes, encoding: str) -> str:
     return next((codec for start, codec in _UNICODE_STARTS.items() if original.startswith(start)), encoding)
 
 
-def _spliced(original: bytes, text: str, codec: str, insertions: list[Insertion]) -> Iterator[bytes]:
+def _spliced(original: bytes, text: str, codec: str, edits: list[Edit]) -> Iterator[bytes]:
     character = byte = 0
-    for start, end, new in sorted(insertions, key=lambda insertion: insertion.start):
+    for start, end, new in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         kept = len(text[character:start].encode(codec))
         yield original[byte : byte + kept]
         yield new.encode(codec, "xmlcharrefreplace")
@@ -120,7 +177,7 @@ def _spliced(original: bytes, text: str, codec: str, insertions: list[Insertion]
     yield original[byte:]
 
 
-def _po_insertions(file: InputFile, text: str, comments: dict[_Key, list[str]]) -> Iterator[Insertion]:
+def _po_edits(file: InputFile, text: str, comments: dict[_Key, list[str]]) -> Iterator[Edit]:
     """Translator comments, which editors show and msgmerge keeps."""
     by_line: dict[int | None, list[str]] = {}
     for segment in read_po(file):
@@ -129,9 +186,10 @@ def _po_insertions(file: InputFile, text: str, comments: dict[_Key, list[str]]) 
             by_line.setdefault(segment.line, []).append(f"# qelens: {form and f'msgstr{form}: '}{comment}")
     ends = list(re.finditer("\r?\n" if "\n" in text else "\r", text))
     starts = [int(text.startswith("\ufeff")), *(end.end() for end in ends)]
+    for start, end in pairwise([*starts, len(text)]):
+        if _PO_COMMENT.match(text, start):
+            yield Edit(start, end, "")
     for entry in read_entries(file):
         start = starts[entry.first_line - 1]
-        there = text[start : starts[entry.line - 1]]
         for comment in by_line.get(entry.line, ()):
-            if comment not in there:
-                yield Insertion(start, start, comment + ends[0][0])
+            yield Edit(start, start, comment + ends[0][0])

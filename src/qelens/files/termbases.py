@@ -123,7 +123,7 @@ def _details(file: InputFile, holder: Element) -> dict[str, Any]:
 
 def write_tbx(path: Path, terms: Iterable[Term], languages: Languages) -> None:
     """As TBX 2008, the version that the most tools import."""
-    with replacing(path) as scratch, etree.xmlfile(str(scratch), encoding="utf-8") as xml:
+    with replacing(path) as scratch, scratch.open("wb") as file, etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()
         xml.write_doctype('<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">')
         with xml.element("martif", {"type": "TBX", "xml:lang": languages[0]}):

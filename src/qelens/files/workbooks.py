@@ -1,10 +1,14 @@
 """Spreadsheets, as rows of text."""
 
+import io
 import re
+import traceback
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -33,11 +37,31 @@ def read_sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
         raise file.error(f"cannot be read as a workbook ({error}). Save it again as .xlsx.") from error
 
 
-def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Text is stored as text, so no cell can run as a formula."""
+@contextmanager
+def writing_workbook(path: Path, **options: object) -> Iterator[Any]:
+    """Yield an XlsxWriter workbook. Left to itself, it litters and hides the cause when a disk is full."""
     import xlsxwriter
 
-    with replacing(path) as scratch, xlsxwriter.Workbook(scratch) as workbook:
+    with (
+        replacing(path) as scratch,
+        TemporaryDirectory(prefix=".qelens-", dir=scratch.parent, ignore_cleanup_errors=True) as parts,
+    ):
+        packed = io.BytesIO()
+        workbook = xlsxwriter.Workbook(packed, {"tmpdir": parts, "use_zip64": True, **options})
+        yield workbook
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            (cause,) = error.args
+            # Lets its half-made archive close now. Later, that would print a traceback.
+            traceback.clear_frames(cause.__traceback__)
+            raise cause from None
+        scratch.write_bytes(packed.getbuffer())
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text is stored as text, so no cell can run as a formula."""
+    with writing_workbook(path) as workbook:
         sheet = workbook.add_worksheet("Terms")
         sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)

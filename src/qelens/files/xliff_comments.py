@@ -1,7 +1,9 @@
-"""Where each dialect of XLIFF keeps a comment, as insertions into the text of the document."""
+"""Where each dialect of XLIFF keeps a comment, as edits to the text of the document."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import count
 from typing import NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 from xml.sax.saxutils import escape
@@ -16,35 +18,75 @@ _MARKUP = re.compile(
     r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<(?P<kind>[/!]?)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""",
     re.DOTALL,
 )
+# Each dialect's element for a comment, and the attribute that names its author.
+_SIGNATURES = {"note": ("from", "category"), "comment": ("creatoruser",), "Comment": ("user",)}
+# These must not be left empty.
+_HOLDERS = ("notes", "comments", "Comments", "cmt-def", "cmt-defs", "doc-info")
 
 
-class Insertion(NamedTuple):
-    """New text for `start:end`, which is empty unless it is the `/>` of an element that gains content."""
+class Edit(NamedTuple):
+    """New text for `start:end`."""
 
     start: int
     end: int
     text: str
 
 
-def comment_insertions(text: str, commented: list[tuple[Placed, list[str]]]) -> list[Insertion]:
-    (_, first_unit, _), _ = commented[0]
-    document = _Document(text, first_unit.getroottree().getroot())
+def comment_edits(text: str, root: Element, commented: list[tuple[Placed, list[str]]]) -> list[Edit]:
+    """Make these qelens's only comments. One that is there already stays as it is, with its date."""
+    document = _Document(text, root)
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    stale = set(_own_comments(root))
+    definitions = {definition.get("id"): definition for definition in root.iter(f"{SDL}cmt-def")}
+    taken = set(definitions)
     notes: dict[Element, list[str]] = {}
-    trados_definitions = []
+    new_definitions = []
     for (segment, unit, target), comments in commented:
         if unit.find(f"{SDL}seg-defs") is not None and name_of(target) == "mrk":
-            trados_definitions.append(_mark_for_trados(document, target, comments, str(segment.id), now))
-            continue
-        where = "" if segment.id == unit.get("id") else f"[{segment.id}] "
-        there = set(unit.itertext())
-        if new := [escape(where + comment) for comment in comments if where + comment not in there]:
+            homes = [definitions[key] for mark in target.iter() if (key := _cited(mark)) in definitions]
+        else:
+            where = "" if segment.id == unit.get("id") else f"[{segment.id}] "
+            homes, comments = [unit], [where + comment for comment in comments]
+        there = {comment.text: comment for home in homes for comment in _own_comments(home)}
+        stale -= {there[comment] for comment in comments if comment in there}
+        new = [escape(comment) for comment in comments if comment not in there]
+        if new and homes == [unit]:
             notes.setdefault(unit, []).extend(new)
+        elif new:
+            new_definitions.append(_mark_for_trados(document, target, new, _unused_id(new, taken), now))
     for unit, comments in notes.items():
         _add_notes(document, unit, comments, now)
-    if definitions := "".join(trados_definitions):
-        _define_for_trados(document, definitions)
-    return document.insertions
+    if new_definitions:
+        _define_for_trados(document, "".join(new_definitions))
+    _remove(document, stale)
+    return document.edits
+
+
+def _own_comments(holder: Element) -> Iterator[Element]:
+    for element in holder.iter(*(f"{{*}}{name}" for name in _SIGNATURES)):
+        if "qelens" in map(element.get, _SIGNATURES[name_of(element)]):
+            yield element
+
+
+def _cited(mark: Element) -> str:
+    return mark.get(f"{SDL}cid", "")
+
+
+def _remove(document: "_Document", comments: set[Element]) -> None:
+    """With the holders that they leave empty, and the marks that Trados put round their text."""
+    removed, latest = set(comments), comments
+    while latest:
+        parents = {parent for element in latest if (parent := element.getparent()) is not None} - removed
+        holders = (parent for parent in parents - document.filled if name_of(parent) in _HOLDERS)
+        latest = {holder for holder in holders if removed.issuperset(holder)}
+        removed |= latest
+    for element in removed:
+        if element.getparent() not in removed:
+            document.remove(element)
+    undefined = {element.get("id") for element in removed if element.tag == f"{SDL}cmt-def"}
+    for mark in document.root.iter("{*}mrk"):
+        if _cited(mark) in undefined:
+            document.unwrap(mark)
 
 
 class _Document:
@@ -52,7 +94,9 @@ class _Document:
 
     def __init__(self, text: str, root: Element) -> None:
         self.root = root
-        self.insertions: list[Insertion] = []
+        self.edits: list[Edit] = []
+        # The elements that have gained content.
+        self.filled: set[Element] = set()
         self._tags: dict[Element, list[re.Match[str]]] = {}
         elements, open_tags = root.iter(etree.Element), []
         for tag in _MARKUP.finditer(text):
@@ -70,16 +114,24 @@ class _Document:
         self._at(self._tags[element][-1].end(), new)
 
     def inside(self, element: Element, *, first: str = "", last: str = "") -> None:
+        self.filled.add(element)
         opening, *closing = self._tags[element]
         if closing:
             self._at(opening.end(), first)
             self._at(closing[0].start(), last)
         else:
             content = f">{first}{last}</{_prefix(element)}{name_of(element)}>"
-            self.insertions.append(Insertion(opening.end() - 2, opening.end(), content))
+            self.edits.append(Edit(opening.end() - 2, opening.end(), content))
+
+    def remove(self, element: Element) -> None:
+        tags = self._tags[element]
+        self.edits.append(Edit(tags[0].start(), tags[-1].end(), ""))
+
+    def unwrap(self, element: Element) -> None:
+        self.edits += [Edit(*tag.span(), "") for tag in self._tags[element]]
 
     def _at(self, position: int, new: str) -> None:
-        self.insertions.append(Insertion(position, position, new))
+        self.edits.append(Edit(position, position, new))
 
 
 def _prefix(element: Element) -> str:
@@ -121,16 +173,21 @@ def _add_notes(document: _Document, unit: Element, comments: list[str], now: str
         document.after(target, notes)
 
 
-def _mark_for_trados(document: _Document, target: Element, comments: list[str], key: str, now: str) -> str:
+def _unused_id(comments: list[str], taken: set[str | None]) -> str:
+    names = (str(uuid5(NAMESPACE_OID, f"{number}{comments}")) for number in count(len(taken)))
+    taken.add(name := next(name for name in names if name not in taken))
+    return name
+
+
+def _mark_for_trados(
+    document: _Document, target: Element, comments: list[str], comment_id: str, now: str
+) -> str:
     """Trados marks the commented text, and defines the comment at the top of the file."""
-    comment_id = str(uuid5(NAMESPACE_OID, f"{key}{comments}"))
-    if any(mark.get(f"{SDL}cid") == comment_id for mark in target.iter()):
-        return ""
     own, sdl = _prefix(target), _prefix_for(SDL, target)
     reference = f'{sdl}cid="{comment_id}"' if sdl else f'xmlns:sdl="{SDL[1:-1]}" sdl:cid="{comment_id}"'
     document.inside(target, first=f'<{own}mrk mtype="x-sdl-comment" {reference}>', last=f"</{own}mrk>")
     texts = "".join(
-        f'<Comment severity="Medium" user="qelens" date="{now}" version="1.0">{escape(text)}</Comment>'
+        f'<Comment severity="Medium" user="qelens" date="{now}" version="1.0">{text}</Comment>'
         for text in comments
     )
     return f'<cmt-def id="{comment_id}"><Comments>{texts}</Comments></cmt-def>'

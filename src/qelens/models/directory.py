@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from qelens.errors import ModelError
-from qelens.files.output import scratch_path
+from qelens.files.output import check_folder_of, copy_permissions, naming_a_full_disk, scratch_path
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -55,6 +55,7 @@ def check_destination(directory: Path) -> None:
     is_free = not directory.exists() or (directory.is_dir() and not any(directory.iterdir()))
     if not (is_free or (directory / MANIFEST).is_file()):
         raise ModelError(f"{directory}: exists and is not a qelens model. Give a new or empty folder.")
+    check_folder_of(directory)
 
 
 @contextmanager
@@ -63,11 +64,13 @@ def writing_model(directory: Path, kind: str, config: msgspec.Struct) -> Iterato
     check_destination(directory)
     directory = directory.resolve()
     scratch, replaced = scratch_path(directory), scratch_path(directory)
-    scratch.mkdir(parents=True)
     try:
-        manifest = _Manifest(FORMAT_VERSION, kind, msgspec.Raw(msgspec.json.encode(config)))
-        (scratch / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
-        yield scratch
+        with naming_a_full_disk(directory):
+            scratch.mkdir(parents=True)
+            copy_permissions(directory, scratch)
+            manifest = _Manifest(FORMAT_VERSION, kind, msgspec.Raw(msgspec.json.encode(config)))
+            (scratch / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+            yield scratch
         if directory.exists():
             directory.rename(replaced)
         scratch.rename(directory)

@@ -7,10 +7,10 @@ import numpy as np
 
 from qelens.evaluation.agreement import LENGTH, Evaluation, Scores, length_scores
 from qelens.evaluation.labels import Labels
+from qelens.printable import printable
 from qelens.reports.figures import table_lines, with_interval
 from qelens.reports.pages import write_page
 from qelens.reports.plots import Series, plot
-from qelens.reports.terminal import printable
 from qelens.stats.bootstrap import Rows
 
 _MEASURES = {

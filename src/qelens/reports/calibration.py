@@ -3,8 +3,8 @@
 import math
 
 from qelens.evaluation.calibration import Calibration, Threshold
+from qelens.printable import printable
 from qelens.reports.figures import table_lines
-from qelens.reports.terminal import printable
 
 
 def calibration_lines(calibration: Calibration) -> list[str]:

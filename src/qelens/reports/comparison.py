@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from qelens.evaluation.comparison import Comparison, Difference
+from qelens.printable import printable
 from qelens.reports.figures import table_lines, with_interval
 from qelens.reports.marks import describe, marked_runs
 from qelens.reports.pages import write_page
 from qelens.reports.plots import Axis
-from qelens.reports.terminal import printable
 
 _TERMS_IN_TERMINAL = 8
 _SEGMENTS_IN_TERMINAL = 3

@@ -9,8 +9,8 @@ import msgspec
 from rich.cells import cell_len
 
 from qelens.files.output import replacing
+from qelens.printable import printable, printable_json
 from qelens.reports.outputs import STANDARD_OUTPUT
-from qelens.reports.terminal import printable
 from qelens.stats.bootstrap import Interval
 
 
@@ -35,7 +35,7 @@ def table_lines(rows: Iterable[Sequence[str]], text_columns: int = 1) -> list[st
 def write_json(path: Path, result: msgspec.Struct) -> None:
     content = msgspec.json.format(msgspec.json.encode(result)) + b"\n"
     if path == STANDARD_OUTPUT:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(printable_json(content))
     else:
         with replacing(path) as scratch:
             scratch.write_bytes(content)

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from qelens.graph.rows import Build, Pending, Trial
+from qelens.printable import printable_lines
 from qelens.records import Languages, Term
 
 
@@ -88,6 +89,6 @@ def _show(header: Sequence[str], rows: Sequence[Iterable[str]]) -> None:
     for column in table.columns:
         column.overflow = "fold"
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(printable_lines(cell)) for cell in row))
     if rows:
         Console().print(table)

@@ -5,12 +5,14 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from qelens.errors import UsageError
 from qelens.files.delimited import writing_table
-from qelens.files.output import replacing
+from qelens.files.output import Deliveries, check_writable, replacing
+from qelens.printable import printable_json
 from qelens.records import Estimate, Verdict
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
@@ -28,8 +30,15 @@ _COLUMNS = (
 )
 
 
+class _Rows(NamedTuple):
+    path: Path
+    write: _Write
+    # Closing it puts the file in its place.
+    closing: ExitStack
+
+
 class Outputs:
-    """`add` each segment, then `finish`. The files take their places when `stack` closes with no error."""
+    """`add` each segment, then `finish`. If `stack` closes before that, no file has changed."""
 
     def __init__(
         self,
@@ -40,10 +49,15 @@ class Outputs:
         worst: int | None,
     ) -> None:
         """`worst` is the number of segments for the terminal's report, or None if there is no such report."""
-        # Opened before the work starts, so that a path that cannot be written costs no time.
-        reports = [path for path in paths if path.suffix.lower() in _REPORT_FORMATS]
-        self._reports = [stack.enter_context(replacing(path)) for path in reports]
-        self._writers = [stack.enter_context(_row_writer(path)) for path in paths if path not in reports]
+        self.deliveries = Deliveries()
+        self._reports = reports = [path for path in paths if path.suffix.lower() in _REPORT_FORMATS]
+        for path in reports:
+            check_writable(path)
+        self._rows: list[_Rows] = []
+        for path in paths:
+            if path not in reports:
+                closing = stack.enter_context(ExitStack())
+                self._rows.append(_Rows(path, closing.enter_context(_row_writer(path)), closing))
         self._known_terms = known_terms
         self._only = only
         self._worst = worst or 0
@@ -57,8 +71,11 @@ class Outputs:
             self._patterns.add(estimate)
         if self._only not in (None, estimate.verdict):
             return
-        for write in self._writers:
-            write(estimate)
+        for rows in self._rows:
+            try:
+                rows.write(estimate)
+            except OSError as error:
+                self._give_up(rows, error)
         self._kept.append(estimate)
         if not self._reports and len(self._kept) > 2 * self._worst + 100:
             self._kept = self.worst()
@@ -69,16 +86,31 @@ class Outputs:
     def finish(self, passed_over: Mapping[str, int], signature: str) -> Overview:
         patterns = self._patterns.finish() if self._patterns else Patterns()
         overview = Overview(self._summary, patterns, passed_over, signature)
+        for rows in self._rows:
+            with self.deliveries.attempt(None if rows.path == STANDARD_OUTPUT else rows.path):
+                rows.closing.close()
         for path in self._reports:
-            if path.suffix.lower() == ".html":
-                from qelens.reports.html import write_html
-
-                write_html(path, self._kept, overview, self._known_terms)
-            else:
-                from qelens.reports.workbook import write_workbook
-
-                write_workbook(path, self._kept, overview)
+            with self.deliveries.attempt(path):
+                self._write_report(path, overview)
         return overview
+
+    def _give_up(self, failed: _Rows, error: OSError) -> None:
+        """The run goes on while it has another output."""
+        self._rows = [rows for rows in self._rows if rows is not failed]
+        with self.deliveries.attempt(), failed.closing:
+            raise error
+        if not (self._rows or self._reports):
+            self.deliveries.raise_failures()
+
+    def _write_report(self, path: Path, overview: Overview) -> None:
+        if path.suffix.lower() == ".html":
+            from qelens.reports.html import write_html
+
+            write_html(path, self._kept, overview, self._known_terms)
+        else:
+            from qelens.reports.workbook import write_workbook
+
+            write_workbook(path, self._kept, overview)
 
 
 def _row_writer(path: Path) -> AbstractContextManager[_Write]:
@@ -91,12 +123,13 @@ def _row_writer(path: Path) -> AbstractContextManager[_Write]:
 
 @contextmanager
 def _json_lines(path: Path) -> Iterator[_Write]:
-    with ExitStack() as stack:
-        if path == STANDARD_OUTPUT:
-            file = sys.stdout.buffer
-        else:
-            file = stack.enter_context(stack.enter_context(replacing(path)).open("wb", buffering=1 << 20))
-        yield lambda estimate: file.write(msgspec.json.encode(estimate) + b"\n")
+    if path == STANDARD_OUTPUT:
+        stream = sys.stdout.buffer
+        yield lambda estimate: stream.write(printable_json(msgspec.json.encode(estimate)) + b"\n")
+        stream.flush()
+    else:
+        with replacing(path) as scratch, scratch.open("wb", buffering=1 << 20) as file:
+            yield lambda estimate: file.write(msgspec.json.encode(estimate) + b"\n")
 
 
 @contextmanager

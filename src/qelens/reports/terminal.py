@@ -1,12 +1,12 @@
 """The report for a terminal or a CI log."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from qelens.errors import place
+from qelens.printable import printable
 from qelens.records import Estimate, Finding
 from qelens.reports.marks import Side, describe, gravest_first, marked_runs
 from qelens.reports.overview import Overview
@@ -15,7 +15,6 @@ from qelens.reports.summary import Summary
 
 _LISTED = 8
 _CONTEXT = 100
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"critical": "bold red", "major": "red", "minor": "yellow", "none": "green"}
 
 
@@ -26,7 +25,10 @@ def print_report(console: Console, worst: Sequence[Estimate], overview: Overview
         ("Worst segments", [line for estimate in flawed for line in _segment(estimate)][:-1]),
         ("Terms that fail most often", list(_failing_terms(overview.patterns))),
         ("Translated in different ways (no alarm)", list(_inconsistencies(overview.patterns))),
-        ("Summary", [*map(Text, summary_lines(overview.summary)), Text(overview.signature, "dim")]),
+        (
+            "Summary",
+            [*map(Text, summary_lines(overview.summary)), Text(overview.signature, "dim")],
+        ),
     ]
     blocks = [Text("\n").join([Text(title, "bold underline"), *lines]) for title, lines in sections if lines]
     console.print(Text("\n\n").join(blocks), soft_wrap=True)
@@ -50,11 +52,6 @@ def summary_lines(summary: Summary) -> list[str]:
 def alarm_line(estimate: Estimate, alarm: Finding) -> str:
     """In the form of a compiler's error, which editors and CI turn into a link."""
     return printable(f"{place(estimate.file, estimate.line)}: {describe(alarm)} (id {estimate.id})")
-
-
-def printable(text: str) -> str:
-    """`text` on one line, with nothing in it that a terminal would obey."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _segment(estimate: Estimate) -> Iterator[Text]:

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-import xlsxwriter
-
 from qelens.errors import UsageError
+from qelens.files.workbooks import writing_workbook
 from qelens.records import Estimate, Finding
 from qelens.reports.marks import Side, describe, gravest_first, is_right_to_left, marked_runs
 from qelens.reports.overview import Overview
@@ -50,7 +49,7 @@ def write_workbook(path: Path, job: Sequence[Estimate], overview: Overview) -> N
     if len(job) > _MOST_ROWS:
         raise UsageError(f"A sheet holds {_MOST_ROWS:,} rows at most. Add --only review, or write CSV.")
     counts = [*overview.summary.files.items(), ("total", overview.summary.total)]
-    with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as workbook:
+    with writing_workbook(path, constant_memory=True) as workbook:
         book = _Book(workbook)
         book.add_segments(sorted(job, key=worst_first))
         book.add_table("Word counts", _COUNT_COLUMNS, [_count_row(*entry) for entry in counts])

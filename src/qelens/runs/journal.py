@@ -7,6 +7,7 @@ from typing import BinaryIO
 import msgspec
 
 from qelens.errors import UsageError
+from qelens.files.output import naming_a_full_disk
 from qelens.records import Segment
 from qelens.scoring.assessment import Assessment
 
@@ -29,7 +30,9 @@ def resumed(
 ) -> Assessed:
     """Replay the journal at `path`, then assess the segments that are left and add them to it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
+    # It quotes the job, whose output may be private.
+    path.touch(0o600)
+    with naming_a_full_disk(path), path.open("a+b") as file:
         for number, (stored, segment) in enumerate(zip(_whole_lines(file, path), segments, strict=False), 1):
             if stored.key != segment.key:
                 raise _another_run(path, f"segment {number:,} has other text or languages")

@@ -14,6 +14,7 @@ from fastapi import HTTPException, UploadFile
 from qelens.errors import InputError, QelensError, place
 from qelens.files.annotate import Annotator
 from qelens.files.jobs import ReadOptions, open_job, open_parallel
+from qelens.files.output import Deliveries
 from qelens.records import Estimate, Segment
 
 # A job is held in memory, and a small upload may unpack to any size.
@@ -66,7 +67,9 @@ class Upload:
             annotator = Annotator(self.job, Path(folder))
             for estimate in estimates:
                 annotator.add(estimate)
-            copies = annotator.write()
+            annotator.write(deliveries := Deliveries())
+            deliveries.raise_failures()
+            copies = deliveries.written
             if len(copies) == 1:
                 return copies[0].name, copies[0].read_bytes()
             packed = Path(folder, "annotated.zip")

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Protocol
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from qelens.errors import ModelError, UsageError
@@ -185,7 +185,7 @@ class _State:
         for number, moments in self._optimiser.state_dict()["state"].items():
             tensors |= {f"optimiser.{number}.{name}": value for name, value in moments.items()}
         with replacing(self._path) as scratch:
-            save_file(tensors, scratch)
+            scratch.write_bytes(save(tensors))
         self._saved_at = monotonic()
 
     def _load(self) -> None:

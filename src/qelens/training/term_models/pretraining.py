@@ -8,7 +8,7 @@ from msgspec import Struct
 from torch import Tensor, nn
 from torch.nn import functional
 
-from qelens.errors import InputError
+from qelens.errors import InputError, ModelError
 from qelens.models.directory import check_destination, writing_model
 from qelens.progress import Progress, no_progress
 from qelens.term_models.windows import WINDOW_PIECES, overlapping, special_pieces
@@ -42,8 +42,11 @@ def train_encoder(
             at_start = task.dev_score()
         losses = [-score for score in [at_start, *fit(task, training, checkpoints, progress)]]
         with writing_model(destination, KIND, EncoderConfig(training.encoder)) as folder:
-            task.backbone.whole.save_pretrained(folder)
-            task.backbone.pretrained_tokenizer.save_pretrained(folder)
+            try:
+                task.backbone.whole.save_pretrained(folder)
+                task.backbone.pretrained_tokenizer.save_pretrained(folder)
+            except Exception as error:  # On a full disk, neither library raises an OSError.
+                raise ModelError(f"{destination}: cannot be written: {error}") from error
             facts = {"texts": len(train), "dev loss before": losses[0], "dev loss": min(losses[1:])}
             write_card(folder, "Encoder with in-domain pre-training", training, facts)
     return losses
