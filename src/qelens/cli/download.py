@@ -25,9 +25,12 @@ def download(
     ] = None,
 ) -> None:
     """Fetch and convert the encoder now (1.9 GB to download, 430 MB once converted)."""
+    from qelens.models.encoder import Encoder
     from qelens.models.encoder_store import install_encoder
 
     with showing_progress() as progress:
         directory = install_encoder(output, original, progress)
+        # A folder that was there already may be damaged.
+        Encoder(directory)
     show(str(directory))
     note(f"The encoder is ready.{' To use this copy, set QELENS_ENCODER to its folder.' if output else ''}")

@@ -17,6 +17,7 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from qelens.errors import ModelError
 from qelens.models.directory import read_config
+from qelens.models.encoder_check import check_files
 from qelens.parallel import available_cores, chunked
 from qelens.text.languages import base_language
 from qelens.text.markup import MASK
@@ -60,12 +61,16 @@ class Encoder:
         self.directory = directory
         self.config = read_config(directory, KIND, EncoderConfig)
         try:
-            with ThreadPoolExecutor(1) as background:
+            with ThreadPoolExecutor(2) as background:
+                checked = background.submit(check_files, directory, self.config.name)
                 session = background.submit(open_session, directory / GRAPH_FILE)
                 self._tokenizer = _word_piece_tokenizer(directory / VOCABULARY_FILE)
+                checked.result()
                 self._session = session.result()
             self._embeddings = np.load(directory / EMBEDDINGS_FILE, mmap_mode="r")
             self._scales = np.load(directory / SCALES_FILE)
+            if self._tokenizer.id_to_token(len(self._embeddings) - 1) is None:
+                raise ValueError(f"{VOCABULARY_FILE} is cut short")
         except Exception as error:  # The runtime and the tokenizer raise no narrower type.
             raise ModelError(
                 f"{directory}: the encoder is damaged: {error}. Delete the folder and run: qelens download"

@@ -14,6 +14,7 @@ from qelens.errors import ModelError
 from qelens.models import encoder
 from qelens.models.directory import MANIFEST, check_destination, read_config, writing_model
 from qelens.models.encoder import Encoder, EncoderConfig
+from qelens.models.encoder_check import check_files
 from qelens.progress import Progress, no_progress
 
 REPOSITORY = "sentence-transformers/LaBSE"
@@ -115,6 +116,7 @@ def convert(original: Path, directory: Path, layers: int, progress: Progress = n
             (folder / encoder.GRAPH_FILE).write_bytes(graph.SerializeToString())
             shutil.copyfile(original / "vocab.txt", folder / encoder.VOCABULARY_FILE)
             _write_embeddings(weights.get_slice("embeddings.word_embeddings.weight"), folder, progress)
+            check_files(folder, _name(layers))
     except (SafetensorError, KeyError, ValueError) as error:
         raise ModelError(
             f"{original}: is not a whole copy of {REPOSITORY}: {error}. Delete it and fetch it again."
