@@ -52,31 +52,38 @@ def check(pair: Pair) -> list[Finding]:
 
 
 def _in_other_script(words: list[Word], language: str) -> bool:
-    letters = "".join(word.text for word in words)
+    letters = "".join([word.text for word in words])
     if base_language(language) == "zh" and len(_KANA.findall(letters)) > max(3, len(letters) / 4):
         return True
     script = _script(language)
+    if script is None or script.search(letters):
+        return False
     # Latin letters turn up in every language, in short strings most of all.
     fewest = _FEWEST_WORDS if letters.isascii() else 2
-    prose = sum(not word.text[0].isupper() for word in words)
-    return script is not None and len(words) >= fewest and prose >= fewest / 2 and not script.search(letters)
+    return len(words) >= fewest and sum(not word.text[0].isupper() for word in words) >= fewest / 2
 
 
 def _in_other_words(words: list[Word], language: str) -> bool:
     """The script is right, but the dictionary lacks the words, and the grammar is missing or another's."""
-    prose = [word for word in words if word.text.isalpha() and len(word.text) > 1 and not word.text.isupper()]
-    unknown = {word.folded for word in prose if word.lemma is None and word.text.islower()}
+    unlisted = [word for word in words if word.lemma is None and word.text.islower()]
+    if len(unlisted) < 2:
+        return False
+    unknown = {word.folded for word in unlisted if _is_prose(word)}
     if len(unknown) < 2 or not (own := function_words(base_language(language))):
         return False
     if not analyser_for(language).morphology.dictionary or script_of(language) != script_of(
         base_language(language)
     ):
         return False
-    forms = {word.folded for word in prose}
+    forms = {word.folded for word in words if _is_prose(word)}
     if len(unknown) >= max(_FEWEST_WORDS, 0.6 * len(forms)) and len(forms & own) <= 0.1 * len(forms):
         return True
     rivals = map(function_words, _COMMON_LANGUAGES)
     return any(len(forms & rival - own) >= 2 + 3 * len(forms & own - rival) for rival in rivals)
+
+
+def _is_prose(word: Word) -> bool:
+    return word.text.isalpha() and len(word.text) > 1 and not word.text.isupper()
 
 
 @cache
