@@ -82,9 +82,18 @@ def copy_is_faithful(path, pairs):
     with tempfile.TemporaryDirectory() as folder:
         annotator = Annotator(job, Path(folder))
         for segment in job:
-            place = {name: getattr(segment, name) for name in ("source", "translation", "file", "id")}
+            place = {name: getattr(segment, name) for name in ("source", "translation", "key", "file", "id")}
             annotator.add(
-                Estimate(**place, term_score=None, quality=0, effort=None, verdict="review", findings=[alarm])
+                Estimate(
+                    **place,
+                    source_lang=segment.languages[0],
+                    target_lang=segment.languages[1],
+                    term_score=None,
+                    quality=0,
+                    effort=None,
+                    verdict="review",
+                    findings=[alarm],
+                )
             )
         annotator.write(deliveries := Deliveries())
         (copy,) = deliveries.written

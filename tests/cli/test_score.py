@@ -216,3 +216,13 @@ def test_memory_does_not_grow_with_the_job(score, monkeypatch):
 
     score()
     assert peak(600) < peak(300) + 500_000
+
+
+@pytest.mark.parametrize("options", [[], ["--source-lang", "de"], ["--target-lang", "de-AT"]])
+def test_a_comment_goes_to_the_language_that_it_is_about(qelens, tmp_path, options):
+    unit = '<trans-unit id="1"><source>3 billion</source><target>3 Billion</target></trans-unit>'
+    files = (f'<file source-language="en" target-language="{tag}">{unit}</file>' for tag in ("de", "en-GB"))
+    (tmp_path / "job.xlf").write_text(f'<xliff version="1.2">{"".join(files)}</xliff>')
+    qelens("score", tmp_path / "job.xlf", "--fast", "--annotate", tmp_path / "copies", *options)
+    parts = (tmp_path / "copies/job.xlf").read_text(encoding="utf-8").split("</file>")
+    assert ["qelens" in part for part in parts[:2]] == [True, False]

@@ -27,10 +27,21 @@ def annotate(path, directory, ids=None, alarms=FINDINGS):
     job = open_job(path)
     annotator = Annotator(job, directory)
     for segment in job:
-        place = {name: getattr(segment, name) for name in ("source", "translation", "file", "line", "id")}
+        place = {
+            name: getattr(segment, name) for name in ("source", "translation", "key", "file", "line", "id")
+        }
         findings = alarms if ids is None or segment.id in ids else []
         annotator.add(
-            Estimate(**place, term_score=None, quality=0, effort=None, verdict="review", findings=findings)
+            Estimate(
+                **place,
+                source_lang=segment.languages[0],
+                target_lang=segment.languages[1],
+                term_score=None,
+                quality=0,
+                effort=None,
+                verdict="review",
+                findings=findings,
+            )
         )
     counts = job.passed_over
     annotator.write(deliveries := Deliveries())

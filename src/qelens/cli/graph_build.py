@@ -14,7 +14,7 @@ from qelens.cli.options import (
     report_reading,
 )
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
-from qelens.errors import InputError, UsageError, place
+from qelens.errors import InputError, place
 from qelens.records import Languages, Segment
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
@@ -57,13 +57,14 @@ def graph_build(
     from qelens.files.jobs import ReadOptions, describe_passed_over, open_job
     from qelens.mining.build import build_graph
     from qelens.reports.graph_tables import describe_build
+    from qelens.scoring.languages import DefaultLanguages
 
     fallback = only_pair(output)
     options = reading.options(fallback, skip_fuzzy=True)
     memory = open_job(memories, options)
     segments = iter(memory)
     first = next(segments)
-    languages = _languages_of(first, fallback)
+    languages = DefaultLanguages(fallback or (None, None)).of(first)
     terms = []
     if glossary:
         read = read_glossary(
@@ -89,16 +90,6 @@ def graph_build(
     if skipped:
         note(f"Not mined: {describe_passed_over(skipped)}.")
     show(f"{output}: {' to '.join(languages)}\n{describe_build(build)}")
-
-
-def _languages_of(segment: Segment, fallback: Languages | None) -> Languages:
-    source_lang = segment.source_lang or (fallback and fallback[0])
-    target_lang = segment.target_lang or (fallback and fallback[1])
-    if not (source_lang and target_lang):
-        raise UsageError(
-            f"{segment.file}: the file does not name its languages. Give --source-lang and --target-lang."
-        )
-    return source_lang, target_lang
 
 
 def _all_in(languages: Languages, segments: Iterable[Segment]) -> Iterator[Segment]:

@@ -8,7 +8,6 @@ import typer
 
 from qelens.cli.console import note, show
 from qelens.cli.options import report_reading
-from qelens.errors import UsageError
 from qelens.progress import Progress
 from qelens.records import Languages, Segment
 
@@ -64,11 +63,12 @@ def read_split(
     progress: Progress,
 ) -> "tuple[Split, Languages]":
     """The rows to train on and to judge by, and their one language pair."""
+    from qelens.scoring.languages import one_pair
     from qelens.training.labels import training_split
 
     segments = read_segments(files, options)
     dev_segments = read_segments([dev], options) if dev else []
-    languages = _only_pair([*segments, *dev_segments])
+    languages = one_pair([*segments, *dev_segments])
     return training_split(segments, label, kind, languages[1], dev_segments, progress), languages
 
 
@@ -77,13 +77,3 @@ def print_outcome(outcome: "Outcome", directory: Path) -> None:
 
     show("\n".join([*measure_lines(outcome.evaluation), "", outcome.verdict]))
     note(f"Wrote {directory}. Use it with: qelens score FILE --model {directory}")
-
-
-def _only_pair(segments: Sequence[Segment]) -> Languages:
-    pairs = {(segment.source_lang, segment.target_lang) for segment in segments}
-    source_lang, target_lang = next(iter(pairs))
-    if len(pairs) > 1 or not (source_lang and target_lang):
-        raise UsageError(
-            f"{segments[0].file}: does not name one language pair. Give --source-lang and --target-lang."
-        )
-    return source_lang, target_lang

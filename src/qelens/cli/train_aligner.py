@@ -11,7 +11,7 @@ from qelens.cli.options import (
     Reading,
     report_reading,
 )
-from qelens.errors import UsageError, needs_extra
+from qelens.errors import needs_extra
 
 
 def train_aligner(
@@ -35,6 +35,7 @@ def train_aligner(
     """Fine-tune XLM-R to mark a term's translation in a sentence, or none. Run it again to resume."""
     from qelens.files.aligned_terms import aligned_term
     from qelens.files.jobs import ReadOptions, open_job
+    from qelens.scoring.languages import one_pair
     from qelens.training.term_models.aligner_examples import locate_terms, split_by_term, with_negatives
     from qelens.training.term_models.options import MULTILINGUAL_ENCODER, Training
 
@@ -42,9 +43,7 @@ def train_aligner(
     job = open_job(files, options)
     segments = list(job)
     report_reading(job)
-    (source, target), *others = {(segment.source_lang, segment.target_lang) for segment in segments}
-    if others or not source or not target:
-        raise UsageError(f"{files[0]}: names no single language pair. Give --source-lang and --target-lang.")
+    source, target = one_pair(segments)
     if glossary or graph:
         options = ReadOptions(source_lang=source, target_lang=target, encoding=reading.encoding)
         terms = shared.read_terms(glossary, graph, source, options)

@@ -20,10 +20,11 @@ from qelens.files.reading import STANDARD_INPUT, InputFile
 from qelens.files.xliff import placed_segments
 from qelens.files.xliff_comments import Edit, comment_edits
 from qelens.files.xml_stream import NOT_XML, root_name, stream_units
-from qelens.records import Estimate, Segment
+from qelens.records import Estimate, Languages, Segment, segment_key
+from qelens.text.languages import base_language
 
-# An id alone may repeat in a file. The texts are unordered because a file can be read the other way round.
-_Key = tuple[int | str | None, frozenset[str]]
+# A file's comments, by the languages that it was scored in, then by id and key: either alone may repeat.
+_Comments = dict[Languages, dict[tuple[int | str | None, str], list[str]]]
 _UNICODE_STARTS = {
     **dict.fromkeys([b"\xff\xfe", b"<\0"], "utf-16-le"),
     **dict.fromkeys([b"\xfe\xff", b"\0<"], "utf-16-be"),
@@ -62,13 +63,16 @@ class Annotator:
         record = self._read_record()
         for file, copy in self._copies.items():
             self._refuse_other_work(file, copy, record)
-        self._comments: dict[str | None, dict[_Key, list[str]]] = {file.name: {} for file in files}
+        self._comments: dict[str | None, _Comments] = {file.name: {} for file in files}
 
     def add(self, estimate: Estimate) -> None:
-        if estimate.file in self._comments and (alarms := estimate.alarms):
+        if estimate.file not in self._comments:
+            return
+        in_pair = self._comments[estimate.file].setdefault(estimate.languages, {})
+        if alarms := estimate.alarms:
             comments = (f"{alarm.kind} ({alarm.severity}): {alarm.message}" for alarm in alarms)
             one_line = (" ".join(NOT_XML.sub(" ", comment).split()) for comment in comments)
-            self._comments[estimate.file][_key(estimate)] = list(dict.fromkeys(one_line))
+            in_pair[estimate.id, estimate.key] = list(dict.fromkeys(one_line))
 
     def write(self, deliveries: Deliveries) -> None:
         record = self._read_record()
@@ -127,11 +131,19 @@ def _copy_paths(files: list[InputFile], directory: Path) -> list[Path]:
     return [directory / path.relative_to(common) for path in paths]
 
 
-def _key(segment: Segment | Estimate) -> _Key:
-    return segment.id, frozenset((segment.source, segment.translation))
+def _comments_on(segment: Segment, comments: _Comments) -> list[str]:
+    """The file's own tags hold, unless the run gave it others or read it the other way round."""
+    texts = segment.source, segment.translation
+    declared = set(map(base_language, filter(None, segment.languages)))
+    fitting = (pair for pair in comments if declared.issubset(map(base_language, pair)))
+    for languages in [segment.languages] if segment.languages in comments else fitting:
+        for source, translation in texts, texts[::-1]:
+            if found := comments[languages].get((segment.id, segment_key(source, translation, languages))):
+                return found
+    return []
 
 
-def _annotated(file: InputFile, comments: dict[_Key, list[str]]) -> bytes:
+def _annotated(file: InputFile, comments: _Comments) -> bytes:
     with file.open() as stream:
         original = stream.read()
     is_po = format_of(file) == "po"
@@ -142,7 +154,7 @@ def _annotated(file: InputFile, comments: dict[_Key, list[str]]) -> bytes:
         text = original.decode(codec)
     except (LookupError, UnicodeError) as error:
         raise file.error(f"cannot be annotated in its encoding, {encoding}. Save it as UTF-8.") from error
-    if not comments and "qelens" not in text:
+    if not any(comments.values()) and "qelens" not in text:
         return original
     # Reading the file again must not count what it passes over twice.
     counts = file.passed_over.copy()
@@ -151,9 +163,9 @@ def _annotated(file: InputFile, comments: dict[_Key, list[str]]) -> bytes:
     return b"".join(_spliced(original, text, codec, edits))
 
 
-def _xliff_edits(file: InputFile, text: str, comments: dict[_Key, list[str]]) -> Iterator[Edit]:
+def _xliff_edits(file: InputFile, text: str, comments: _Comments) -> Iterator[Edit]:
     segments = list(placed_segments(file, keep=True))
-    commented = [(placed, comments[key]) for placed in segments if (key := _key(placed[0])) in comments]
+    commented = [(placed, found) for placed in segments if (found := _comments_on(placed[0], comments))]
     # A file with nothing left to score may still have old comments.
     units = [unit for _, unit, _ in segments] or list(
         stream_units(file, "trans-unit", "unit", long_texts=True, keep=True)
@@ -177,12 +189,12 @@ def _spliced(original: bytes, text: str, codec: str, edits: list[Edit]) -> Itera
     yield original[byte:]
 
 
-def _po_edits(file: InputFile, text: str, comments: dict[_Key, list[str]]) -> Iterator[Edit]:
+def _po_edits(file: InputFile, text: str, comments: _Comments) -> Iterator[Edit]:
     """Translator comments, which editors show and msgmerge keeps."""
     by_line: dict[int | None, list[str]] = {}
     for segment in read_po(file):
         form = str(segment.id).lstrip("0123456789")
-        for comment in comments.get(_key(segment), ()):
+        for comment in _comments_on(segment, comments):
             by_line.setdefault(segment.line, []).append(f"# qelens: {form and f'msgstr{form}: '}{comment}")
     ends = list(re.finditer("\r?\n" if "\n" in text else "\r", text))
     starts = [int(text.startswith("\ufeff")), *(end.end() for end in ends)]

@@ -1,5 +1,7 @@
 """The languages of a segment that does not name both."""
 
+from collections.abc import Sequence
+
 from qelens.errors import UsageError
 from qelens.graph.store import Graph
 from qelens.records import Languages, Segment
@@ -51,6 +53,16 @@ class DefaultLanguages:
     def forget(self) -> None:
         """Call it when the graph has changed."""
         self._resolved = {}
+
+
+def one_pair(segments: Sequence[Segment]) -> Languages:
+    """That of rows to train on, which must all name it."""
+    pair, *others = {segment.languages for segment in segments}
+    if others or not all(pair):
+        raise UsageError(
+            f"{segments[0].file}: does not name one language pair. Give --source-lang and --target-lang."
+        )
+    return pair
 
 
 def _filled(tags: Tags, defaults: Tags) -> Tags:

@@ -21,7 +21,8 @@ Words = Annotated[str, Query(max_length=LONGEST_TERM)]
 
 
 def _terminology(service: TheService, source_lang: Tag = None, target_lang: Tag = None) -> Terminology:
-    return service.require_editor().terminology(*service.named_or_default(source_lang, target_lang))
+    languages = service.scorer.default_languages.fill(source_lang, target_lang)
+    return service.require_editor().terminology(*languages)
 
 
 TheTerms = Annotated[Terminology, Depends(_terminology)]
@@ -105,7 +106,7 @@ async def reject(request: Request, service: TheService) -> Response:
 
 
 async def _decide(service: TheService, body: messages.InLanguages, term: Term) -> Response:
-    languages = service.named_or_default(body.source_lang, body.target_lang)
+    languages = service.scorer.default_languages.fill(body.source_lang, body.target_lang)
     return answer(messages.Decision(await to_thread(service.require_editor().decide, *languages, term)))
 
 

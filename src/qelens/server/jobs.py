@@ -19,7 +19,8 @@ class ReviewJob:
         self.scored: list[Estimate] = []
         self._engine = engine
         self._editor = editor
-        self._keys: list[Keys] = []
+        # By `Estimate.key`, so that a segment that recurs is looked at once.
+        self._words: dict[str, Keys] = {}
         self._revision = 0
         # Counts the refreshes that changed something; a page asks for what changed after its own count.
         self.version = 1
@@ -65,15 +66,17 @@ class ReviewJob:
             graph = self._editor.graph
             self._revision = await asyncio.to_thread(lambda: graph.revision)
         async for turn in self._engine.score_in_turns(self.segments):
-            self._keys += await self._engine.run(list, map(Keys.of, turn))
+            new = {estimate.key: estimate for estimate in turn if estimate.key not in self._words}
+            self._words |= await self._engine.run(dict, zip(new, map(Keys.of, new.values()), strict=True))
             self.scored += turn
         if self._editor:
             self._editor.notice(self.scored)
 
     def _reached_by(self, reaches: list[Reach]) -> list[int]:
-        return [
-            number for number, keys in enumerate(self._keys) if any(reach.touches(keys) for reach in reaches)
-        ]
+        reached = {
+            key for key, words in self._words.items() if any(reach.touches(words) for reach in reaches)
+        }
+        return [number for number, estimate in enumerate(self.scored) if estimate.key in reached]
 
     def _take(self, numbers: list[int], rescored: list[Estimate]) -> None:
         self.version += 1

@@ -31,11 +31,6 @@ class Service:
         stored = self.editor.graph.pairs if self.editor else []
         return list(dict.fromkeys(filter(None, [self.scorer.languages, *stored])))
 
-    def named_or_default(
-        self, source_lang: str | None, target_lang: str | None
-    ) -> tuple[str | None, str | None]:
-        return (source_lang, target_lang) if source_lang or target_lang else self.default_pair or (None, None)
-
     def warm_up(self) -> None:
         """Load every model now, so that no request pays for it."""
         for source_lang, target_lang in self.pairs:
