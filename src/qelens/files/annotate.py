@@ -133,12 +133,13 @@ def _copy_paths(files: list[InputFile], directory: Path) -> list[Path]:
 
 def _comments_on(segment: Segment, comments: _Comments) -> list[str]:
     """The file's own tags hold, unless the run gave it others or read it the other way round."""
-    texts = segment.source, segment.translation
-    declared = set(map(base_language, filter(None, segment.languages)))
-    fitting = (pair for pair in comments if declared.issubset(map(base_language, pair)))
-    for languages in [segment.languages] if segment.languages in comments else fitting:
-        for source, translation in texts, texts[::-1]:
-            if found := comments[languages].get((segment.id, segment_key(source, translation, languages))):
+    sides = list(zip((segment.source, segment.translation), segment.languages, strict=True))
+    for languages in [segment.languages] if segment.languages in comments else comments:
+        for (source, source_lang), (translation, target_lang) in sides, sides[::-1]:
+            tags = zip((source_lang, target_lang), languages, strict=True)
+            if all(base_language(own) in ("", base_language(given)) for own, given in tags) and (
+                found := comments[languages].get((segment.id, segment_key(source, translation, languages)))
+            ):
                 return found
     return []
 
