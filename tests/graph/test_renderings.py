@@ -38,6 +38,8 @@ def kinds(languages, term, source, translation):
         ("th en", "แพกเกจ=package", "เขียนทับแฟ้มของแพกเกจอื่น"),
         ("km en", "ឈ្មោះ=name", "ឯកសារដែលមានឈ្មោះ"),
         ("lo en", "ໄຟລ໌=file", "ບໍ່ສາມາດເປີດໄຟລ໌"),
+        ("en de", "create=anlegen", "Creating a view"),
+        ("en de", "settings=Optionsmenü", "One setting"),
         ("en nl", "battery=accu", "It is battery-powered."),
         ("en nl", "plug-in=invoegtoepassing", "A plug-in-based design."),
         ("de en", "Verzeichnis=directory", "Das Plug-in-Verzeichnis."),
@@ -59,6 +61,8 @@ def test_a_source_term_binds_in_any_form(languages, term, source):
         ("fr en", "feu=fire", "Le pare-feu.", "The firewall."),
         ("fr en", "tête=head", "Un en-tête.", "A header."),
         ("en de", "import=Import", "Important episodes", "Wichtige Folgen"),
+        ("en de", "account=Konto", "Open accounting.", "Buchhaltung öffnen."),
+        ("en fr", "format=format", "Clear formatting", "Effacer la mise en forme"),
         ("en de", "token=Token", "Detokenization and tokenizations", "Zerlegung"),
         ("th en", "ตา=eye", "แทรกตาราง", "Insert a table"),
         ("th en", "ชื่อ=name", "เชื่อมต่อ", "Connect"),
@@ -77,7 +81,59 @@ def test_another_word_does_not_bind(languages, term, source, translation):
         ("en th", "object=ออบเจกต์", "ชื่อของออบเจกต์นี้", "aligned"),
         ("en th", "disable=ปิดใช้งาน", "เปิดใช้งานแฟ้ม", "misaligned"),
         ("en km", "left=ឆ្វេង", "នៅខាងឆ្វេង", "aligned"),
+        ("en de", "identifier=ID", "Alle Abteilungs-IDs", "aligned"),
+        ("en de", "shared object=gemeinsam genutztes Objekt", "Das gemeinsam genutzte Objekt", "aligned"),
+        ("en de", "create=erstellen", "Die Erstellung", "aligned"),
+        ("en de", "format=Format", "Die Formatierung", "aligned"),
+        ("en de", "port=Port", "Das Portal", "misaligned"),
+        ("en de", "end date=Enddatum", "Die Enddatums", "aligned"),
+        ("en de", "end date=Enddatum", "Das Endedatum", "misaligned"),
+        ("en de", "colour=Farbe", "Die Farbverwaltung", "aligned"),
+        ("en de", "user=Benutzer", "Der Endbenutzer", "aligned"),
+        ("en de", "use=Brauch", "Der Verbrauch", "misaligned"),
+        ("en ru", "open=открыть", "Не надо открывать", "aligned"),
+        ("en ru", "delete=удалить", "Файл удаляется", "aligned"),
+        ("en pl", "save=zapisać", "Nie zapisuj", "aligned"),
+        ("en ru", "limit=предел", "Проверка предельной суммы", "aligned"),
+        ("en ru", "price date=дата цены", "С датой цены", "aligned"),
+        ("en ru", "price date=дата цены", "Дата расчета цены", "misaligned"),
     ],
 )
 def test_what_counts_as_the_translation(languages, term, translation, kind):
     assert kinds(languages, term, term.split("=")[0], translation) == [kind]
+
+
+def test_an_adjective_inside_a_term_is_no_alarm():
+    assert kinds("en ru", "price date=дата цены", "The price date", "Дата новой цены") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "banned", "case_sensitive", "translation", "is_found"),
+    [
+        ("de", "Bremsbeläge", False, "Der Bremsbelag", True),
+        ("de", "Bremsbelag", False, "Mit den Bremsbelägen", True),
+        ("de", "Matrizen", False, "Die Matrix", True),
+        ("de", "gespeicherte Prozeduren", False, "Ein Wort zur gespeicherten Prozedur", True),
+        ("de", "genutztes Objekt", False, "Das genutzte Objekt", True),
+        ("ru", "жёстких дисков", False, "Жесткий диск", True),
+        ("fr", "réseaux locaux", False, "Le réseau local", True),
+        ("he", "סוללות", False, "חבר לסוללה", True),
+        ("de", "Erstellung", False, "Wir erstellen", False),
+        ("de", "Suche", False, "Wir suchten", False),
+        ("de", "Klappen", True, "Die Klappe", True),
+        ("de", "Klappe", True, "Die Drosselklappe", True),
+        ("fr", "piles", True, "Pile faible", True),
+        ("fr", "pile", True, "La PILE", False),
+        ("fr", "Iphone", True, "Un iPhone", False),
+    ],
+)
+def test_a_ban_holds_for_every_inflection_and_no_other_word(
+    language, banned, case_sensitive, translation, is_found
+):
+    ban = Term("thing", banned, "forbidden", case_sensitive)
+    assert kinds(f"en {language}", ban, "The thing", translation) == ["forbidden"] * is_found
+
+
+def test_a_name_of_several_words_may_have_to_stay():
+    name = Term("Blue Desk", "", "do-not-translate")
+    assert kinds("en de", name, "Open Blue Desk", "Blue Desk öffnen") == ["aligned"]

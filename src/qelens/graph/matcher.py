@@ -6,10 +6,11 @@ from typing import Protocol, TypeVar
 from msgspec import Struct
 
 from qelens.graph.entries import Entry, is_mined, resolve
-from qelens.graph.renderings import is_inflection, same_letter_case, words_of
+from qelens.graph.renderings import same_letter_case, words_of
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
 from qelens.text.analysis import Analysis, Word
+from qelens.text.kinship import is_inflection
 from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000

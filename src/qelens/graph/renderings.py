@@ -1,17 +1,22 @@
 """Finding where a translation uses a given rendering of a term, in any inflection."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, wraps
+from functools import cache, cached_property, lru_cache, wraps
 from itertools import accumulate
 from typing import TypeVar, cast
 
+from msgspec.structs import replace
+
 from qelens.graph.entries import Entry, is_mined
 from qelens.graph.rows import Edge
+from qelens.records import Languages
 from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.compounds import COMPOUNDING_LANGUAGES
+from qelens.text.kinship import Kinship, clues
 from qelens.text.languages import base_language
-from qelens.text.morphology import has_attached_prefix, plain, shared_length
+from qelens.text.morphology import plain, shared_length
+from qelens.text.phrases import essential_positions, is_another_term, is_filler, may_be_verb
 
 Place = tuple[int, int]
 Use = tuple[Edge, Place]
@@ -22,25 +27,22 @@ _SEPARABLE_PARTICLES = {
         ein mit vor weg ab an um zu""".split(),
     "nl": "samen terug door vast aan toe uit weg af in na om op".split(),
 }
-# These make a verb perfective and leave its meaning alone.
-_ASPECT_PREFIXES = {
-    "ru": ("с", "от", "по", "на", "за", "про"),
-    "uk": ("з", "с", "від"),
-    "pl": ("z", "s", "za"),
-}
-_LONGEST_ENDING = 4
-_NEGATIONS = frozenset("no non not without nicht ohne sans sin не без 不 非 无 未".split())
+_WIDEST_GAP = 2
+_SENTENCE_ENDS = (".", "!", "?", "¿", "¡")
 
 
-def is_inflection(word: Word, term_word: Word) -> bool:
-    """For two words that share a key: whether they are the same word, and not merely related."""
-    if word.key != term_word.key:
-        return True
-    if word.role != term_word.role and word.role == "function":
+def is_verb_of_noun(entry: Entry, words: Sequence[Word], languages: Languages) -> bool:
+    """English `accounting` is not the `account` that a glossary translates with a noun."""
+    verb_endings = ("ing", "ed")
+    source_lang, target_lang = languages
+    if not (
+        words[-1].folded.endswith(verb_endings) and base_language(source_lang) == "en" and entry.accepted
+    ):
         return False
-    if word.lemma is None or term_word.lemma is None:
-        return True
-    return not {word.folded, word.lemma}.isdisjoint((term_word.folded, term_word.lemma))
+    term = entry.accepted[0].term
+    if term.source.lower().removesuffix("s").endswith(verb_endings):
+        return False
+    return not may_be_verb(base_language(target_lang), words_of(target_lang, term.target))
 
 
 def same_letter_case(words: Sequence[Word], term_words: Sequence[Word]) -> bool:
@@ -100,6 +102,8 @@ class RenderingFinder:
         self._language = translation.language
         self._base = base_language(translation.language)
         self._spells_keys = analyser_for(translation.language).spells_keys
+        self._kinship = _kinship_for(translation.language)
+        self._same = self._kinship.is_akin
         self._keys = _Joined([word.key for word in translation.words], " ")
         self._accepted: dict[Entry, list[Use]] = {}
         self.searched: dict[tuple[object, Edge], object] = {}
@@ -111,7 +115,7 @@ class RenderingFinder:
             uses = self._accepted[entry] = []
             for edge in entry.accepted:
                 is_counted = not edge.decided or is_mined(edge)
-                for place in self.by_key(edge.target_key) if is_counted else self.leniently(edge):
+                for place in self.by_key(edge.target_key) if is_counted else self._as_prescribed(edge):
                     uses.append((edge, place))
         return uses
 
@@ -133,15 +137,18 @@ class RenderingFinder:
 
     @_once_an_edge
     def strictly(self, edge: Edge) -> list[Place]:
-        """Only this very word or phrase, as a ban needs."""
+        """Only this very word or phrase, as a ban needs. Either may be inflected."""
         wanted = words_of(self._language, edge.term.target)
-        return [
+        places = {
             (first, stop)
             for first, stop, before, after in self._keys.find(edge.target_key)
-            if not (before or after)
-            and (stop - first != len(wanted) or all(map(is_inflection, self._words[first:stop], wanted)))
-            and (not edge.term.case_sensitive or same_letter_case(self._words[first:stop], wanted))
-        ]
+            if not (before or after) and stop - first != len(wanted)
+        }
+        for first in self._candidates(wanted[0]) if wanted else ():
+            found = self._words[first : first + len(wanted)]
+            if len(found) == len(wanted) and all(map(self._kinship.is_form, found, wanted)):
+                places.add((first, first + len(wanted)))
+        return self._in_letter_case(edge, sorted(places), wanted)
 
     @_once_an_edge
     def leniently(self, edge: Edge) -> list[Place]:
@@ -155,29 +162,77 @@ class RenderingFinder:
             or self._spaced_otherwise(wanted)
             or self._separated_verb(wanted)
         )
-        if edge.term.case_sensitive:
-            return [
-                (first, stop) for first, stop in places if same_letter_case(self._words[first:stop], wanted)
-            ]
-        return places
+        return self._in_letter_case(edge, places, wanted)
 
     @_once_an_edge
     def scattered(self, edge: Edge) -> bool:
         """Whether a longer rendering's words all stand close together, though not as the term has them."""
-        wanted = _essential(words_of(self._language, edge.term.target))
+        term = words_of(self._language, edge.term.target)
+        wanted = [term[at] for at in essential_positions(term)]
         if len(wanted) < 2:
             return False
+        first, *others = (
+            [at for at in self._candidates(term_word) if self._same(self._words[at], term_word)]
+            for term_word in wanted
+        )
+        if not all(others):
+            return False
+        altered = {at for place in self._altered(edge) for at in range(*place)}
         reach = len(wanted) + 2
         return any(
-            all(
-                any(
-                    self._same(near, other) for near in self._words[max(index - reach, 0) : index + reach + 1]
-                )
-                for other in wanted[1:]
-            )
-            for index, word in enumerate(self._words)
-            if self._same(word, wanted[0])
+            all(_has_near(places, at, reach) for places in others) for at in first if at not in altered
         )
+
+    def _in_letter_case(self, edge: Edge, places: list[Place], wanted: Sequence[Word]) -> list[Place]:
+        """Where case matters, a sentence's start or a compound may still change the first letter's."""
+        if not edge.term.case_sensitive:
+            return places
+        kept = []
+        for first, stop in places:
+            head, *rest = self._words[first:stop]
+            starts_sentence = first == 0 or self._words[first - 1].text in _SENTENCE_ENDS
+            if (starts_sentence and wanted[0].text.islower()) or (head.glued and wanted[0].text.istitle()):
+                head = replace(head, text=wanted[0].text[0] + head.text[1:])
+            if same_letter_case([head, *rest], wanted):
+                kept.append((first, stop))
+        return kept
+
+    def _as_prescribed(self, edge: Edge) -> list[Place]:
+        places = self.leniently(edge)
+        # Accepting a mined translation must not make the search for it any stricter.
+        if not places or " " not in edge.target_key or edge.term.status == "admitted":
+            return places
+        altered = set(self._altered(edge))
+        return [place for place in places if place not in altered]
+
+    @_once_an_edge
+    def _altered(self, edge: Edge) -> list[Place]:
+        """Where a rendering's words stand in order, but make another term."""
+        term = words_of(self._language, edge.term.target)
+        if not term or self._spells_keys:
+            return []
+        wanted = [term[at].key for at in essential_positions(term)]
+        places = []
+        for first, _ in self.by_key(wanted[0]):
+            found = [first]
+            for key in wanted[1:]:
+                ahead = [word.key for word in self._words[found[-1] + 1 : found[-1] + _WIDEST_GAP + 2]]
+                if key not in ahead:
+                    break
+                found.append(found[-1] + 1 + ahead.index(key))
+            else:
+                if is_another_term(self._base, self._words, found, term):
+                    places.append((first, found[-1] + 1))
+        return places
+
+    @cached_property
+    def _clues(self) -> list[tuple[str, ...]]:
+        return list(map(clues, self._words))
+
+    def _candidates(self, term_word: Word) -> list[int]:
+        """The positions of the words that are worth comparing with a term's."""
+        is_unlike = frozenset(clues(term_word)).isdisjoint
+        return [at for at, word_clues in enumerate(self._clues) if not is_unlike(word_clues)]
 
     @cached_property
     def _letters(self) -> _Joined:
@@ -185,15 +240,15 @@ class RenderingFinder:
 
     def _word_by_word(self, wanted: Sequence[Word]) -> list[Place]:
         """Where a term has articles or prepositions, they may change with its inflection."""
-        essential = _essential(wanted)
+        essential = [wanted[at] for at in essential_positions(wanted)]
         may_skip = len(essential) < len(wanted)
         places = []
-        for first, word in enumerate(self._words):
-            if not self._same(word, essential[0]):
+        for first in self._candidates(essential[0]):
+            if not self._same(self._words[first], essential[0]):
                 continue
             stop = first + 1
             for term_word in essential[1:]:
-                while may_skip and stop < len(self._words) and _is_filler(self._words[stop]):
+                while may_skip and stop < len(self._words) and is_filler(self._words[stop]):
                     stop += 1
                 if stop == len(self._words) or not self._same(self._words[stop], term_word):
                     break
@@ -216,12 +271,19 @@ class RenderingFinder:
             )
             in_compound = (
                 len(letters) >= shortest_part
-                and (not before or self._words[first].lemma is None)
+                and (not before or self._may_hide_a_part(self._words[first], before))
                 and (after <= longest_ending or self._words[stop - 1].lemma is None)
             )
             if respaced or in_compound:
                 places.append((first, stop))
         return places
+
+    def _may_hide_a_part(self, word: Word, start: int) -> bool:
+        """The dictionary's cut need not be the true one, and it leaves short first parts on: End-benutzer."""
+        splitter = analyser_for(self._language).splitter
+        if word.lemma is None or splitter is None:
+            return word.lemma is None
+        return word.glued or splitter.may_start(word.text[:start])
 
     def _separated_verb(self, wanted: Sequence[Word]) -> list[Place]:
         """German and Dutch move a verb's particle to the end of the clause: `legen … an` for `anlegen`."""
@@ -236,54 +298,14 @@ class RenderingFinder:
                     return places
         return []
 
-    def _same(self, word: Word, term_word: Word) -> bool:
-        if word.key == term_word.key or word.folded == term_word.folded or word.lemma == term_word.folded:
-            return True
-        if word.stem and word.stem == term_word.stem:
-            return True
-        if term_word.key in word.other_keys or word.key in term_word.other_keys:
-            return True
-        if word.role != "content" or len(term_word.folded) < 3:
-            return False
-        if self._base in ("ar", "he") and has_attached_prefix(word.folded, term_word.folded):
-            return True
-        are_listed = word.lemma and term_word.lemma
-        if word.lemma and term_word.lemma and self._base in _ASPECT_PREFIXES:
-            shorter, longer = sorted((word.lemma, term_word.lemma), key=len)
-            if (
-                shorter.endswith(("ть", "ти", "ć"))
-                and longer.removesuffix(shorter) in _ASPECT_PREFIXES[self._base]
-            ):
-                return True
-        if word.folded[:3] != term_word.folded[:3] or (are_listed and self._base in ("de", "en", "fr")):
-            return False
-        # A dictionary may take a form for that of another word, or lack it. Then the spelling decides.
-        stem = analyser_for(self._language).morphology.stem
-        shared = shared_length(word.folded, term_word.folded)
-        has_ending = (
-            shared >= max(4, len(term_word.folded) - 2) and len(word.folded) - shared <= _LONGEST_ENDING
-        )
-        return stem(word.folded) == stem(term_word.folded) or (
-            has_ending and not are_listed and self._base != "en"
-        )
+
+def _has_near(places: list[int], at: int, reach: int) -> bool:
+    return bisect_left(places, at - reach) < bisect_right(places, at + reach)
+
+
+_kinship_for = cache(Kinship)
 
 
 @lru_cache(maxsize=50_000)
 def words_of(language: str, phrase: str) -> list[Word]:
     return analyser_for(language).analyse(phrase).words
-
-
-def _is_filler(word: Word) -> bool:
-    return word.role == "function" or word.folded == "'"
-
-
-def _essential(words: Sequence[Word]) -> Sequence[Word]:
-    """The words that carry a term. Single letters do, as in `type B`, unless they are elided articles."""
-    essential = [
-        word
-        for word, following in zip(words, [*words[1:], None], strict=False)
-        if not _is_filler(word)
-        or (word.text.isupper() and not (following and following.folded == "'"))
-        or word.folded in _NEGATIONS
-    ]
-    return essential or words

@@ -5,9 +5,8 @@ from msgspec import Struct
 from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
-from qelens.graph.renderings import Place, RenderingFinder, Use
+from qelens.graph.renderings import Place, RenderingFinder, Use, is_verb_of_noun
 from qelens.graph.rows import Edge
-from qelens.text.analysis import Analysis
 
 
 class Rendered(Struct, frozen=True, gc=False):
@@ -49,7 +48,7 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     for match in matches:
         entry = match.entry
         known.update(range(match.first, match.stop))
-        if trust_all or ((entry.binding or entry.muted) and _stands_alone(match, source)):
+        if trust_all or ((entry.binding or entry.muted) and _stands_alone(match, pair)):
             firm.append(match)
         elif not entry.muted:
             (
@@ -85,8 +84,14 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     )
 
 
-def _stands_alone(match: Match, source: Analysis) -> bool:
+def _stands_alone(match: Match, pair: Pair) -> bool:
     """A compound that the dictionary lists has a meaning of its own, so a term inside one does not bind."""
+    source = pair.source
+    languages = source.language, pair.translation.language
+    if not match.entry.muted and is_verb_of_noun(
+        match.entry, source.words[match.first : match.stop], languages
+    ):
+        return False
     edges = (match.first, match.stop)
     return not any(
         index < len(source.words) and source.words[index].glued and source.words[index].in_listed_compound

@@ -23,7 +23,7 @@ from qelens.text.morphology import Morphology, is_korean_particle, plain
 Role = Literal["content", "function", "number", "punctuation", "markup"]
 
 # Raise this whenever a change here gives any word another key: graphs then make their keys again.
-_KEYS_VERSION = 3
+_KEYS_VERSION = 4
 _MOST_CACHED_PIECES = 80_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -112,7 +112,7 @@ class Analyser:
         self.morphology = Morphology(self._base)
         self._derivation = Derivation(self._base)
         self._function_words = frozenset(map(self.morphology.fold, function_words(self._base)))
-        self._splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
+        self.splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
         self._cutter = None
         self._split_pieces = chinese.split_pieces if self._base == "zh" else None
         if self._base in unspaced.LANGUAGES:
@@ -199,7 +199,7 @@ class Analyser:
             folded = self.morphology.fold(text).replace(" ", "") or text
             return [Word(text, folded, folded, "number" if kind == "number" else "punctuation")]
         spelling = plain(text)
-        parts = self._splitter.parts(spelling) if self._splitter else ()
+        parts = self.splitter.parts(spelling) if self.splitter else ()
         if len(parts) < 2:
             return [self._word(text, spelling)]
         cuts = [_offset_in(text, cut) for cut in accumulate(length for length, _ in parts[:-1])]
@@ -211,6 +211,11 @@ class Analyser:
 
     def _word(self, text: str, form: str) -> Word:
         morphology = self.morphology
+        if form[-1] == "s" and 2 < len(form) < 7 and form[:-1].isupper():
+            # IDs, in any language.
+            return replace(
+                self._word(form[:-1], form[:-1]), text=text, folded=morphology.fold(text), lemma=None
+            )
         folded = morphology.fold(text)
         is_acronym = len(form) > 1 and form.isupper() and len(form) <= 3
         is_letter = len(folded) == 1 and not _ONE_LETTER_WORD.match(folded)

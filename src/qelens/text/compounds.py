@@ -23,6 +23,7 @@ _SUFFIXES = frozenset(
     {"bar", "haft", "heit", "isch", "keit", "lich", "los", "ion", "schaft", "chen", "ismus"}
 )
 _PREFIXES = ("ver", "ent", "zer", "ont", "hinter", "unter", "über", "trans", "inter", "para", "kon", "pro")
+_SHORT_PREFIXES = ("be", "er", "ge")
 # Dictionaries list so many obscure words of three letters that only common ones may end a compound.
 _SHORT_TAILS = frozenset(
     "akt amt art bau bit bus bil box dag fil gas hub log ort rad rat set tag tid tor typ tür uhr weg".split()
@@ -75,9 +76,16 @@ class CompoundSplitter:
         *first, (length, last) = self.parts(head)
         return (*first, (length + cut - len(head), last), *self.parts(tail))
 
+    def may_start(self, text: str) -> bool:
+        """Whether `text` could be the first part of a compound, and is no mere prefix."""
+        return len(text) >= 3 and text.lower() not in _PREFIXES and self._head(text) is not None
+
     def _is_derived(self, word: str) -> bool:
         """A prefix and a word, as in Ver-brauch, which is no Verb-rauch."""
         lower = word.lower()
+        # Er-stellen is no Erst-ellen, though Be-nutzername is a compound as Nutzername is.
+        if lower.startswith(_SHORT_PREFIXES) and self._lemma(rest := lower[2:]):
+            return len(self._divide(rest, is_listed=True)) == 1
         return any(self._lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix))
 
     def _head(self, text: str) -> str | None:
