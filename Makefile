@@ -12,6 +12,7 @@ serve: demo .venv/serve
 
 test: lint .venv/browser
 	$(BIN)/pytest --numprocesses auto --dist loadfile --quiet
+	PYTHON=$(PYTHON) .ci/oldest
 
 lint: .venv/dev
 	$(BIN)/ruff check
