@@ -32,12 +32,10 @@ def test_the_commands_run(page, qelens, tmp_path, monkeypatch):
     assert [(result.args, result.stderr) for result in results if result.returncode] == []
 
 
-def test_the_python_example_runs():
-    (example,) = blocks("docs/python.md", "python")
-    assert (
-        subprocess.run([sys.executable, "-X", "utf8", "-"], input=example.encode(), check=False).returncode
-        == 0
-    )
+@pytest.mark.parametrize("example", blocks("docs/python.md", "python"), ids=["scoring", "deciding"])
+def test_the_python_examples_run(example, tmp_path):
+    command = [sys.executable, "-X", "utf8", "-"]
+    assert subprocess.run(command, input=example.encode(), cwd=tmp_path, check=False).returncode == 0
 
 
 def test_the_settings_example_loads(tmp_path):

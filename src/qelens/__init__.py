@@ -9,6 +9,7 @@ from qelens.telemetry import switch_off_telemetry
 from qelens.version import __version__
 
 if TYPE_CHECKING:
+    from qelens.graph.terminology import open_terms
     from qelens.scoring.scorer import Scorer
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Span",
     "Term",
     "__version__",
+    "open_terms",
 ]
 
 switch_off_telemetry()
@@ -33,4 +35,8 @@ def __getattr__(name: str) -> object:
         from qelens.scoring.scorer import Scorer
 
         return Scorer
+    if name == "open_terms":
+        from qelens.graph.terminology import open_terms
+
+        return open_terms
     raise AttributeError(f"module 'qelens' has no attribute {name!r}")

@@ -175,3 +175,5 @@ class Term(Struct, frozen=True):
     reliability: float | None = None
     example_source: str | None = None
     example_translation: str | None = None
+    # In an export only: the rest of a mined row's statistics, as JSON.
+    statistics: str | None = None

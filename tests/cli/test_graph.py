@@ -75,3 +75,50 @@ def test_bad_input_is_named_and_harms_nothing(qelens, graph, tmp_path):
         assert (failed.returncode, cause in failed.stderr) == (2, True), failed.stderr
     assert (graph.read_bytes(), (tmp_path / "memory.tsv").read_bytes()) == before
     assert not (tmp_path / "new.db").exists()
+
+
+def test_a_decision_is_listed_and_undone_once(qelens, graph):
+    number = qelens("graph", "reject", graph, "valve").stderr.split()[-1]
+    assert qelens("graph", "resume", graph, "valves").returncode == 0
+    assert looked_up(qelens, graph, "valve") == [("Ventil", "preferred")]
+    latest, first = map(json.loads, qelens("graph", "decisions", graph, "--json").stdout.splitlines())
+    assert (latest["action"], first["action"], str(first["decision"])) == ("resume", "stop", number)
+    assert number in qelens("graph", "decisions", graph).stdout
+    assert [qelens("graph", "undo", graph, latest["decision"]).returncode for _ in range(2)] == [0, 2]
+    assert looked_up(qelens, graph, "valve")[-1] == ("", "rejected")
+
+
+def test_an_import_counts_what_it_changes(qelens, graph, tmp_path):
+    def imported(rows, *options):
+        (tmp_path / "glossary.csv").write_text(f"en,de\n{rows}", encoding="utf-8")
+        return qelens("graph", "import", graph, tmp_path / "glossary.csv", *options).stderr
+
+    assert "2 added, 1 replaced, 0 left as they were." in imported(
+        "battery,Batterie\nfan,Lüfter\nvalve,Hahn\n"
+    )
+    again = imported("battery,Akku\nvalve,Hahn\n")
+    assert "0 added, 1 replaced, 1 left as they were." in again
+    assert "still checked: 1. --replace drops them." in again
+    assert "1 left as they were, 2 dropped." in imported("battery,Akku\n", "--replace")
+    assert [looked_up(qelens, graph, term) for term in ("fan", "valve")] == [[], [("Ventil", "preferred")]]
+
+
+def test_an_export_of_mined_terms_says_what_it_lacks(qelens, graph, tmp_path):
+    assert "word statistics" in qelens("graph", "export", graph, "-o", tmp_path / "terms.csv").stderr
+    assert "word statistics" in qelens("graph", "import", tmp_path / "copy.db", tmp_path / "terms.csv").stderr
+    assert "0 added, 0 replaced" in qelens("graph", "import", graph, tmp_path / "terms.csv").stderr
+
+
+def test_a_rebuild_that_would_lose_most_terms_must_be_forced(qelens, graph, tmp_path, monkeypatch):
+    before = graph.read_bytes()
+    one_row = write_memory(tmp_path / "one.tsv", 1)
+    no_terms = tmp_path / "numbers.tsv"
+    no_terms.write_text("en\tde\n" + "".join(f"x{n}a\ty{n}b\n" for n in range(400)), encoding="utf-8")
+    refused = qelens("graph", "build", no_terms, "-o", graph, "--fast")
+    assert (refused.returncode, "terms, and this build has 0" in refused.stderr) == (2, True)
+    with monkeypatch.context() as patch:
+        patch.setattr("qelens.mining.build.Miner.mine", lambda *_: pytest.fail("it began to mine"))
+        refused = qelens("graph", "build", one_row, "-o", graph, "--fast")
+    assert (refused.returncode, "--force" in refused.stderr, graph.read_bytes()) == (2, True, before)
+    assert qelens("graph", "build", one_row, "-o", graph, "--fast", "--force").returncode == 0
+    assert looked_up(qelens, graph, "valve") == []

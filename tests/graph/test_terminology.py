@@ -71,13 +71,6 @@ def test_a_later_decision_stands_until_it_is_undone(terms):
     assert not terms.undo(ban)
 
 
-def test_importing_a_glossary_again_does_not_bring_back_what_was_rejected(terms):
-    terms.import_terms([Term("pump", "Pumpe")])
-    terms.reject("pump", "Pumpe")
-    terms.import_terms([Term("pump", "Pumpe")])
-    assert standing(terms, "pump") == ["1 Pumpe rejected added"]
-
-
 def test_an_export_imports_into_the_same_terms(terms):
     terms.add(Term("valve", "Hahn", "forbidden"))
     terms.import_terms([Term("ACME", "", "do-not-translate", True, "name")])
@@ -111,7 +104,7 @@ def test_a_term_leaves_the_queue_once_it_is_decided(terms):
 
 def test_keys_from_another_lemmatiser_are_made_again(terms):
     with terms.graph.writing() as connection:
-        connection.execute("UPDATE terms SET source_key = 'stale'")
+        connection.execute("UPDATE mined SET source_key = 'stale'")
         connection.execute("UPDATE pairs SET keys_made_by = 'older'")
     assert len(standing(Terminology(terms.graph, ("en", "de")))) == 2
 

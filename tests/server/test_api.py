@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from qelens import Scorer, Term
+from qelens import Scorer, Term, open_terms
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 
@@ -146,3 +146,18 @@ def test_the_schema_describes_bodies(client, path):
     schema = client.get("/openapi.json").json()
     reference = schema["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"]["$ref"]
     assert "source_lang" in schema["components"]["schemas"][reference.rpartition("/")[2]]["properties"]
+
+
+def test_a_stopped_term_is_resumed_and_another_graph_refuses_the_undo(client, start, tmp_path):
+    stop = client.post("/api/terms/reject", json={"source": "valve"}).json()["decision"]
+    assert [client.post("/api/terms/resume", json={"source": "valve"}).status_code for _ in "12"] == [
+        200,
+        422,
+    ]
+    assert kinds(client) == ["misaligned"]
+    with open_terms(tmp_path / "other.db", "en", "de", create=True) as terms:
+        for word in "Ventil", "Hahn", "Schieber":
+            terms.add(Term("valve", word))
+    other = start(Scorer(graph=tmp_path / "other.db", fast=True))
+    assert other.delete(f"/api/decisions/{stop}").status_code == 404
+    assert len(other.get("/api/terms", params={"source": "valve"}).json()["terms"]) == 3

@@ -13,7 +13,18 @@ from qelens.cli.console import note, show
 from qelens.cli.demo import demo
 from qelens.cli.download import download
 from qelens.cli.evaluate import evaluate
-from qelens.cli.graph import add, export, graph_import, lookup, pending, reject, stats
+from qelens.cli.graph import (
+    add,
+    decisions,
+    export,
+    graph_import,
+    lookup,
+    pending,
+    reject,
+    resume,
+    stats,
+    undo,
+)
 from qelens.cli.graph_build import graph_build
 from qelens.cli.groups import with_groups_spread
 from qelens.cli.score import score
@@ -35,7 +46,7 @@ _graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or
 _train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
     app: [score, compare, evaluate, calibrate, tag, serve, download, demo],
-    _graph: [graph_build, graph_import, export, lookup, add, reject, pending, stats],
+    _graph: [graph_build, graph_import, export, lookup, add, reject, resume, decisions, undo, pending, stats],
     _train: [train_features, train_estimator, train_ner, train_aligner, train_encoder],
 }
 for _group, _commands in _COMMANDS.items():

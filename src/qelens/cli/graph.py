@@ -1,8 +1,8 @@
 """The `qelens graph` commands that read or change what a graph holds."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -27,15 +27,23 @@ GraphFile = Annotated[Path, typer.Argument(metavar="GRAPH", help="The graph file
 SourceTerm = Annotated[str, typer.Argument(metavar="SOURCE", help="The source term.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, not a table.")]
 
+_WORD_STATISTICS = (
+    "An export lacks the build's word statistics and its vetting, so a graph made from one can give other "
+    "verdicts on mined terms. To move a mined graph, copy its file."
+)
+
 
 def graph_import(
     path: GraphFile,
     file: Annotated[Path, typer.Argument(help="A TBX, MultiTerm, xlsx, CSV, TSV or JSON Lines glossary.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Also drop the imported terms that the file lacks.")
+    ] = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
     encoding: Encoding = None,
 ) -> None:
-    """Add a glossary, which outranks mined terms. The graph is made if it is missing."""
+    """Import a glossary: its translations replace earlier ones. The graph is made if it is missing."""
     from qelens.files.glossaries import ReadOptions, read_glossary
 
     fallback = only_pair(path)
@@ -44,9 +52,20 @@ def graph_import(
     )
     glossary = read_glossary(file, options)
     report_reading(glossary)
-    with _editing(path, *(glossary.languages or (source_lang, target_lang))) as terminology:
-        terminology.import_terms(glossary.terms)
-    note(f"Imported {len(glossary.terms):,} rows, {' to '.join(terminology.languages)}, into {path}.")
+    with _terms(path, *(glossary.languages or (source_lang, target_lang)), create=True) as terminology:
+        report = terminology.import_terms(glossary.terms, replace=replace)
+        is_mined = terminology.build is not None
+    note(
+        f"Imported {len(glossary.terms):,} rows, {' to '.join(terminology.languages)}, into {path}. "
+        f"Terms: {report.added:,} added, {report.replaced:,} replaced, {report.left:,} left as they were"
+        + (f", {report.dropped:,} dropped." if replace else ".")
+    )
+    if report.kept:
+        note(f"Imported earlier, not in this file, and still checked: {report.kept:,}. --replace drops them.")
+    if not is_mined and any(term.origin == "mined" for term in glossary.terms):
+        note(_WORD_STATISTICS)
+    if report.decision:
+        _say_how_to_undo(path, report.decision)
 
 
 def export(
@@ -58,11 +77,14 @@ def export(
     """Write the terms of one language pair as a glossary."""
     from qelens.files.glossaries import write_glossary
 
-    with _reading(path, source_lang, target_lang) as terminology:
+    with _terms(path, source_lang, target_lang) as terminology:
         if output.exists() and output.samefile(path):
             raise UsageError(f"{output}: is the graph itself. Give another name to -o.")
         write_glossary(output, terminology.terms(), terminology.languages)
+        is_mined = terminology.build is not None
     note(f"Wrote {output}.")
+    if is_mined:
+        note(_WORD_STATISTICS)
 
 
 def lookup(
@@ -75,7 +97,7 @@ def lookup(
     """Show a term's translations, with their counts and an example."""
     from qelens.reports.graph_tables import show_terms
 
-    with _reading(path, source_lang, target_lang) as terminology:
+    with _terms(path, source_lang, target_lang) as terminology:
         terms = terminology.lookup(term) or terminology.lookup_translation(term)
         if not terms:
             similar = ", ".join(entry[0].source for entry in terminology.search(term, 8))
@@ -99,9 +121,10 @@ def add(
     target_lang: TargetLang = None,
 ) -> None:
     """Add a translation, or forbid one. The decision survives every rebuild."""
-    with _editing(path, source_lang, target_lang) as terminology:
-        terminology.add(Term(source, target, status, case_sensitive, term_type))
+    with _terms(path, source_lang, target_lang, create=True) as terminology:
+        decision = terminology.add(Term(source, target, status, case_sensitive, term_type))
     note(f"“{source}” → “{target or source}” is now {status}.")
+    _say_how_to_undo(path, decision)
 
 
 def reject(
@@ -112,9 +135,9 @@ def reject(
     target_lang: TargetLang = None,
 ) -> None:
     """Stop checking a term, or withdraw one translation. The decision survives every rebuild."""
-    with _reading(path, source_lang, target_lang) as terminology:
+    with _terms(path, source_lang, target_lang) as terminology:
         was_known = bool(terminology.lookup(source))
-        terminology.reject(source, target)
+        decision = terminology.reject(source, target)
     note(
         f"“{target}” is no longer a translation of “{source}”."
         if target
@@ -122,6 +145,48 @@ def reject(
     )
     if not was_known:
         note(f"The graph did not have “{source}”, so check its spelling.")
+    _say_how_to_undo(path, decision)
+
+
+def resume(
+    path: GraphFile, source: SourceTerm, source_lang: SourceLang = None, target_lang: TargetLang = None
+) -> None:
+    """Check a stopped term again, as it was before."""
+    with _terms(path, source_lang, target_lang) as terminology:
+        decision = terminology.resume(source)
+    note(f"“{source}” is checked again.")
+    _say_how_to_undo(path, decision)
+
+
+def decisions(
+    path: GraphFile,
+    limit: Annotated[int, typer.Option(min=1, help="How many decisions to list.")] = 20,
+    as_json: AsJson = False,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+) -> None:
+    """List the latest decisions, newest first, with the numbers that undo them."""
+    from qelens.reports.graph_tables import show_decisions
+
+    with _terms(path, source_lang, target_lang) as terminology:
+        history = terminology.history(limit)
+    if not history:
+        note("There is no decision to undo.")
+    _print_json(history) if as_json else show_decisions(history)
+
+
+def undo(
+    path: GraphFile,
+    decision: Annotated[int, typer.Argument(min=0, max=2**53, help="Its number: see `graph decisions`.")],
+) -> None:
+    """Take back one decision or one import, and leave every other as it is."""
+    from qelens.graph import terminology
+    from qelens.graph.store import Graph
+
+    with Graph(path) as opened:
+        if not terminology.undo(opened, decision):
+            raise UsageError(f"{path}: has no decision {decision}. It may be undone already.")
+    note(f"Decision {decision} is undone.")
 
 
 def pending(
@@ -135,7 +200,7 @@ def pending(
     from qelens.reports.graph_tables import show_pending
     from qelens.scoring.unknown_terms import pending_terms
 
-    with _reading(path, source_lang, target_lang) as terminology:
+    with _terms(path, source_lang, target_lang) as terminology:
         queue = pending_terms(terminology, limit)
     if not queue:
         note("No term is pending. `qelens score` and `qelens serve` fill the queue under --record-unknown.")
@@ -170,31 +235,16 @@ def only_pair(path: Path) -> Languages | None:
         return opened.pairs[0] if len(opened.pairs) == 1 else None
 
 
-@contextmanager
-def _reading(path: Path, source_lang: str | None, target_lang: str | None) -> Iterator["Terminology"]:
-    from qelens.graph.store import Graph
-    from qelens.graph.terminology import Terminology
+def _terms(
+    path: Path, source_lang: str | None, target_lang: str | None, *, create: bool = False
+) -> AbstractContextManager["Terminology"]:
+    from qelens.graph.terminology import open_terms
 
-    with Graph(path) as opened:
-        yield Terminology(opened, opened.require_pair(source_lang, target_lang))
+    return open_terms(path, source_lang, target_lang, create=create, atomic=create)
 
 
-@contextmanager
-def _editing(path: Path, source_lang: str | None, target_lang: str | None) -> Iterator["Terminology"]:
-    """With both languages given, the graph and the pair are made if they are missing."""
-    from qelens.graph.store import Graph
-    from qelens.graph.terminology import Terminology
-    from qelens.text.languages import normalise_tag
-
-    if source_lang and target_lang:
-        languages = normalise_tag(source_lang), normalise_tag(target_lang)
-        with Graph(path, create=True) as opened, opened.writing():
-            yield Terminology(opened, languages, create=True)
-    elif path.exists():
-        with _reading(path, source_lang, target_lang) as terminology:
-            yield terminology
-    else:
-        raise UsageError(f"{path}: a new graph needs its languages. Give --source-lang and --target-lang.")
+def _say_how_to_undo(path: Path, decision: int) -> None:
+    note(f"To take it back: qelens graph undo {path} {decision}")
 
 
 def _print_json(rows: Iterable[object]) -> None:

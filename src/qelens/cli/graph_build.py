@@ -38,6 +38,9 @@ def graph_build(
         ),
     ] = DEFAULT_FALSE_ALARM_RATE,
     fast: Annotated[bool, typer.Option("--fast", help="Counts only: no encoder, no download.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Rebuild even if most of the graph's mined terms would go.")
+    ] = False,
     ner: Annotated[
         list[Path] | None,
         typer.Option(
@@ -81,6 +84,7 @@ def graph_build(
             glossary=terms,
             false_alarm_rate=false_alarm_rate,
             fast=fast,
+            force=force,
             ner=ner or (),
             aligner=aligner,
             workers=workers,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from qelens.detectors.base import Detector
 from qelens.detectors.rules import rule_detectors
-from qelens.detectors.terms import TermDetector, TermReader
+from qelens.detectors.terms import AcceptedTerms, TermDetector, TermReader
 from qelens.settings import Settings
 
 
@@ -12,7 +12,8 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
     """The rules spare the terms that must stay as they are, so those are found first.
 
     The estimator is shown the rules' alarms, the term check hears the estimator, and omissions and additions
-    cover the words that are left. The last prediction stands.
+    cover the words that are left. The last prediction stands. Accepted translations come last of all, so that
+    they can cause no alarm.
     """
     rules = rule_detectors(settings)
     detectors: list[Detector] = [TermReader(terms), *rules, terms]
@@ -25,4 +26,4 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
         from qelens.detectors.trained import trained_detector
 
         detectors.append(trained_detector(model, fast=fast))
-    return detectors
+    return [*detectors, AcceptedTerms()]

@@ -14,6 +14,7 @@ from qelens.errors import ModelError
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.records import Finding, Languages, Span, Term
+from qelens.terms.acceptances import with_acceptances
 from qelens.terms.check import TermCheck
 from qelens.terms.reading import TermReading
 from qelens.terms.unknown import candidate_spans, out_of_kg, with_mentions
@@ -67,7 +68,7 @@ class TermDetector(Detector):
     def known_terms(self, source_text: str, languages: Languages) -> list[Term]:
         """What the graph and the glossary hold for a source term, best translation first."""
         check = self.checks.get(languages)
-        entry = check and check.matcher.entry(analyser_for(languages[0]).key(source_text))
+        entry = check and check.matcher.entry(analyser_for(languages[0]).key(source_text), source_text)
         return entry.ranked_terms() if entry else []
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
@@ -126,6 +127,19 @@ class TermReader(Detector):
                 if kept := _kept_spans(draft.pair, draft.reading):
                     draft.pair = replace(draft.pair, kept=kept)
             yield ()
+
+
+class AcceptedTerms(Detector):
+    """Takes away the findings that accepted translations answer. No detector may follow it."""
+
+    name = TermDetector.name
+
+    def detect(self, drafts: Sequence[Draft]) -> Iterator[list[Finding]]:
+        for draft in drafts:
+            added: list[Finding] = []
+            if draft.reading and draft.reading.with_acceptances:
+                draft.findings, added = with_acceptances(draft.pair, draft.reading, draft.findings)
+            yield added
 
 
 def _kept_spans(pair: Pair, reading: TermReading) -> list[Span]:

@@ -27,7 +27,7 @@ def kobe_score(mentions: Mentions) -> float:
 def count_mentions(matcher: Matcher, source: Analysis, translation: Analysis) -> Mentions:
     """An entity is a source term of the graph. The translation is linked by looking up what it translates."""
     terms = [
-        match for match in matcher.source_terms(source) if match.entry.accepted and not match.entry.muted
+        match for match in matcher.source_terms(source) if match.entry.accepted and not match.entry.stopped
     ]
     unmatched = Counter(match.entry.key for match in longest_first(terms))
     in_source = unmatched.total()
@@ -47,5 +47,5 @@ def _entities(matcher: Matcher, match: TargetMatch) -> list[str]:
     return [
         entry.key
         for entry in entries
-        if not entry.muted and any(edge.target_key == target_key for edge in entry.accepted)
+        if not entry.stopped and any(edge.target_key == target_key for edge in entry.accepted)
     ]

@@ -43,7 +43,9 @@ def read_glossary(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> G
     for term, source_lang, target_lang in _entries(file):
         if term.status == "do-not-translate" and not term.source:
             term = replace(term, source=term.target, target="")
-        if term.source and (term.target or term.status in ("do-not-translate", "rejected")):
+        # An export may hold a ban on a word whatever it translates. Elsewhere a blank source is a slip.
+        has_source = term.source or (term.status, term.origin) == ("forbidden", "added")
+        if has_source and (term.target or term.status in ("do-not-translate", "rejected")):
             by_pair.setdefault((source_lang, target_lang), []).append(term)
         else:
             file.passed_over["with no source or no target"] += 1

@@ -17,7 +17,7 @@ def extend_lexicon(connection: sqlite3.Connection, pair: int, analysers: tuple[A
     if not records:
         return
     texts = connection.execute(
-        "SELECT source, target, example_source, example_translation FROM terms WHERE pair = ?", [pair]
+        "SELECT source, target, example_source, example_translation FROM mined WHERE pair = ?", [pair]
     ).fetchall()
     heirs: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for column, (side, analyser) in enumerate(zip(_SIDES, analysers, strict=True)):

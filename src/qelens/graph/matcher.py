@@ -5,12 +5,12 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from qelens.graph.entries import Entry, is_mined, resolve
-from qelens.graph.renderings import same_letter_case, words_of
+from qelens.graph.decisions import Decision
+from qelens.graph.entries import Entry
+from qelens.graph.families import Family
 from qelens.graph.rows import Edge
 from qelens.graph.terminology import Side, Terminology
-from qelens.text.analysis import Analysis, Word
-from qelens.text.kinship import is_inflection
+from qelens.text.analysis import Analysis
 from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000
@@ -26,7 +26,10 @@ class Match(Struct, frozen=True, gc=False):
 
 
 class TargetMatch(Struct, frozen=True, gc=False):
-    """A known translation at `words[first:stop]`, with an edge for each term that it translates."""
+    """A known translation at `words[first:stop]`, with an edge for each term that it translates.
+
+    People may have overruled an edge since: its term's entry says. Accepted translations are not here.
+    """
 
     first: int
     stop: int
@@ -42,17 +45,18 @@ class TargetMatch(Struct, frozen=True, gc=False):
 class _Node(Struct, gc=False):
     """What the graph has under one key: terms, longer terms, both or neither."""
 
-    edges: list[Edge]
     # Every longer key on the way to a term; None where there are too many to list.
     longer: set[str] | None
-    # Set where no decision makes the entry depend on how the text spells the term.
+    is_term: bool = False
+    # Of a source key. The entry is set where no decision makes it depend on how the text spells the term.
+    family: Family | None = None
     entry: Entry | None = None
-    # Otherwise there is one for each choice of edges that some spelling has called for.
-    entries: dict[tuple[int, ...], Entry] = {}
+    # Of a target key.
+    edges: list[Edge] = []
     source_keys: frozenset[str] = frozenset()
 
 
-_NOTHING = _Node([], set())
+_NOTHING = _Node(set())
 
 
 class Matcher:
@@ -66,11 +70,13 @@ class Matcher:
         """Every term in the text, also those inside longer ones."""
         matches = []
         for first, stop, node in self._walk_readings(source):
-            if node.entry is None:
-                if entry := self._entry_as_spelt(node, source.words[first:stop]):
-                    matches.append(Match(first, stop, entry))
-            elif stop - first > 1 or source.words[first].role == "content":
-                matches.append(Match(first, stop, node.entry))
+            may_be_mined = stop - first > 1 or source.words[first].role == "content"
+            if node.family:
+                entry = node.family.entry_at(source.words[first:stop], may_be_mined=may_be_mined)
+            else:
+                entry = node.entry if may_be_mined else None
+            if entry:
+                matches.append(Match(first, stop, entry))
         return matches
 
     def target_terms(self, translation: Analysis, skip: Container[int] = ()) -> list[TargetMatch]:
@@ -80,10 +86,10 @@ class Matcher:
             for first, stop, node in self._walk("target", [word.key for word in translation.words], skip)
         ]
 
-    def entry(self, source_key: str) -> Entry | None:
-        """What holds for a key, however a text may spell it."""
+    def entry(self, source_key: str, source: str | None = None) -> Entry | None:
+        """What holds for a key. Where several terms share it, `source` says which."""
         node = self._nodes["source"].get(source_key) or self._load("source", source_key)
-        return node.entry or (resolve(node.edges) if node.edges else None)
+        return node.family.entry(source) if node.family else node.entry
 
     def _walk_readings(self, source: Analysis) -> list[tuple[int, int, _Node]]:
         keys = [word.key for word in source.words]
@@ -106,7 +112,7 @@ class Matcher:
                 continue
             stop = first + 1
             while True:
-                if node.edges:
+                if node.is_term:
                     found.append((first, stop, node))
                 longer = node.longer
                 if stop == len(keys) or not (longer or longer is None):
@@ -120,44 +126,29 @@ class Matcher:
 
     def _load(self, side: Side, key: str) -> _Node:
         edges: list[Edge] = []
+        decisions: list[Decision] = []
         branch: list[str] = []
         for terminology in self._terminologies:
             keys = terminology.keys_from(side, key, _LARGEST_BRANCH)
             if keys and keys[0] == key:
                 edges += terminology.edges(side, key)
+                decisions += terminology.decisions(side, key)
             branch += keys
-        node = (
-            _Node(edges, _prefixes(branch, key) if len(branch) < _LARGEST_BRANCH else None)
-            if branch
-            else _NOTHING
-        )
-        if edges and side == "target":
-            edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
-            node.source_keys = frozenset(edge.source_key for edge in edges)
-        elif edges and all(map(is_mined, edges)):
-            node.entry = resolve(edges)
+        node = _NOTHING
+        if branch:
+            node = _Node(_prefixes(branch, key) if len(branch) < _LARGEST_BRANCH else None)
+        if side == "target":
+            edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
+            if edges:
+                node.is_term = True
+                node.edges = sorted(edges, key=lambda edge: (-edge.target_segments, -edge.term.count))
+                node.source_keys = frozenset(edge.source_key for edge in edges)
+        elif edges or decisions:
+            family = Family(self._terminologies[0].languages, edges, decisions)
+            node.is_term = True
+            node.family, node.entry = (family, None) if decisions else (None, family.entry())
         self._nodes[side][key] = node
         return node
-
-    def _entry_as_spelt(self, node: _Node, words: list[Word]) -> Entry | None:
-        applying = tuple([index for index, edge in enumerate(node.edges) if self._applies(edge, words)])
-        if applying and applying not in node.entries:
-            node.entries[applying] = resolve([node.edges[index] for index in applying])
-        return node.entries.get(applying)
-
-    def _applies(self, edge: Edge, words: list[Word]) -> bool:
-        """A prescribed term matches its inflections only: `connection` says nothing about `connect`."""
-        term = edge.term
-        if is_mined(edge):
-            return len(words) > 1 or words[0].role == "content"
-        wanted = words_of(self._terminologies[0].languages[0], term.source)
-        if term.case_sensitive and not same_letter_case(words, wanted):
-            return False
-        # A reviewer's word on a mined term holds for all the forms that were counted under it.
-        if term.origin == "added" and term.status != "preferred":
-            return True
-        # Chinese may be cut otherwise in a sentence than alone, and has no inflections to compare.
-        return len(words) != len(wanted) or all(map(is_inflection, words, wanted))
 
 
 def _prefixes(keys: list[str], root: str) -> set[str]:

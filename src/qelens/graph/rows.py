@@ -11,13 +11,17 @@ class Edge(Struct, frozen=True, gc=False):
     term: Term
     source_key: str
     target_key: str
-    # A person put it there, so it outlives a rebuild.
+    # A person's word on it stands. The fields after this one are its statistics.
     decided: bool = False
     # As `Term.segments` and `Term.reliability`, read from the translation's side.
     target_segments: int = 0
     target_reliability: float | None = None
     # The share of its uses that are in different surroundings: low for boilerplate.
     variety: float = 1.0
+
+
+# Stored as columns of the table `mined`, and carried by an export.
+STATISTICS = Edge.__struct_fields__[Edge.__struct_fields__.index("decided") + 1 :]
 
 
 class LexiconWord(Struct, frozen=True, gc=False):

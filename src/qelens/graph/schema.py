@@ -1,4 +1,4 @@
-"""The graph file: its tables, its format version, and opening it safely."""
+"""The graph file: its format version, and opening it safely."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -6,69 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from qelens.errors import GraphError
+from qelens.graph.migration import from_format_1
+from qelens.graph.tables import TABLES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"qlns")
 # Long enough to wait out the one transaction in which a large build writes its terms.
 _SECONDS_TO_WAIT_FOR_LOCK = 120
 
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE state (revision INTEGER NOT NULL, stamp TEXT NOT NULL);
-INSERT INTO state VALUES (0, 'empty');
-CREATE TABLE pairs (
-    id INTEGER PRIMARY KEY,
-    source_lang TEXT NOT NULL,
-    target_lang TEXT NOT NULL,
-    keys_made_by TEXT NOT NULL,
-    build TEXT,
-    UNIQUE (source_lang, target_lang)
-);
-CREATE TABLE terms (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    pair INTEGER NOT NULL,
-    decided INTEGER NOT NULL,
-    source_key TEXT NOT NULL,
-    target_key TEXT NOT NULL,
-    target_segments INTEGER NOT NULL,
-    target_reliability REAL,
-    variety REAL NOT NULL,
-    source TEXT NOT NULL,
-    target TEXT NOT NULL,
-    status TEXT NOT NULL,
-    case_sensitive INTEGER NOT NULL,
-    type TEXT,
-    origin TEXT NOT NULL,
-    rank INTEGER NOT NULL,
-    count INTEGER NOT NULL,
-    segments INTEGER NOT NULL,
-    reliability REAL,
-    example_source TEXT,
-    example_translation TEXT
-);
-CREATE INDEX terms_by_source ON terms (pair, source_key);
-CREATE INDEX terms_by_target ON terms (pair, target_key);
-CREATE TABLE words (
-    pair INTEGER NOT NULL,
-    side TEXT NOT NULL,
-    key TEXT NOT NULL,
-    count INTEGER NOT NULL,
-    unlinked REAL NOT NULL,
-    partners BLOB NOT NULL,
-    PRIMARY KEY (pair, side, key)
-) WITHOUT ROWID;
-CREATE TABLE pending (
-    pair INTEGER NOT NULL,
-    source_key TEXT NOT NULL,
-    source TEXT NOT NULL,
-    count INTEGER NOT NULL,
-    suggestion TEXT,
-    example_source TEXT NOT NULL,
-    example_translation TEXT NOT NULL,
-    PRIMARY KEY (pair, source_key)
-)
-"""
+_SCHEMA = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {TABLES}"
 
 
 def connect(path: Path | None, *, create: bool) -> sqlite3.Connection:
@@ -87,6 +33,18 @@ def connect(path: Path | None, *, create: bool) -> sqlite3.Connection:
             connection.close()
             raise
     return connection
+
+
+def is_current(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA user_version").fetchone()[0] == FORMAT_VERSION)
+
+
+def upgrade(connection: sqlite3.Connection) -> None:
+    """Call it inside a transaction, so that a crash leaves the old graph whole."""
+    # Another process may have done it while this one waited for the lock.
+    if not is_current(connection):
+        from_format_1(connection)
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 @contextmanager

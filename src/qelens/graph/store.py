@@ -1,5 +1,6 @@
 """A graph file, and the language pairs in it."""
 
+import logging
 import os
 import sqlite3
 import threading
@@ -22,6 +23,12 @@ class Graph:
         self.path = None if path is None else Path(path)
         self._connection = schema.connect(self.path, create=create or path is None)
         self._lock = threading.RLock()
+        self._is_copy = False
+        try:
+            self._upgrade()
+        except BaseException:
+            self.close()
+            raise
 
     @staticmethod
     def check_destination(path: Path) -> None:
@@ -86,18 +93,23 @@ class Graph:
             )
         return pair
 
+    def same_pair(self, languages: Languages) -> Languages | None:
+        """The one stored pair that is `languages` under vaguer or more exact tags."""
+        same = self._merged(languages)
+        return languages if languages in same else next(iter(same)) if len(same) == 1 else None
+
     def ensure_pair(self, languages: Languages) -> None:
         """Make the pair, unless the graph has it under vaguer or more exact tags. It keeps the more exact."""
         with self.writing() as connection:
-            merged = {pair: tuple(map(narrower_tag, pair, languages)) for pair in self.pairs}
-            same = [pair for pair, tags in merged.items() if all(tags)]
+            same = self._merged(languages)
             if not same:
                 connection.execute("INSERT INTO pairs VALUES (NULL, ?, ?, '', NULL)", languages)
             elif len(same) == 1:
+                ((old, new),) = same.items()
                 connection.execute(
                     "UPDATE pairs SET (source_lang, target_lang) = (?, ?) "
                     "WHERE (source_lang, target_lang) = (?, ?)",
-                    (*merged[same[0]], *same[0]),
+                    (*new, *old),
                 )
 
     def query(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
@@ -129,13 +141,39 @@ class Graph:
                 with schema.transaction(self._connection):
                     yield self._connection
 
-    def detach(self) -> None:
-        """Go on with a copy in memory, leaving the file as it is."""
-        with self._lock:
-            copy = schema.connect(None, create=True)
-            self._connection.backup(copy)
-            self._connection.close()
-            self._connection = copy
+    @contextmanager
+    def updating(self) -> Iterator[sqlite3.Connection]:
+        """As `writing`, for bringing an old graph up to date. A read-only file is updated in memory only."""
+        with self._lock, schema.explaining_errors(self.path):
+            if self.path and not self._is_copy and not all(map(is_writable, (self.path, self.path.parent))):
+                copy = schema.connect(None, create=True)
+                self._connection.backup(copy)
+                self._connection.close()
+                self._connection, self._is_copy = copy, True
+            self._connection.execute("PRAGMA query_only = 0")
+            try:
+                with self.writing() as connection:
+                    yield connection
+            finally:
+                # A decision stored in the copy would be confirmed, and then lost.
+                self._connection.execute(f"PRAGMA query_only = {self._is_copy:d}")
+
+    def _upgrade(self) -> None:
+        with schema.explaining_errors(self.path):
+            if schema.is_current(self._connection):
+                return
+        with self.updating() as connection:
+            schema.upgrade(connection)
+        if not self._is_copy:
+            logging.getLogger("qelens").warning(
+                "%s: upgraded to graph format %d, which qelens 0.1 cannot open.",
+                self.path,
+                schema.FORMAT_VERSION,
+            )
+
+    def _merged(self, languages: Languages) -> dict[Languages, tuple[str | None, ...]]:
+        merged = {pair: tuple(map(narrower_tag, pair, languages)) for pair in self.pairs}
+        return {pair: tags for pair, tags in merged.items() if all(tags)}
 
 
 def is_writable(path: Path) -> bool:

@@ -1,32 +1,40 @@
 """The terms of one language pair in a graph: reading them, deciding on them, and replacing the mined ones."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, Literal
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec.structs import astuple, replace
 
-from qelens.errors import InputError
-from qelens.graph.entries import is_mined, resolve
+from qelens.errors import GraphError, UsageError
+from qelens.graph import tables
+from qelens.graph.decisions import Action, Decision, Summary, action_of, check_term, wording
+from qelens.graph.entries import ranked
+from qelens.graph.exports import exported
+from qelens.graph.families import Family
+from qelens.graph.importing import ImportReport, plan_import
 from qelens.graph.lexicon_keys import extend_lexicon
 from qelens.graph.rows import Build, Edge, LexiconWord, Pending
-from qelens.graph.store import Graph, is_writable
+from qelens.graph.store import Graph
 from qelens.parallel import chunked
-from qelens.records import Languages, Status, Term
+from qelens.records import Languages, Term
 from qelens.text.analysis import analyser_for
+from qelens.text.languages import normalise_tag
 
 Side = Literal["source", "target"]
 
-LONGEST_TERM = 500
-_EDGE_COLUMNS = ", ".join([*Edge.__struct_fields__[1:], *Term.__struct_fields__])
-_EDGE_WIDTH = len(Edge.__struct_fields__) - 1
-_EDGE_VALUES = ", ?" * (_EDGE_WIDTH + len(Term.__struct_fields__))
-_INSERT_EDGE = f"INSERT INTO terms (pair, {_EDGE_COLUMNS}) VALUES (?{_EDGE_VALUES})"
 _PAGE = 5000
+# Drawn by chance, so that no other graph has the same. JSON and spreadsheets hold twelve digits exactly.
+_DECISION_NUMBERS = range(10**11, 10**12)
+# A rebuild that leaves less than this share of the pairs or of the terms was probably given the wrong file.
+_LEAST_SHARE_REBUILT = 0.25
 
 
 class Terminology:
@@ -49,17 +57,20 @@ class Terminology:
         return msgspec.json.decode(record, type=Build) if record else None
 
     def edges(self, side: Side, key: str) -> list[Edge]:
-        return self._select(f"{side}_key = ? ORDER BY id", key)
+        """The mined rows with this key."""
+        return self._mined(f"{side}_key = ?2", key)
+
+    def decisions(self, side: Side, key: str) -> list[Decision]:
+        """The log's lines with this key, oldest first."""
+        return self._decisions(f"{side}_key = ?2", key)
+
+    def family(self, source_key: str) -> Family:
+        return Family(self.languages, self.edges("source", source_key), self.decisions("source", source_key))
 
     def keys_from(self, side: Side, key: str, limit: int) -> list[str]:
         """`key` and the longer keys that start with it: one branch of a trie that is never loaded whole."""
-        rows = self.graph.query(
-            f"SELECT DISTINCT {side}_key FROM terms WHERE pair = ? AND {side}_key >= ? AND {side}_key < ? "
-            f"ORDER BY {side}_key LIMIT ?",
-            # `!` is the character after the space.
-            (self._pair, key, f"{key}!", limit),
-        )
-        return [found for (found,) in rows]
+        # `!` is the character after the space.
+        return self._keys(side, f"{side}_key >= ?2 AND {side}_key < ?3", limit, key, f"{key}!")
 
     def word(self, side: Side, key: str) -> LexiconWord | None:
         rows = self.graph.query(
@@ -70,99 +81,161 @@ class Terminology:
 
     def lookup(self, source: str) -> list[Term]:
         """The translations of a source term in any inflection, best first."""
-        return _ranked(self.edges("source", self.source_analyser.key(source)))
+        return ranked(self.family(self.source_analyser.key(source)).rows())
 
     def lookup_translation(self, target: str) -> list[Term]:
         """The source terms that `target` is known to translate, commonest first."""
         key = self.target_analyser.key(target)
         terms = [
-            term
-            for source_key in {edge.source_key for edge in self.edges("target", key)}
-            for term in _ranked(self.edges("source", source_key))
-            if self.target_analyser.key(term.target) == key
+            replace(edge.term, rank=rank)
+            for source_key in self._keys("source", "target_key = ?2", -1, key)
+            for rank, edge in enumerate(self.family(source_key).rows(), 1)
+            if edge.target_key == key
         ]
         return sorted(terms, key=lambda term: (-term.count, term.source))
 
     def search(self, text: str, limit: int = 50) -> list[list[Term]]:
         """The entries with `text` in the source or in a translation: equal ones first, then the commonest."""
         source_key, target_key = self.source_analyser.key(text), self.target_analyser.key(text)
-        rows = self.graph.query(
-            "SELECT source_key FROM terms WHERE pair = ?1 AND (instr(lower(source), lower(?2)) "
-            "OR instr(lower(target), lower(?2)) OR instr(source_key, ?3) OR instr(target_key, ?4)) "
-            "GROUP BY source_key ORDER BY max(source_key = ?3 OR target_key = ?4 AND ?4 != '') DESC, "
-            "max(segments) DESC, source_key LIMIT ?5",
-            (self._pair, text, source_key, target_key, limit),
+        has_text = (
+            "pair = ?1 AND (instr(lower(source), lower(?2)) OR instr(lower(target), lower(?2)) "
+            "OR instr(source_key, ?3) OR instr(target_key, ?4))"
         )
-        return [_ranked(self.edges("source", key)) for (key,) in rows]
+        rows = self.graph.query(
+            f"SELECT source_key FROM (SELECT source_key, target_key, segments FROM mined WHERE {has_text} "
+            f"UNION ALL SELECT source_key, target_key, 0 FROM decisions WHERE {has_text}) "
+            "GROUP BY source_key ORDER BY max(source_key = ?3 OR target_key = ?4 AND ?4 != '') DESC, "
+            "max(segments) DESC, source_key",
+            (self._pair, text, source_key, target_key),
+        )
+        entries = (ranked(self.family(key).rows()) for (key,) in rows)
+        return list(islice(filter(None, entries), limit))
 
     def terms(self) -> Iterator[Term]:
-        """Every term as it now stands, read a page at a time so that writers are not held up."""
-        edges = self.edges("source", "")
-        after = ""
-        while True:
-            for _, group in groupby(edges, attrgetter("source_key")):
-                yield from _ranked(list(group))
-            edges = self._select(
-                "source_key IN (SELECT source_key FROM terms WHERE pair = ?1 AND source_key > ?2 "
-                f"ORDER BY source_key LIMIT {_PAGE}) ORDER BY source_key, id",
-                after,
-            )
-            if not edges:
-                return
-            after = edges[-1].source_key
+        """Every term as it now stands, with all that `import_terms` needs to make it again."""
+        for family in self._families():
+            yield from (exported(edge, rank) for rank, edge in enumerate(family.rows(), 1))
 
     def counts(self) -> dict[str, int]:
-        ((terms, mined, imported, added, rejected),) = self.graph.query(
-            "SELECT count(DISTINCT source_key), total(origin = 'mined'), total(origin = 'imported'), "
-            "total(origin = 'added' AND status != 'rejected'), "
-            "total(origin = 'added' AND status = 'rejected') FROM terms WHERE pair = ?",
-            [self._pair],
+        """The terms, and their rows by who made them."""
+        ((terms, mined),) = self.graph.query(
+            "SELECT count(DISTINCT source_key), count(*) FROM mined WHERE pair = ?", [self._pair]
         )
-        counts = {"terms": terms, "mined": mined, "imported": imported, "added": added, "rejected": rejected}
-        return {name: int(count) for name, count in counts.items()}
+        counts = Counter(terms=terms, mined=mined, imported=0, added=0, rejected=0)
+        for (key,) in self.graph.query(
+            "SELECT DISTINCT source_key FROM decisions WHERE pair = ?", [self._pair]
+        ):
+            family = self.family(key)
+            rows = [edge.term for edge in family.rows()]
+            counts.update(terms=bool(rows) - bool(family.mined), mined=-len(family.mined))
+            counts.update("rejected" if term.status == "rejected" else term.origin for term in rows)
+        return dict(counts)
 
-    def add(self, term: Term) -> int:
-        """Record one person's decision. The number that comes back can undo it."""
-        edge = self._edge_of(replace(term, origin="added"))
-        with self.graph.writing() as connection:
-            decision = connection.execute(_INSERT_EDGE, self._row(edge)).lastrowid
-            self._mark_changed(connection, msgspec.json.encode(edge))
-        return decision or 0
+    def add(self, term: Term, *, queued: str = "") -> int:
+        """Record one person's decision, and give the number that undoes it.
+
+        `queued` is the entry of the pending queue that it settles, if that is spelt otherwise.
+        """
+        said = Term(term.source, term.target, term.status, term.case_sensitive, term.type, "added")
+        return self._decide(action_of(said), self._edge_of(said), queued)
 
     def reject(self, source: str, target: str = "") -> int:
         """Withdraw one translation or, with none given, stop checking the term."""
-        status: Status = "rejected"
-        return self.add(Term(source, target, status))
+        return self.add(Term(source, target, "rejected"))
+
+    def resume(self, source: str) -> int:
+        """Check a stopped term again, as it was before."""
+        edge = self._edge_of(Term(source, status="rejected", origin="added"))
+        with self.graph.writing():
+            entry = self.family(edge.source_key).entry(edge.term.source)
+            if not (entry and entry.stopped):
+                raise UsageError(f"“{source}” is not stopped, so there is nothing to resume.")
+            return self._decide("resume", edge)
 
     def undo(self, decision: int) -> bool:
+        """Take back one decision or one import. False if these terms have none of that number."""
         with self.graph.writing() as connection:
             undone = connection.execute(
-                "DELETE FROM terms WHERE id = ? AND pair = ? AND origin = 'added'", (decision, self._pair)
-            ).rowcount
+                "DELETE FROM decisions WHERE number = ? AND pair = ? RETURNING id", (decision, self._pair)
+            ).fetchall()
             if undone:
-                self._mark_changed(connection, b"undo %d" % decision)
+                self._mark_changed(b"undo %d" % min(undone))
         return bool(undone)
 
-    def import_terms(self, terms: Iterable[Term]) -> None:
-        """Store a glossary. Importing the same rows again changes nothing."""
+    def history(self, limit: int = 20) -> list[Summary]:
+        """The latest decisions that can be undone, newest first."""
+        rows = self.graph.query(
+            f"SELECT {tables.DECISION_COLUMNS}, min(id), total(action != 'dequeue') > 1, "
+            "count(DISTINCT source_key) FROM decisions WHERE pair = ? AND number NOT NULL "
+            "GROUP BY number ORDER BY min(id) DESC LIMIT ?",
+            (self._pair, limit),
+        )
+        history = []
+        for *row, _, has_several, terms in rows:
+            first = tables.decision_from(tuple(row))
+            number, term = row[0], first.edge.term
+            if has_several or first.is_imported:
+                history.append(Summary(number, "import", terms=terms))
+            else:
+                history.append(Summary(number, first.action, term.source, term.target))
+        return history
+
+    def import_terms(
+        self, terms: Iterable[Term], *, replace: bool = False, only_new: bool = False
+    ) -> ImportReport:
+        """Store a glossary as one decision. With `replace`, imported terms that it lacks are dropped.
+
+        With `only_new`, what people have decided since the last import stands wherever the rows are the same.
+        """
         edges = [self._edge_of(term) for term in terms]
-        with self.graph.writing() as connection:
-            for edge in edges:
-                if not self._holds(edge):
-                    connection.execute(_INSERT_EDGE, self._row(edge))
-            self._mark_changed(connection, msgspec.json.encode(edges))
+        with self.graph.writing():
+            is_empty = not self._keys("source", "1", 1)
+            family = (lambda _: Family(self.languages, [], [])) if is_empty else self.family
+            earlier = self.graph.query(
+                "SELECT DISTINCT source_key FROM decisions WHERE pair = ?", [self._pair]
+            )
+            lines, report = plan_import(
+                self._new_number(),
+                edges,
+                family,
+                [key for (key,) in earlier],
+                replace_all=replace,
+                only_new=only_new,
+            )
+            self._log(lines)
+        return report
+
+    def check_rebuild(self, *, segments: int, terms: int | None = None) -> None:
+        """Refuse a build that would throw most of the last one away. Ask as soon as either size is known."""
+        old = self.build
+        if old is None:
+            return
+        for name, before, after in (("pairs", old.segments, segments), ("terms", old.terms, terms)):
+            if old.terms and after is not None and after < _LEAST_SHARE_REBUILT * before:
+                raise GraphError(
+                    f"{self.graph.path}: was built with {before:,} {name}, and this build has {after:,}. "
+                    "A build replaces every mined term, so give it the whole memory, or add --force. "
+                    "The graph is as it was."
+                )
 
     def replace_mined(
-        self, edges: Iterable[Edge], words: Iterable[tuple[Side, str, LexiconWord]], build: Build | None
+        self,
+        edges: Iterable[Edge],
+        words: Iterable[tuple[Side, str, LexiconWord]],
+        build: Build | None,
+        *,
+        force: bool = False,
     ) -> None:
         """Swap everything mined for a new build, in one step. Decisions stay."""
         digest = hashlib.sha256(msgspec.json.encode(build))
         with self.graph.writing() as connection:
-            connection.execute("DELETE FROM terms WHERE pair = ? AND NOT decided", [self._pair])
+            if build and not force:
+                self.check_rebuild(segments=build.segments, terms=build.terms)
+            connection.execute("DELETE FROM mined WHERE pair = ?", [self._pair])
             connection.execute("DELETE FROM words WHERE pair = ?", [self._pair])
-            for rows in chunked(map(self._row, edges), _PAGE):
+            for rows in chunked((tables.mined_row(self._pair, edge) for edge in edges), _PAGE):
                 digest.update(msgspec.msgpack.encode(rows))
-                connection.executemany(_INSERT_EDGE, rows)
+                connection.executemany(tables.INSERT_MINED, rows)
             connection.executemany(
                 "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?, ?, ?)",
                 (
@@ -172,7 +245,7 @@ class Terminology:
             )
             record = build and msgspec.json.encode(build).decode()
             connection.execute("UPDATE pairs SET build = ? WHERE id = ?", (record, self._pair))
-            self._mark_changed(connection, digest.digest())
+            self._mark_changed(digest.digest())
 
     def record_unknown(self, seen: Iterable[Pending]) -> None:
         """Count unknown terms into the queue. Each keeps its first example and its first suggestion."""
@@ -185,70 +258,111 @@ class Terminology:
 
     def pending(self, limit: int | None = None) -> list[Pending]:
         """The queue, commonest first. A term leaves it as soon as the graph knows anything of it."""
+        unknown = "NOT EXISTS (SELECT 1 FROM {} WHERE pair = ?1 AND source_key = pending.source_key)"
         rows = self.graph.query(
-            f"SELECT {', '.join(Pending.__struct_fields__)} FROM pending WHERE pair = ?1 AND NOT EXISTS "
-            "(SELECT 1 FROM terms WHERE pair = ?1 AND source_key = pending.source_key) "
+            f"SELECT {', '.join(Pending.__struct_fields__)} FROM pending WHERE pair = ?1 "
+            f"AND {unknown.format('mined')} AND {unknown.format('decisions')} "
             "ORDER BY count DESC, source_key LIMIT ?2",
             (self._pair, -1 if limit is None else limit),
         )
         return [Pending(*row) for row in rows]
 
-    def _select(self, condition: str, value: str) -> list[Edge]:
-        rows = self.graph.query(
-            f"SELECT {_EDGE_COLUMNS} FROM terms WHERE pair = ?1 AND {condition}", (self._pair, value)
-        )
-        return [_edge_from(row) for row in rows]
+    def _decide(self, action: Action, edge: Edge, queued: str = "") -> int:
+        with self.graph.writing():
+            number = self._new_number()
+            settled = [queued] if queued else []
+            if action in ("accept", "prescribe") and not queued:
+                settled = self._queued_otherwise(edge.source_key)
+            dequeued = [self._edge_of(Term(source, status="rejected", origin="added")) for source in settled]
+            self._log([Decision(number, action, edge), *(Decision(number, "dequeue", e) for e in dequeued)])
+        return number
 
-    def _row(self, edge: Edge) -> tuple[Any, ...]:
-        return (self._pair, *astuple(edge)[1:], *astuple(edge.term))
+    def _queued_otherwise(self, key: str) -> list[str]:
+        """The queue's entries that are this term with other boundaries, if it has none of its own."""
+        rows = self.graph.query(
+            "SELECT source_key, source, example_source FROM pending WHERE pair = ?1 AND "
+            "(instr(' ' || source_key || ' ', ?2) OR instr(?2, ' ' || source_key || ' '))",
+            (self._pair, f" {key} "),
+        )
+        if any(queued_key == key for queued_key, *_ in rows) or self._keys(
+            "source", "source_key = ?2", 1, key
+        ):
+            return []
+        return [source for _, source, example in rows if key in self.source_analyser.key(example)]
+
+    def _new_number(self) -> int:
+        while True:
+            number = secrets.choice(_DECISION_NUMBERS)
+            if not self.graph.query("SELECT 1 FROM decisions WHERE number = ?", [number]):
+                return number
+
+    def _log(self, lines: Sequence[Decision]) -> None:
+        if not lines:
+            return
+        with self.graph.writing() as connection:
+            connection.executemany(
+                tables.INSERT_DECISION, (tables.decision_row(self._pair, line) for line in lines)
+            )
+            self._mark_changed(msgspec.msgpack.encode([(line.action, line.edge) for line in lines]))
+
+    def _mined(self, condition: str, *values: str) -> list[Edge]:
+        rows = self.graph.query(
+            f"SELECT {tables.MINED_COLUMNS} FROM mined WHERE pair = ?1 AND {condition} ORDER BY +id",
+            (self._pair, *values),
+        )
+        return list(map(tables.mined_from, rows))
+
+    def _decisions(self, condition: str, *values: str) -> list[Decision]:
+        rows = self.graph.query(
+            f"SELECT {tables.DECISION_COLUMNS} FROM decisions WHERE pair = ?1 AND {condition} ORDER BY +id",
+            (self._pair, *values),
+        )
+        return list(map(tables.decision_from, rows))
+
+    def _keys(self, side: Side, condition: str, limit: int, *values: str) -> list[str]:
+        rows = self.graph.query(
+            f"SELECT {side}_key FROM mined WHERE pair = ?1 AND {condition} UNION "
+            f"SELECT {side}_key FROM decisions WHERE pair = ?1 AND {condition} ORDER BY 1 LIMIT {limit}",
+            (self._pair, *values),
+        )
+        return [key for (key,) in rows]
+
+    def _families(self) -> Iterator[Family]:
+        """Read a page at a time, so that writers are not held up."""
+        keys = self._keys("source", "1", _PAGE)
+        while keys:
+            families = {key: Family(self.languages, [], []) for key in keys}
+            page = "source_key BETWEEN ?2 AND ?3", keys[0], keys[-1]
+            for edge in self._mined(*page):
+                if edge.source_key in families:
+                    families[edge.source_key].mined.append(edge)
+            for decision in self._decisions(*page):
+                if decision.edge.source_key in families:
+                    families[decision.edge.source_key].decisions.append(decision)
+            yield from families.values()
+            keys = self._keys("source", "source_key > ?2", _PAGE, keys[-1])
 
     def _edge_of(self, term: Term) -> Edge:
         term = replace(term, source=term.source.strip(), target=term.target.strip())
-        if max(len(term.source), len(term.target)) > LONGEST_TERM:
-            raise InputError(
-                f"The term {term.source[:40]!r} has a side longer than {LONGEST_TERM} characters."
-            )
-        if not term.source and not (term.status == "forbidden" and term.target):
-            raise InputError(f"The translation {term.target!r} has no source term. Give one.")
-        if not term.target and term.status not in ("do-not-translate", "rejected"):
-            raise InputError(
-                f"The term {term.source!r} has no translation. Give one, or mark it do-not-translate."
-            )
-        target = term.target or (term.source if term.status == "do-not-translate" else "")
-        return Edge(
-            term, self.source_analyser.key(term.source), self.target_analyser.key(target), decided=True
-        )
+        check_term(term)
+        keys = self.source_analyser.key(term.source), self.target_analyser.key(wording(term))
+        return Edge(term, *keys, decided=True)
 
-    def _holds(self, edge: Edge) -> bool:
-        """Whether importing `edge` would say nothing new, or undo a later decision with an old row."""
-        identity = attrgetter("source", "target", "status", "case_sensitive", "type", "origin")
-        same_translation = [
-            stored
-            for stored in self.edges("source", edge.source_key)
-            if stored.term.target == edge.term.target and stored.term.source == edge.term.source
-        ]
-        if is_mined(edge):
-            return bool(same_translation)
-        alike = [stored.term for stored in same_translation if stored.term.origin == edge.term.origin]
-        return bool(alike) and identity(alike[-1]) == identity(edge.term)
-
-    def _mark_changed(self, connection: sqlite3.Connection, change: bytes) -> None:
+    def _mark_changed(self, change: bytes) -> None:
         stamp = hashlib.sha256(f"{self.graph.stamp} {self.languages}".encode() + change).hexdigest()[:12]
-        connection.execute("UPDATE state SET revision = revision + 1, stamp = ?", [stamp])
+        self.graph.query("UPDATE state SET revision = revision + 1, stamp = ?", [stamp])
 
     def _remake_keys(self, signature: str) -> None:
         """Keys depend on the lemmatiser's version. When that changes they are made again from the text."""
-        if self.graph.path and not all(map(is_writable, (self.graph.path, self.graph.path.parent))):
-            self.graph.detach()
-        with self.graph.writing() as connection:
+        with self.graph.updating() as connection:
             connection.create_function("source_key_of", 1, self.source_analyser.key)
             connection.create_function("target_key_of", 1, self.target_analyser.key)
-            connection.execute(
-                "UPDATE terms SET source_key = source_key_of(source), target_key = target_key_of("
-                "CASE WHEN status = 'do-not-translate' AND target = '' THEN source ELSE target END) "
-                "WHERE pair = ?",
-                [self._pair],
-            )
+            for table in ("mined", "decisions"):
+                connection.execute(
+                    f"UPDATE {table} SET source_key = source_key_of(source), "
+                    "target_key = target_key_of(target) WHERE pair = ?",
+                    [self._pair],
+                )
             connection.execute(
                 "UPDATE OR IGNORE pending SET source_key = source_key_of(source) WHERE pair = ?", [self._pair]
             )
@@ -256,10 +370,38 @@ class Terminology:
             connection.execute("UPDATE pairs SET keys_made_by = ? WHERE id = ?", (signature, self._pair))
 
 
-def _edge_from(row: tuple[Any, ...]) -> Edge:
-    source, target, status, case_sensitive, *rest = row[_EDGE_WIDTH:]
-    return Edge(Term(source, target, status, bool(case_sensitive), *rest), *row[:_EDGE_WIDTH])
+@contextmanager
+def open_terms(
+    path: str | PathLike[str],
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    *,
+    create: bool = False,
+    atomic: bool = False,
+) -> Iterator[Terminology]:
+    """One pair of a graph file. With `create` and both languages, what is missing is made.
+
+    With `atomic`, all that the block does is stored at its end, or none of it.
+    """
+    new = (
+        (normalise_tag(source_lang), normalise_tag(target_lang))
+        if create and source_lang and target_lang
+        else None
+    )
+    if create and not new and not Path(path).exists():
+        raise UsageError(f"{path}: a new graph needs its languages. Give --source-lang and --target-lang.")
+    with Graph(Path(path), create=bool(new)) as graph, graph.writing() if atomic else nullcontext():
+        yield Terminology(graph, new or graph.require_pair(source_lang, target_lang), create=bool(new))
 
 
-def _ranked(edges: list[Edge]) -> list[Term]:
-    return resolve(edges).ranked_terms() if edges else []
+def undo(graph: Graph, decision: int) -> bool:
+    """Take back a decision on any of the graph's pairs."""
+    return any(Terminology(graph, pair).undo(decision) for pair in graph.pairs)
+
+
+def check_rebuild(path: Path, languages: Languages, segments: int) -> None:
+    """Say before the long part of a build that it would throw most of the graph at `path` away."""
+    if path.exists():
+        with Graph(path, create=True) as graph:
+            if pair := graph.same_pair(languages):
+                Terminology(graph, pair).check_rebuild(segments=segments)

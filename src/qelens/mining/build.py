@@ -13,7 +13,7 @@ from qelens.errors import InputError
 from qelens.files.jobs import describe_passed_over
 from qelens.graph.rows import Build
 from qelens.graph.store import Graph
-from qelens.graph.terminology import Terminology
+from qelens.graph.terminology import Terminology, check_rebuild
 from qelens.mining.chunks import TextPair
 from qelens.mining.corpus import Corpus
 from qelens.mining.edges import as_edges, trial_edges
@@ -43,6 +43,7 @@ def build_graph(
     glossary: Sequence[Term] = (),
     false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
     fast: bool = False,
+    force: bool = False,
     ner: Sequence[Path] = (),
     aligner: Path | None = None,
     workers: Workers = IN_PROCESS,
@@ -56,6 +57,8 @@ def build_graph(
         corpus.read(segments, workers, progress)
         if not corpus.size:
             raise InputError(f"The memory has no pair to mine. {describe_passed_over(corpus.skipped)}")
+        if not force:
+            check_rebuild(path, languages, corpus.size)
         mined = miner.mine(corpus, workers, progress)
         held_out = corpus.held_out_pairs()
     with _trial_graph(mined, languages) as graph:
@@ -80,9 +83,11 @@ def build_graph(
     with Graph(path, create=True) as graph, graph.writing():
         terminology = Terminology(graph, languages, create=True)
         edges = as_edges(mined.edges, *(outcomes[:2] for outcomes in mined.outcomes))
-        terminology.replace_mined(edges, lexicon_words(mined.words, mined.keys, trial=False), build)
+        terminology.replace_mined(
+            edges, lexicon_words(mined.words, mined.keys, trial=False), build, force=force
+        )
         if glossary:
-            terminology.import_terms(glossary)
+            terminology.import_terms(glossary, only_new=True)
     return BuildReport(build, corpus.skipped)
 
 

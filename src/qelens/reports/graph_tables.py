@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from qelens.graph.decisions import Summary
 from qelens.graph.rows import Build, Pending, Trial
 from qelens.printable import printable_lines
 from qelens.records import Languages, Term
@@ -55,6 +56,21 @@ def show_terms(terms: Sequence[Term]) -> None:
                 f"{term.example_source}\n{term.example_translation}" if term.example_source else "",
             )
             for term in terms
+        ],
+    )
+
+
+def show_decisions(history: Sequence[Summary]) -> None:
+    _show(
+        ("Number", "Decision", "Source", "Translation"),
+        [
+            (
+                str(one.decision),
+                one.action,
+                f"{one.terms:,} terms" if one.action == "import" else one.source,
+                one.target,
+            )
+            for one in history
         ],
     )
 

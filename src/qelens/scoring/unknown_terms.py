@@ -6,9 +6,10 @@ from functools import cache
 from msgspec.structs import replace
 
 from qelens.alignment.leftovers import Lexicon, leftover_translation
+from qelens.graph.decisions import LONGEST_TERM
 from qelens.graph.rows import Pending
 from qelens.graph.store import Graph
-from qelens.graph.terminology import LONGEST_TERM, Terminology
+from qelens.graph.terminology import Terminology
 from qelens.records import Estimate, Languages, Span
 
 _EXAMPLE_CONTEXT = 200

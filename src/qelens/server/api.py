@@ -1,11 +1,13 @@
 """The routes for programs: scoring, terms, the pending queue and health."""
 
 from asyncio import to_thread
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 
-from qelens.graph.terminology import LONGEST_TERM, Terminology
+from qelens.graph.decisions import LONGEST_TERM
+from qelens.graph.terminology import Terminology
 from qelens.records import Segment, Term
 from qelens.scoring.unknown_terms import pending_terms
 from qelens.server import messages
@@ -93,27 +95,36 @@ def search(terms: TheTerms, text: Words = "", limit: Limit = 50) -> Response:
 async def add(request: Request, service: TheService) -> Response:
     """Prescribe a translation (`preferred`), accept one beside the others (`admitted`), or forbid one."""
     body = await read_body(request, messages.NewTerm)
-    return await _decide(
-        service, body, Term(body.source, body.target, body.status, body.case_sensitive, body.type)
-    )
+    term = Term(body.source, body.target, body.status, body.case_sensitive, body.type)
+    return await _decide(service, body, body.source, lambda terms: terms.add(term, queued=body.queued))
 
 
 @router.post("/terms/reject", **described(messages.Decision, messages.Rejection))
 async def reject(request: Request, service: TheService) -> Response:
     """Withdraw a translation or, with no `target`, stop checking the term."""
     body = await read_body(request, messages.Rejection)
-    return await _decide(service, body, Term(body.source, body.target, "rejected"))
+    return await _decide(service, body, body.source, lambda terms: terms.reject(body.source, body.target))
 
 
-async def _decide(service: TheService, body: messages.InLanguages, term: Term) -> Response:
+@router.post("/terms/resume", **described(messages.Decision, messages.SourceTerm))
+async def resume(request: Request, service: TheService) -> Response:
+    """Check a stopped term again, as it was before."""
+    body = await read_body(request, messages.SourceTerm)
+    return await _decide(service, body, body.source, lambda terms: terms.resume(body.source))
+
+
+async def _decide(
+    service: TheService, body: messages.InLanguages, source: str, decide: Callable[[Terminology], int]
+) -> Response:
     languages = service.scorer.default_languages.fill(body.source_lang, body.target_lang)
-    return answer(messages.Decision(await to_thread(service.require_editor().decide, *languages, term)))
+    number = await to_thread(service.require_editor().decide, *languages, source, decide)
+    return answer(messages.Decision(number))
 
 
 @router.delete("/decisions/{decision}", **described(messages.Decision))
 def undo(service: TheService, decision: Annotated[int, Path(ge=0, le=2**53)]) -> Response:
     if not service.require_editor().undo(decision):
-        raise HTTPException(404, f"There is no decision {decision}. It may be undone already.")
+        raise HTTPException(404, f"This graph has no decision {decision}. It may be undone already.")
     return answer(messages.Decision(decision))
 
 

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from qelens.errors import GraphError
 from qelens.graph.store import Graph
-from qelens.graph.terminology import Terminology
-from qelens.records import Estimate, Term
+from qelens.graph.terminology import Terminology, undo
+from qelens.records import Estimate
 from qelens.scoring.unknown_terms import UnknownTerms
 from qelens.server.reach import EVERYTHING, Reach
 
@@ -30,21 +30,26 @@ class Editor:
     def terminology(self, source_lang: str | None, target_lang: str | None) -> Terminology:
         return Terminology(self.graph, self.graph.require_pair(source_lang, target_lang))
 
-    def decide(self, source_lang: str | None, target_lang: str | None, term: Term) -> int:
-        """On disk by the time it returns."""
+    def decide(
+        self,
+        source_lang: str | None,
+        target_lang: str | None,
+        source: str,
+        decide: Callable[[Terminology], int],
+    ) -> int:
+        """Run `decide`, which is about the term `source`. It is on disk by the time it returns."""
         terminology = self.terminology(source_lang, target_lang)
         with self.graph.writing():
-            decision = terminology.add(term)
+            decision = decide(terminology)
             revision = self.graph.revision
-        reach = Reach.of(terminology, term)
+        reach = Reach.of(terminology, source)
         _remember(self._reach_of_decision, decision, reach)
         _remember(self._reach_of_revision, revision, reach)
         return decision
 
     def undo(self, decision: int) -> bool:
-        terminologies = [Terminology(self.graph, pair) for pair in self.graph.pairs]
         with self.graph.writing():
-            undone = any(terminology.undo(decision) for terminology in terminologies)
+            undone = undo(self.graph, decision)
             revision = self.graph.revision
         if undone and (reach := self._reach_of_decision.get(decision)):
             _remember(self._reach_of_revision, revision, reach)

@@ -33,8 +33,11 @@ class ScoreRequest(InLanguages):
     segments: Annotated[list[SegmentToScore], Meta(description=f"At most {MAX_SEGMENTS}.")]
 
 
-class Rejection(InLanguages):
+class SourceTerm(InLanguages):
     source: Annotated[str, Meta(min_length=1)]
+
+
+class Rejection(SourceTerm):
     target: Annotated[str, Meta(description="Leave it out to stop the term being checked.")] = ""
 
 
@@ -44,6 +47,9 @@ class NewTerm(InLanguages):
     status: Literal["preferred", "admitted", "forbidden", "do-not-translate"] = "preferred"
     case_sensitive: bool = False
     type: Annotated[str, Meta(max_length=100)] | None = None
+    queued: Annotated[
+        str, Meta(description="The pending term that this settles, if `source` corrects it.")
+    ] = ""
 
 
 class Estimates(Struct):

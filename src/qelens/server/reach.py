@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from qelens.graph.terminology import Terminology
-from qelens.records import Estimate, Term
+from qelens.records import Estimate
 from qelens.text.analysis import analyser_for
 
 
@@ -28,9 +28,10 @@ class Reach(NamedTuple):
     target_keys: frozenset[str]
 
     @classmethod
-    def of(cls, terminology: Terminology, term: Term) -> "Reach":
-        source_key = terminology.source_analyser.key(term.source)
-        target_keys = {edge.target_key for edge in terminology.edges("source", source_key)}
+    def of(cls, terminology: Terminology, source: str) -> "Reach":
+        source_key = terminology.source_analyser.key(source)
+        family = terminology.family(source_key)
+        target_keys = {edge.target_key for edge in [*family.mined, *(line.edge for line in family.decisions)]}
         return cls(frozenset({source_key} - {""}), frozenset(target_keys - {""}))
 
     def touches(self, keys: Keys) -> bool:

@@ -1,7 +1,7 @@
 """The term check of KG-IQES: aligned, misaligned and forbidden terms, and terms that the translation adds."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,8 +13,9 @@ from qelens.graph.rows import Edge
 from qelens.graph.terminology import Terminology
 from qelens.records import Finding, Severity
 from qelens.terms import findings
+from qelens.terms.mined_alarms import MinedAlarms, MinedRule
 from qelens.terms.reading import TermReading, read_terms
-from qelens.terms.risk import LEAST_RELIABILITY, PRIOR_VETTING, RiskModel, Witnesses
+from qelens.terms.risk import LEAST_RELIABILITY
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
 _MOST_OPEN_WORDS = 3
 # At these log-odds from the encoder, a word surely stands for something in the source.
 _SURELY_MATCHED = -2.5
-# A vetting that was never tried with the encoder needs more to go on with it, or false alarms rise.
-_UNTRIED_MARGIN = 0.15
 
 
 class TermCheck:
@@ -34,20 +33,14 @@ class TermCheck:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
         self.terminology = terminologies[0]
-        self.lexicon = lru_cache(25_000)(self.terminology.word)
-        build = self.terminology.build
-        vetting = encoder_vetting = build.trial.vetting if build else PRIOR_VETTING
-        if build and build.encoder_trial:
-            encoder_vetting = build.encoder_trial.vetting
-        elif build and vetting:
-            encoder_vetting = replace(vetting, threshold=vetting.threshold + _UNTRIED_MARGIN)
-        self.model = RiskModel(vetting) if vetting else None
-        self.encoder_model = RiskModel(encoder_vetting) if encoder_vetting else None
+        self.rule = MinedRule(self.terminology)
+        self.lexicon = self.rule.lexicon
 
     def read(self, pair: Pair) -> TermReading:
-        return read_terms(pair, self.matcher, trust_all=self.model is None)
+        return read_terms(pair, self.matcher, trust_all=self.rule.trusts_all)
 
     def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
+        """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
         judgement = _Judgement(self, pair, reading, meaning)
         return [*judgement.source_terms(), *judgement.additions()]
 
@@ -57,13 +50,13 @@ class _Judgement:
         self._check = check
         self._pair = pair
         self._reading = reading
-        self._model = check.encoder_model if meaning else check.model
         self._encoder = None
         if meaning:
             # Imported here, so that --fast loads no numeric library.
             from qelens.terms.encoder_opinion import EncoderOpinion
 
             self._encoder = EncoderOpinion(pair, reading, meaning)
+        self._mined = MinedAlarms(check.rule, pair, reading, self._encoder)
 
     def source_terms(self) -> Iterator[Finding]:
         reading = self._reading
@@ -83,6 +76,12 @@ class _Judgement:
             yield self._misaligned(
                 match, "info" if any(map(reading.finder.scattered, prescribed)) else "major"
             )
+        for match, place in reading.replaced:
+            source, said = (
+                self._pair.source.span(match.first, match.stop),
+                self._pair.translation.span(*place),
+            )
+            yield findings.misaligned(match.entry, source, said, "major")
         for rendered in reading.aligned:
             if not alarmed or alarmed.isdisjoint(range(rendered.first, rendered.stop)):
                 yield findings.aligned(self._pair, rendered)
@@ -97,10 +96,6 @@ class _Judgement:
                 yield finding
 
     @cached_property
-    def _witnesses(self) -> Witnesses:
-        return Witnesses(self._pair, self._reading, self._check.lexicon, self._encoder)
-
-    @cached_property
     def _open_words(self) -> tuple[int, int]:
         """How many words of each side no aligned term accounts for."""
         return (
@@ -109,11 +104,14 @@ class _Judgement:
         )
 
     def _is_error(self, match: Match) -> bool:
-        model, accepted = self._model, match.entry.accepted
-        if model is None or not any(map(is_mined, accepted)):
+        entry = match.entry
+        if entry.binding and not any(map(is_mined, entry.accepted)):
+            # It stands inside a compound with a meaning of its own.
             return False
-        is_alarm = model.is_alarm(self._witnesses.of_missing(match))
-        return is_alarm and not any(map(self._reading.finder.leniently, accepted))
+        if not entry.accepted:
+            # People have ruled out all that the memory has, which still says how freely the term is treated.
+            match = replace(match, entry=replace(entry, accepted=entry.mined))
+        return self._mined.is_missing_an_alarm(match)
 
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
         source = self._pair.source.span(match.first, match.stop)
@@ -122,21 +120,17 @@ class _Judgement:
 
     def _addition(self, match: TargetMatch) -> Finding | None:
         translation = self._pair.translation
-        for edge in match.edges if "" in match.source_keys else ():
-            if not edge.source_key and self._is_spelt_as(edge, match):
+        everywhere = self._check.matcher.entry("") if "" in match.source_keys else None
+        for edge in everywhere.forbidden if everywhere else ():
+            if self._is_spelt_as(edge, match):
                 return findings.forbidden_everywhere(edge.term, translation.span(match.first, match.stop))
         # A part of a compound says little about what the whole means.
         if translation.is_inside_word(match.first, match.stop):
             return None
-        is_added = self._is_unusual(match) or self._is_surplus(match)
-        if is_added and (standing := self._standing_edge(match)):
-            return findings.added(standing.term, translation.span(match.first, match.stop))
-        return None
-
-    def _is_unusual(self, match: TargetMatch) -> bool:
-        if self._model is None or not match.commonest.target_segments:
-            return False
-        return self._model.is_alarm(self._witnesses.of_unprompted(match))
+        standing = next(self._standing(match), None) if self._mined.is_addition_an_alarm(match) else None
+        if not standing and self._is_surplus(match):
+            standing = next((edge for edge in self._standing(match) if self._is_spelt_as(edge, match)), None)
+        return findings.added(standing.term, translation.span(match.first, match.stop)) if standing else None
 
     def _is_surplus(self, match: TargetMatch) -> bool:
         """For a person's term: the rest of the translation has a word for each word of the source."""
@@ -152,23 +146,17 @@ class _Judgement:
         if in_source > min(_MOST_OPEN_WORDS, in_translation - in_term):
             return False
         source_keys = f" {' '.join(word.key for word in self._pair.source.words)} "
-        is_in_source = any(f" {key} " in source_keys for key in [*match.source_keys, record.target_key])
-        return not is_in_source and any(self._is_spelt_as(edge, match) for edge in match.edges)
+        return not any(f" {key} " in source_keys for key in [*match.source_keys, record.target_key])
 
     def _is_spelt_as(self, edge: Edge, match: TargetMatch) -> bool:
         return not is_mined(edge) and (match.first, match.stop) in self._reading.finder.strictly(edge)
 
-    def _standing_edge(self, match: TargetMatch) -> Edge | None:
-        """The commonest source term that people have left this translation to."""
+    def _standing(self, match: TargetMatch) -> Iterator[Edge]:
+        """The checked terms that people have left this translation to, commonest first."""
         for edge in match.edges:
-            entry = self._check.matcher.entry(edge.source_key)
-            if (
-                entry
-                and not entry.muted
-                and any(kept.target_key == edge.target_key for kept in entry.accepted)
-            ):
-                return edge
-        return None
+            entry = self._check.matcher.entry(edge.source_key, edge.term.source)
+            if entry and not entry.stopped:
+                yield from (kept for kept in entry.accepted if kept.target_key == edge.target_key)
 
 
 def _count_open(words: list[Word], covered: set[int]) -> int:

@@ -22,9 +22,13 @@ def aligned(pair: Pair, rendered: Rendered) -> Finding:
 
 
 def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity) -> Finding:
-    if entry.accepted[0].term.status == "do-not-translate":
+    if not entry.expected:
+        message = (
+            f"“{source.text}” has no translation left that counts as right. Accept one, or stop checking it."
+        )
+    elif entry.rows[0].term.status == "do-not-translate":
         message = f"“{source.text}” must stay untranslated."
-    elif entry.binding or entry.reliability is None:
+    elif entry.binding or entry.reliability is None or not entry.accepted:
         message = f"“{source.text}” should be {_choices(entry)}."
     else:
         record = f"{round(entry.reliability * entry.segments):,} of {entry.segments:,} memory segments"
@@ -44,15 +48,17 @@ def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity
 
 def forbidden(pair: Pair, rendered: Rendered) -> Finding:
     entry, source = rendered.entry, pair.source.span(rendered.first, rendered.stop)
-    advice = f" Use {_choices(entry)}." if entry.accepted else ""
+    advice = f" Use {_choices(entry)}." if entry.expected else ""
+    is_withdrawn = rendered.edge.term.status == "rejected"
+    ruling = "was withdrawn" if is_withdrawn else "is forbidden"
     return Finding(
-        kind="forbidden",
+        kind="misaligned" if is_withdrawn else "forbidden",
         severity="major",
         source=source,
         translation=pair.translation.span(*rendered.place),
         expected=list(entry.expected),
         type=entry.type,
-        message=f"“{rendered.edge.term.target}” is forbidden for “{source.text}”.{advice}",
+        message=f"“{rendered.edge.term.target}” {ruling} for “{source.text}”.{advice}",
     )
 
 

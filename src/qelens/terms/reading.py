@@ -1,12 +1,16 @@
 """Which of a pair's terms are on both sides, and which on one only. Nothing is judged yet."""
 
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
 from msgspec import Struct
 
 from qelens.checks.pair import Pair
-from qelens.graph.entries import Entry
+from qelens.graph.entries import Entry, is_accepted
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.renderings import Place, RenderingFinder, Use, is_verb_of_noun
 from qelens.graph.rows import Edge
+from qelens.terms.repeats import substitutes
 
 
 class Rendered(Struct, frozen=True, gc=False):
@@ -20,11 +24,16 @@ class Rendered(Struct, frozen=True, gc=False):
 
 
 class TermReading(Struct, frozen=True):
+    """All but `known` and `with_acceptances` is as if nobody had accepted any translation."""
+
     aligned: list[Rendered]
+    # Rendered by a forbidden or a withdrawn translation.
     forbidden: list[Rendered]
     # Prescribed terms that the translation lacks. They do not overlap.
     violated: list[Match]
-    # Other terms that it lacks. These may overlap each other, and hold aligned terms inside them.
+    # Prescribed terms that it has for some of their occurrences, each with the word that it has for this one.
+    replaced: list[tuple[Match, Place]]
+    # Mined terms that it lacks. These may overlap each other, and hold aligned terms inside them.
     missing: list[Match]
     # Known translations that no source term calls for. These may overlap too.
     unprompted: list[TargetMatch]
@@ -33,6 +42,8 @@ class TermReading(Struct, frozen=True):
     target_covered: set[int]
     # Positions of the source words in any known term.
     known: set[int]
+    # The checked terms for which a person has accepted some translation.
+    with_acceptances: list[Match]
     finder: RenderingFinder
 
 
@@ -40,57 +51,91 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     """With `trust_all`, mined terms bind as prescribed ones do, and the longest match always wins."""
     source = pair.source
     finder = RenderingFinder(pair.translation)
-    matches = matcher.source_terms(source)
+    found = matcher.source_terms(source)
+    matches = [match for match in found if match.entry.accepted or match.entry.forbidden]
+    entries = {match.entry for match in matches}
+    bans = {
+        entry: uses
+        for entry in entries
+        if entry.forbidden and not entry.stopped and (uses := _bans_broken(entry, matches, pair, finder))
+    }
     firm: list[Match] = []
     present: list[Match] = []
     absent: list[Match] = []
-    known: set[int] = set()
     for match in matches:
         entry = match.entry
-        known.update(range(match.first, match.stop))
-        if trust_all or ((entry.binding or entry.muted) and _stands_alone(match, pair)):
+        if entry.stopped:
+            continue
+        is_decided = entry.binding or entry in bans
+        if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
             firm.append(match)
-        elif not entry.muted:
-            (
-                present if finder.accepted(entry) or any(map(finder.strictly, entry.forbidden)) else absent
-            ).append(match)
+        elif entry in bans or finder.accepted(entry):
+            present.append(match)
+        elif entry.binding or entry.mined:
+            absent.append(match)
 
     # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
     decided: set[int] = set()
-    firm = [match for match in longest_first(firm, decided) if not match.entry.muted]
+    firm = longest_first(firm, decided)
     covered = set(decided)
-    aligned, forbidden, violated = _pair_up(firm + longest_first(present, covered), finder)
+    chosen = firm + longest_first(present, covered)
     missing = [
         match
         for match in absent
-        if match.entry.accepted
-        and decided.isdisjoint(positions := range(match.first, match.stop))
+        if decided.isdisjoint(positions := range(match.first, match.stop))
         and any(index not in covered and source.words[index].role == "content" for index in positions)
     ]
-    for match in violated:
-        covered.difference_update(range(match.first, match.stop))
-    entries = {match.entry for match in matches}
-    places = [place for entry in entries for _, place in finder.accepted(entry)]
-    places += [rendered.place for rendered in forbidden]
-    target_covered = {index for place in places for index in range(*place)}
+    all_uses = chain(*map(finder.accepted, entries), *bans.values())
+    target_covered = {index for _, place in all_uses for index in range(*place)}
     source_keys = {entry.key for entry in entries}
     unprompted = [
         match
         for match in matcher.target_terms(pair.translation, target_covered)
         if source_keys.isdisjoint(match.source_keys)
     ]
-    return TermReading(
-        aligned, forbidden, violated, missing, unprompted, covered, target_covered, known, finder
+    reading = TermReading(
+        aligned=[],
+        forbidden=[],
+        violated=[],
+        replaced=[],
+        missing=missing,
+        unprompted=unprompted,
+        source_covered=covered,
+        target_covered=target_covered,
+        known={index for match in found for index in range(match.first, match.stop)},
+        with_acceptances=[match for match in found if match.entry.acceptances and not match.entry.stopped],
+        finder=finder,
     )
+    for occurrences in _by_term(chosen):
+        _pair_up(occurrences, bans.get(occurrences[0].entry, []), pair, reading)
+    for match in chain(reading.violated, (match for match, _ in reading.replaced)):
+        covered.difference_update(range(match.first, match.stop))
+    return reading
+
+
+def paired(occurrences: Sequence[Match], uses: list[Use]) -> list[Rendered]:
+    """Give each occurrence of a term one of its renderings, in the order that both come in."""
+    uses = _in_order(uses)
+    return [
+        Rendered(match.first, match.stop, match.entry, *uses[min(index, len(uses) - 1)])
+        for index, match in enumerate(occurrences)
+    ]
+
+
+def overrides(right: Use, banned: Use, pair: Pair, finder: RenderingFinder) -> bool:
+    """Whether a banned word is there only as a part of a right rendering, or is just as much that one."""
+    (edge, (first, stop)), (ban, place) = right, banned
+    if (first, stop) != place:
+        return first <= place[0] and place[1] <= stop
+    written = pair.translation.span(*place).text
+    return place in finder.strictly(edge) and not written == ban.term.target != edge.term.target
 
 
 def _stands_alone(match: Match, pair: Pair) -> bool:
     """A compound that the dictionary lists has a meaning of its own, so a term inside one does not bind."""
     source = pair.source
     languages = source.language, pair.translation.language
-    if not match.entry.muted and is_verb_of_noun(
-        match.entry, source.words[match.first : match.stop], languages
-    ):
+    if is_verb_of_noun(match.entry, source.words[match.first : match.stop], languages):
         return False
     edges = (match.first, match.stop)
     return not any(
@@ -99,41 +144,66 @@ def _stands_alone(match: Match, pair: Pair) -> bool:
     )
 
 
-def _pair_up(
-    matches: list[Match], finder: RenderingFinder
-) -> tuple[list[Rendered], list[Rendered], list[Match]]:
-    """Give each occurrence of a term one of its renderings, in the order that both come in."""
-    aligned: list[Rendered] = []
-    forbidden: list[Rendered] = []
-    violated: list[Match] = []
-    occurrences: dict[Entry, list[Match]] = {}
+def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: RenderingFinder) -> list[Use]:
+    """A banned word is fine inside a longer rendering, or as the rendering of another term.
+
+    A mined phrase around the term is no other term: it was mined with the very word that is now banned.
+    """
+    banned = finder.banned(entry)
+    if not banned:
+        return []
+    own = {
+        index for match in matches if match.entry.key == entry.key for index in range(match.first, match.stop)
+    }
+    others = {
+        match.entry
+        for match in matches
+        if own.isdisjoint(positions := range(match.first, match.stop))
+        or (match.entry.binding and not match.entry.stopped and not own.issuperset(positions))
+    }
+    uses_at: dict[int, list[Use]] = {}
+    for use in chain(*map(finder.accepted, {entry, *others})):
+        for index in range(*use[1]):
+            uses_at.setdefault(index, []).append(use)
+    return [
+        ban
+        for ban in banned
+        if not any(overrides(use, ban, pair, finder) for use in uses_at.get(ban[1][0], ()))
+    ]
+
+
+def _by_term(matches: list[Match]) -> Iterable[list[Match]]:
+    """Two spellings of a term have two entries if an acceptance is for one only. That must not part them."""
+    terms: dict[str, list[list[Match]]] = {}
     for match in sorted(matches, key=lambda match: match.first):
-        occurrences.setdefault(match.entry, []).append(match)
-    for entry, same_term in occurrences.items():
-        uses = finder.accepted(entry)
-        if entry.forbidden and (banned := _unexcused(finder.banned(entry), list(occurrences), finder)):
-            # Where there are more renderings than occurrences, the banned ones must not be left over.
-            uses = [use for use in _in_order(banned + uses) if use[0].term.status != "forbidden"]
-            uses = (banned + uses)[: len(same_term)]
-        if not uses:
-            violated += same_term if entry.accepted else []
-            continue
-        uses = _in_order(uses)
-        for index, match in enumerate(same_term):
-            edge, place = uses[min(index, len(uses) - 1)]
-            rendered = Rendered(match.first, match.stop, entry, edge, place)
-            (forbidden if edge.term.status == "forbidden" else aligned).append(rendered)
-    return aligned, forbidden, violated
+        entry, family = match.entry, terms.setdefault(match.entry.key, [])
+        for occurrences in family:
+            other = occurrences[0].entry
+            if other is entry or (other.accepted, other.forbidden) == (entry.accepted, entry.forbidden):
+                occurrences.append(match)
+                break
+        else:
+            family.append([match])
+    return chain(*terms.values())
 
 
-def _unexcused(banned: list[Use], entries: list[Entry], finder: RenderingFinder) -> list[Use]:
-    """A banned word is fine inside a longer rendering, or as the rendering of another term."""
-    reach: dict[int, int] = {}
-    for entry in entries:
-        for _, (first, stop) in finder.accepted(entry):
-            for index in range(first, stop):
-                reach[index] = max(reach.get(index, 0), stop)
-    return [(edge, (first, stop)) for edge, (first, stop) in banned if reach.get(first, 0) < stop]
+def _pair_up(occurrences: list[Match], banned: list[Use], pair: Pair, reading: TermReading) -> None:
+    entry = occurrences[0].entry
+    uses = _in_order(reading.finder.accepted(entry))
+    if banned:
+        # Where there are more renderings than occurrences, the banned ones must not be left over.
+        banned = _in_order(banned)
+        taken = {index for _, place in banned for index in range(*place)}
+        uses = (banned + [use for use in uses if taken.isdisjoint(range(*use[1]))])[: len(occurrences)]
+    if not uses:
+        reading.violated.extend(occurrences)
+        return
+    if entry.binding and not banned and len(uses) < len(occurrences):
+        others = substitutes(pair, occurrences, [place for _, place in uses], reading.target_covered)
+        reading.replaced.extend((occurrences[index], place) for index, place in others.items())
+        occurrences = [match for index, match in enumerate(occurrences) if index not in others]
+    for rendered in paired(occurrences, uses):
+        (reading.aligned if is_accepted(rendered.edge) else reading.forbidden).append(rendered)
 
 
 def _in_order(uses: list[Use]) -> list[Use]:

@@ -40,7 +40,8 @@ def is_inflection(word: Word, term_word: Word) -> bool:
         return True
     if word.role != term_word.role and word.role == "function":
         return False
-    if word.lemma is None or term_word.lemma is None:
+    # The lemma of a compound's part is a guess: the end of `Werkzeuge` reads as `Zeuge`.
+    if word.lemma is None or term_word.lemma is None or (word.glued and term_word.glued):
         return True
     return not {word.folded, word.lemma}.isdisjoint((term_word.folded, term_word.lemma))
 

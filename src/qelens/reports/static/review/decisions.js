@@ -32,6 +32,7 @@ async function undo() {
 }
 
 const stopChecking = (source, languages) => decide("terms/reject", { source }, languages, `Stopped checking “${source}”.`);
+const resumeChecking = (source, languages) => decide("terms/resume", { source }, languages, `“${source}” is checked again.`);
 const withdraw = ({ source, target }, languages) =>
   decide("terms/reject", { source, target }, languages, `Withdrew “${target}” for “${source}”.`);
 const keepAsItIs = (source, languages) =>
@@ -50,7 +51,7 @@ function pickable(text, language, field) {
 }
 
 /** Lets the user confirm or complete both sides of a term. `texts` are a source and a translation to pick from. */
-function askAndSettle({ source, target, status }, languages, texts) {
+function askAndSettle({ source, target, status, queued }, languages, texts) {
   const dialog = byId("deciding");
   const fields = dialog.querySelector("form").elements;
   const [title, , effect] = DECISIONS[status];
@@ -67,7 +68,7 @@ function askAndSettle({ source, target, status }, languages, texts) {
   dialog.querySelector(".cancel").onclick = () => dialog.close();
   dialog.querySelector("form").onsubmit = (event) => {
     event.preventDefault();
-    settle({ source: fields.source.value.trim(), target: fields.target.value.trim(), status }, languages)
+    settle({ source: fields.source.value.trim(), target: fields.target.value.trim(), status, queued }, languages)
       .then(() => dialog.close(), (error) => fill(dialog.querySelector(".problem"), error.message));
   };
   dialog.showModal();

@@ -15,15 +15,17 @@ function termCard(terms, languages) {
     const change = (status) => () => settle({ source, target: term.target, status }, languages);
     const isAccepted = term.status === "preferred" || term.status === "admitted";
     return term.target && element("span.actions", {},
-      (!isAccepted || stopped) && button("button", change("admitted"), "Accept"),
+      !isAccepted && button("button", change("admitted"), "Accept"),
       term.status !== "forbidden" && button("button", change("forbidden"), "Forbid"),
       term.status !== "rejected" && button("button", () => withdraw(term, languages), "Withdraw"));
   };
   const actions = source && [
     button("button", () => askAndSettle({ source, status: "admitted" }, languages), "Add a translation…"),
-    !stopped && button("button", () => stopChecking(source, languages), "Stop checking"),
+    stopped
+      ? button("button", () => resumeChecking(source, languages), "Resume checking")
+      : button("button", () => stopChecking(source, languages), "Stop checking"),
   ];
-  const remark = stopped ? "not checked until a translation is accepted" : type;
+  const remark = stopped ? "not checked" : type;
   return entryCard(source, remark, languages, actions, evidenceTable(terms, languages, translationActions));
 }
 
@@ -31,7 +33,7 @@ function pendingCard(term, languages) {
   const { source, suggestion: target } = term;
   const texts = [term.example_source, term.example_translation];
   const actions = [
-    keyed("a", "Accept…", () => askAndSettle({ source, target, status: "admitted" }, languages, texts)),
+    keyed("a", "Accept…", () => askAndSettle({ source, target, status: "admitted", queued: source }, languages, texts)),
     button("button", () => keepAsItIs(source, languages), "Do not translate"),
     keyed("s", "Not a term", () => stopChecking(source, languages)),
   ];
