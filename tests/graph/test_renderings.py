@@ -137,3 +137,20 @@ def test_a_ban_holds_for_every_inflection_and_no_other_word(
 def test_a_name_of_several_words_may_have_to_stay():
     name = Term("Blue Desk", "", "do-not-translate")
     assert kinds("en de", name, "Open Blue Desk", "Blue Desk öffnen") == ["aligned"]
+
+
+@pytest.mark.parametrize(
+    ("languages", "term", "source", "translation"),
+    [
+        (
+            "en de",
+            "create=anlegen",
+            "Create a view. Create a table.",
+            "Legen Sie eine Sicht an. Tabelle anlegen.",
+        ),
+        ("en ru", "run=выполнить", "To run it, choose Run.", "Для выполнения выберите Выполнить."),
+        ("en ru", "network=сеть", "The network has a network address.", "У сети есть сетевой адрес."),
+    ],
+)
+def test_a_term_that_recurs_may_take_another_form_each_time(languages, term, source, translation):
+    assert kinds(languages, term, source, translation) == ["aligned", "aligned"]

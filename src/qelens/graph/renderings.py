@@ -119,6 +119,16 @@ class RenderingFinder:
                     uses.append((edge, place))
         return uses
 
+    def in_every_form(self, entry: Entry) -> list[Use]:
+        """`accepted` stops at the first form that it finds. A term that recurs may have another as well."""
+        uses = list(self.accepted(entry))
+        for edge in entry.accepted:
+            if wanted := words_of(self._language, edge.term.target or edge.term.source):
+                places = [place for search in (*self._searches, self._by_root) for place in search(wanted)]
+                places = [place for place in places if place not in self._altered(edge)]
+                uses += [(edge, place) for place in self._in_letter_case(edge, places, wanted)]
+        return uses
+
     def banned(self, entry: Entry) -> list[Use]:
         return [(edge, place) for edge in entry.forbidden for place in self.strictly(edge)]
 
@@ -156,12 +166,10 @@ class RenderingFinder:
         wanted = words_of(self._language, edge.term.target or edge.term.source)
         if not wanted:
             return []
-        places = (
-            self.by_key(edge.target_key)
-            or self._word_by_word(wanted)
-            or self._spaced_otherwise(wanted)
-            or self._separated_verb(wanted)
-        )
+        places = self.by_key(edge.target_key)
+        for search in () if places else self._searches:
+            if places := search(wanted):
+                break
         return self._in_letter_case(edge, places, wanted)
 
     @_once_an_edge
@@ -225,6 +233,10 @@ class RenderingFinder:
                     places.append((first, found[-1] + 1))
         return places
 
+    @property
+    def _searches(self) -> tuple[Callable[[Sequence[Word]], list[Place]], ...]:
+        return self._word_by_word, self._spaced_otherwise, self._separated_verb
+
     @cached_property
     def _clues(self) -> list[tuple[str, ...]]:
         return list(map(clues, self._words))
@@ -277,6 +289,12 @@ class RenderingFinder:
             if respaced or in_compound:
                 places.append((first, stop))
         return places
+
+    def _by_root(self, wanted: Sequence[Word]) -> list[Place]:
+        """Words that start as a one-word term does. Too loose, unless the term itself is there too."""
+        root = wanted[0].folded[: max(len(wanted[0].folded) - 3, 5)]
+        starts = self._candidates(wanted[0]) if len(wanted) == 1 and len(root) >= 5 else ()
+        return [(at, at + 1) for at in starts if self._words[at].folded.startswith(root)]
 
     def _may_hide_a_part(self, word: Word, start: int) -> bool:
         """The dictionary's cut need not be the true one, and it leaves short first parts on: End-benutzer."""

@@ -63,6 +63,8 @@ class Build(Struct, frozen=True, kw_only=True):
     encoder_trial: Trial | None
     # The part that each model played, and which one it was.
     models: dict[str, str]
+    # It counted runs of letters in a language that is now cut into words, so its terms raise no alarm.
+    counted_letters: bool = False
 
 
 class Pending(Struct, frozen=True):

@@ -25,7 +25,7 @@ from qelens.graph.rows import Build, Edge, LexiconWord, Pending
 from qelens.graph.store import Graph
 from qelens.parallel import chunked
 from qelens.records import Languages, Term
-from qelens.text.analysis import analyser_for
+from qelens.text.analysis import analyser_for, cut_into_letters
 from qelens.text.languages import normalise_tag
 
 Side = Literal["source", "target"]
@@ -49,7 +49,7 @@ class Terminology:
         )
         signature = f"{self.source_analyser.signature} {self.target_analyser.signature}"
         if keys_made_by != signature:
-            self._remake_keys(signature)
+            self._remake_keys(keys_made_by, signature)
 
     @property
     def build(self) -> Build | None:
@@ -352,7 +352,7 @@ class Terminology:
         stamp = hashlib.sha256(f"{self.graph.stamp} {self.languages}".encode() + change).hexdigest()[:12]
         self.graph.query("UPDATE state SET revision = revision + 1, stamp = ?", [stamp])
 
-    def _remake_keys(self, signature: str) -> None:
+    def _remake_keys(self, made_by: str, signature: str) -> None:
         """Keys depend on the lemmatiser's version. When that changes they are made again from the text."""
         with self.graph.updating() as connection:
             connection.create_function("source_key_of", 1, self.source_analyser.key)
@@ -367,6 +367,12 @@ class Terminology:
                 "UPDATE OR IGNORE pending SET source_key = source_key_of(source) WHERE pair = ?", [self._pair]
             )
             extend_lexicon(connection, self._pair, (self.source_analyser, self.target_analyser))
+            if any(cut_into_letters(made_by, language) for language in self.languages):
+                connection.execute(
+                    "UPDATE pairs SET build = json_set(build, '$.counted_letters', json('true')) "
+                    "WHERE id = ?",
+                    [self._pair],
+                )
             connection.execute("UPDATE pairs SET keys_made_by = ? WHERE id = ?", (signature, self._pair))
 
 

@@ -33,6 +33,8 @@ class MinedRule:
         self.encoder_model = RiskModel(encoder_vetting) if encoder_vetting else None
         # The rule of KG-IQES: mined terms bind as prescribed ones do.
         self.trusts_all = vetting is None
+        if build and build.counted_letters:
+            self.model, self.encoder_model, self.trusts_all = None, None, False
 
 
 class MinedAlarms:

@@ -190,6 +190,8 @@ def _by_term(matches: list[Match]) -> Iterable[list[Match]]:
 def _pair_up(occurrences: list[Match], banned: list[Use], pair: Pair, reading: TermReading) -> None:
     entry = occurrences[0].entry
     uses = _in_order(reading.finder.accepted(entry))
+    if entry.binding and 0 < len(uses) < len(occurrences):
+        uses = _in_order(reading.finder.in_every_form(entry))
     if banned:
         # Where there are more renderings than occurrences, the banned ones must not be left over.
         banned = _in_order(banned)

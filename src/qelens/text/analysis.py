@@ -291,6 +291,11 @@ def _offset_in(text: str, plain_offset: int) -> int:
     return max(end for end in range(len(text) + 1) if len(plain(text[:end])) <= plain_offset)
 
 
+def cut_into_letters(signature: str, tag: str) -> bool:
+    """Whether keys of that signature took each letter for a word, in a language that now has words."""
+    return signature.startswith("1+") and base_language(tag) in unspaced.LANGUAGES
+
+
 @cache
 def analyser_for(tag: str) -> Analyser:
     return Analyser(tag)
