@@ -9,7 +9,7 @@ from qelens.telemetry import switch_off_telemetry
 from qelens.version import __version__
 
 if TYPE_CHECKING:
-    from qelens.graph.terminology import open_terms
+    from qelens.graph.opening import open_terms
     from qelens.scoring.scorer import Scorer
 
 __all__ = [
@@ -36,7 +36,7 @@ def __getattr__(name: str) -> object:
 
         return Scorer
     if name == "open_terms":
-        from qelens.graph.terminology import open_terms
+        from qelens.graph.opening import open_terms
 
         return open_terms
     raise AttributeError(f"module 'qelens' has no attribute {name!r}")

@@ -137,6 +137,13 @@ def test_accepting_a_translation_of_an_unknown_term_raises_nothing(terms, score,
     assert score("Check the remote.", "Prüfen Sie die Gegenstelle.").term_score == 100
 
 
+def test_accepting_one_spelling_takes_nothing_from_an_earlier_acceptance(terms, raised):
+    terms.add(Term("valve", "Hahn", "admitted"))
+    terms.add(Term("valve", "Hahn", "admitted", case_sensitive=True))
+    assert raised("valve", "HAHN") == []
+    assert [term.target for term in terms.lookup("valve")] == ["Hahn", "Ventil"]
+
+
 def test_an_accepted_phrase_answers_for_the_terms_inside_it_and_for_no_other(terms, raised):
     terms.import_terms([Term("fuel pump", "Kraftstoffpumpe")])
     for source, target in ("check valve", "Rückschlagklappe"), ("fuel", "Benzin"), ("pump", "Motor"):
@@ -209,6 +216,12 @@ def test_a_ban_with_no_source_ends_when_it_is_undone(terms, raised):
     assert raised("phone", "Handys") == ["forbidden >Handys"]
     terms.undo(ban)
     assert raised("phone", "Handys") == []
+
+
+def test_a_term_with_a_wrong_field_is_refused(terms):
+    with pytest.raises(InputError, match=r"'valve' is not valid.*status"):
+        terms.add(Term("valve", "Hahn", "banned"))
+    assert terms.history() == []
 
 
 def test_no_graph_undoes_the_decision_of_another(terms):

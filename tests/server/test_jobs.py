@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from qelens import Term
+from qelens import Scorer, Term, open_terms
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 
@@ -32,6 +32,15 @@ def test_a_decision_scores_only_the_segments_that_it_reaches(client, job):
     client.delete(f"/api/decisions/{decision}")
     third = client.get(f"{job}/segments", params={"since": second["version"]}).json()
     assert verdicts(third) == {0: "pass", 1: "review", 2: "review"}
+
+
+def test_a_decision_reaches_a_term_in_an_irregular_form(start, tmp_path):
+    with open_terms(tmp_path / "de.db", "de", "en", create=True):
+        client = start(Scorer(graph=tmp_path / "de.db", fast=True))
+    job = upload(client, ("job.csv", b"de,en\nDie Matrizen.,The tables.\n")).json()["job"]
+    assert verdicts(client.get(f"/api/jobs/{job}/segments").json()) == {0: "pass"}
+    client.post("/api/terms", json={"source": "Matrix", "target": "matrix"})
+    assert verdicts(client.get(f"/api/jobs/{job}/segments").json()) == {0: "review"}
 
 
 def test_a_change_from_another_process_reaches_the_downloads(client, job, graph_path):

@@ -102,6 +102,23 @@ def test_the_queue_feeds_the_graph_and_the_graph_can_be_searched(page, start, sc
     expect(page.locator("#segments mark.aligned", has_text="Fluxkondensator")).to_be_visible()
 
 
+def test_a_corrected_term_leaves_the_queue_and_a_stopped_one_is_resumed(page, start, scorer, job_path):
+    open_job(page, start(scorer, record_unknown=True), job_path)
+    page.get_by_role("link", name="Queue").click()
+    entry = page.locator("#pending .entry", has_text="Flux Capacitor")
+    entry.get_by_role("button", name="Accept…").click()
+    page.get_by_role("textbox", name="Source term").fill("flow condenser")
+    page.keyboard.press("Enter")
+    expect(entry).to_have_count(0)
+
+    page.get_by_role("link", name="Terms").click()
+    valve = page.locator("#entries .entry", has_text="valve")
+    valve.get_by_role("button", name="Stop checking").click()
+    valve.get_by_role("button", name="Resume checking").click()
+    expect(page.locator("#status")).to_contain_text("“valve” is checked again.")
+    expect(valve).not_to_contain_text("not checked")
+
+
 def test_the_page_asks_for_the_token_and_explains_a_bad_file(page, start, scorer):
     client = start(scorer, token="a-token-for-this-test")
     page.goto(f"{client.base_url}/#review")

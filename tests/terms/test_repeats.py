@@ -4,7 +4,7 @@ from qelens import Scorer, Term, open_terms
 from tests.graph.made_up import mine
 
 TWICE = "Open the invoice and then print the invoice."
-INVOICE = {"nl": "factuur", "de": "Rechnung", "fr": "facture", "ru": "счёт"}
+INVOICE = {"nl": "factuur", "de": "Rechnung", "fr": "facture", "ru": "счёт", "ja": "インボイス"}
 
 
 def found(scorer, source, translation):
@@ -46,6 +46,7 @@ def test_another_word_for_a_repeated_term_is_an_alarm(language, translation, fir
         ("fr", "Ouvrez la facture, puis imprimez-la."),
         ("fr", "Ouvrir la facture, puis l'imprimer."),
         ("ru", "Откройте счёт и затем распечатайте его."),
+        ("ja", "インボイスを開いて閉じます。"),
     ],
 )
 def test_a_pronoun_or_an_ellipsis_is_fine(language, translation):

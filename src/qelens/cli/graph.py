@@ -180,11 +180,11 @@ def undo(
     decision: Annotated[int, typer.Argument(min=0, max=2**53, help="Its number: see `graph decisions`.")],
 ) -> None:
     """Take back one decision or one import, and leave every other as it is."""
-    from qelens.graph import terminology
+    from qelens.graph import opening
     from qelens.graph.store import Graph
 
     with Graph(path) as opened:
-        if not terminology.undo(opened, decision):
+        if not opening.undo(opened, decision):
             raise UsageError(f"{path}: has no decision {decision}. It may be undone already.")
     note(f"Decision {decision} is undone.")
 
@@ -238,7 +238,7 @@ def only_pair(path: Path) -> Languages | None:
 def _terms(
     path: Path, source_lang: str | None, target_lang: str | None, *, create: bool = False
 ) -> AbstractContextManager["Terminology"]:
-    from qelens.graph.terminology import open_terms
+    from qelens.graph.opening import open_terms
 
     return open_terms(path, source_lang, target_lang, create=create, atomic=create)
 

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from qelens.errors import InputError
 from qelens.graph.rows import Edge
@@ -64,7 +66,13 @@ def wording(term: Term) -> str:
     return term.target or (term.source if term.status == "do-not-translate" else "")
 
 
-def check_term(term: Term) -> None:
+def checked(term: Term) -> Term:
+    """Without the spaces around its sides. A row that the log could not give back must not get into it."""
+    try:
+        term = msgspec.convert(asdict(term), Term, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The term {term.source!r} is not valid: {error}.") from error
+    term = replace(term, source=term.source.strip(), target=term.target.strip())
     if max(len(term.source), len(term.target)) > LONGEST_TERM:
         raise InputError(f"The term {term.source[:40]!r} has a side longer than {LONGEST_TERM} characters.")
     if not term.source and not (term.status == "forbidden" and term.target):
@@ -73,3 +81,4 @@ def check_term(term: Term) -> None:
         raise InputError(
             f"The term {term.source!r} has no translation. Give one, or mark it do-not-translate."
         )
+    return term

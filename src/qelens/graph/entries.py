@@ -162,7 +162,6 @@ class _State:
         if action in ("stop", "resume", "prescribe", "accept", "forbid", "withdraw"):
             self.stop = decision.edge if action == "stop" else None
         if action == "accept":
-            self._remove(self.acceptances, decision)
             self.acceptances.setdefault(decision.edge.target_key, []).append(decision)
         elif action in ("prescribe", "forbid", "withdraw"):
             self._remove(self.acceptances, decision)
@@ -181,18 +180,17 @@ class _State:
         )
 
     def shown(self) -> _Standing:
-        """An acceptance stands in for a ban or a mined row, and adds nothing to a prescription."""
+        """An acceptance stands in for a ban or a mined row, and adds nothing to what is right already."""
         shown = {
             key: [old for old in rulings if old.action == "prescribe" or not self.is_accepted_since(old.edge)]
             for key, rulings in self.rulings.items()
         }
         for key, acceptances in self.acceptances.items():
-            prescribed = [old.edge.term for old in shown.setdefault(key, []) if old.action == "prescribe"]
-            shown[key] += [
-                new
-                for new in acceptances
-                if not any(self._same_word(old, new.edge.term) for old in prescribed)
-            ]
+            rows = shown.setdefault(key, [])
+            for new in reversed(acceptances):
+                right = (old.edge.term for old in rows if old.action in ("prescribe", "accept"))
+                if not any(self._same_word(term, new.edge.term) for term in right):
+                    rows.append(new)
         return shown
 
     def best_first(self, standing: _Standing) -> list[Edge]:

@@ -11,8 +11,12 @@ from qelens.graph.rows import STATISTICS, Edge
 from qelens.records import Term
 
 
+def has_counts(term: Term) -> bool:
+    return term.origin == "mined" or term.count > 0
+
+
 def exported(edge: Edge, rank: int) -> Term:
-    if not (edge.term.count or edge.term.origin == "mined"):
+    if not has_counts(edge.term):
         return replace(edge.term, rank=rank)
     statistics = {name: getattr(edge, name) for name in STATISTICS}
     statistics |= {"rank": edge.term.rank, "row": _digest(edge.term)}

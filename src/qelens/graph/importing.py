@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from qelens.graph.decisions import Decision, action_of
 from qelens.graph.entries import Entry, is_mined
-from qelens.graph.exports import is_edited, with_statistics
+from qelens.graph.exports import has_counts, is_edited, with_statistics
 from qelens.graph.families import Family
 from qelens.graph.rows import Edge
 from qelens.records import Origin, Term
 
 # An export lists a term best first. Replayed in this order, its rows give the same term again.
-_ORDER = ("drop", "carry", "omit", "forbid", "withdraw", "prescribe", "accept", "stop")
+_ORDER = ("carry", "omit", "forbid", "withdraw", "prescribe", "accept", "stop")
 
 
 class ImportReport(NamedTuple):
@@ -48,6 +48,11 @@ def plan_import(
     counts: Counter[str] = Counter()
     for key, rows in by_key.items():
         before = family_of(key)
+        if len(rows) == 1 and not (before.mined or before.decisions or has_counts(rows[0].term)):
+            # Most of a large glossary.
+            lines.append(_line(number, rows[0]))
+            counts["added"] += 1
+            continue
         new = _lines(number, rows, before)
         if only_new and _is_repeat(new, before):
             new = []
@@ -66,22 +71,21 @@ def plan_import(
 
 def _lines(number: int, rows: list[Edge], before: Family) -> list[Decision]:
     """What the file says of one family."""
-    carried, said = [], []
+    carried, untouched, lines = [], [], []
     for row in rows:
         term = row.term
-        is_counted = bool(is_mined(row) or term.count) and not is_edited(term)
+        is_counted = has_counts(term) and not is_edited(term)
         if is_counted and term.target:
             status = term.status if is_mined(row) and term.status == "preferred" else "admitted"
             mined = replace(term, origin="mined", status=status, case_sensitive=False)
             carried.append(with_statistics(replace(row, term=mined)))
-        if not (is_counted and is_mined(row) and term.status in ("preferred", "admitted")):
-            said.append(row)
-    lines = [_line(number, row) for row in said]
+        if is_counted and is_mined(row) and term.status in ("preferred", "admitted"):
+            untouched.append(row)
+        else:
+            lines.append(_line(number, row))
     # Once a person has edited one of a term's rows, all of them are that person's word.
     edited = {line.edge.term.source for line in lines if line.is_imported and line.action == "prescribe"}
-    lines += [
-        _line(number, row) for row in rows if is_mined(row) and row.term.source in edited and row not in said
-    ]
+    lines += [_line(number, row) for row in untouched if row.term.source in edited]
     if carried and not edited and (entry := before.entry(carried[0].term.source)):
         listed = {row.target_key for row in rows}
         omitted = [edge for edge in entry.accepted if is_mined(edge) and edge.target_key not in listed]

@@ -4,9 +4,7 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +13,7 @@ from msgspec.structs import astuple, replace
 
 from qelens.errors import GraphError, UsageError
 from qelens.graph import tables
-from qelens.graph.decisions import Action, Decision, Summary, action_of, check_term, wording
+from qelens.graph.decisions import Action, Decision, Summary, action_of, checked, wording
 from qelens.graph.entries import ranked
 from qelens.graph.exports import exported
 from qelens.graph.families import Family
@@ -26,7 +24,6 @@ from qelens.graph.store import Graph
 from qelens.parallel import chunked
 from qelens.records import Languages, Term
 from qelens.text.analysis import analyser_for, cut_into_letters
-from qelens.text.languages import normalise_tag
 
 Side = Literal["source", "target"]
 
@@ -86,9 +83,10 @@ class Terminology:
     def lookup_translation(self, target: str) -> list[Term]:
         """The source terms that `target` is known to translate, commonest first."""
         key = self.target_analyser.key(target)
+        edges = [*self.edges("target", key), *(line.edge for line in self.decisions("target", key))]
         terms = [
             replace(edge.term, rank=rank)
-            for source_key in self._keys("source", "target_key = ?2", -1, key)
+            for source_key in {edge.source_key for edge in edges}
             for rank, edge in enumerate(self.family(source_key).rows(), 1)
             if edge.target_key == key
         ]
@@ -343,8 +341,7 @@ class Terminology:
             keys = self._keys("source", "source_key > ?2", _PAGE, keys[-1])
 
     def _edge_of(self, term: Term) -> Edge:
-        term = replace(term, source=term.source.strip(), target=term.target.strip())
-        check_term(term)
+        term = checked(term)
         keys = self.source_analyser.key(term.source), self.target_analyser.key(wording(term))
         return Edge(term, *keys, decided=True)
 
@@ -374,35 +371,6 @@ class Terminology:
                     [self._pair],
                 )
             connection.execute("UPDATE pairs SET keys_made_by = ? WHERE id = ?", (signature, self._pair))
-
-
-@contextmanager
-def open_terms(
-    path: str | PathLike[str],
-    source_lang: str | None = None,
-    target_lang: str | None = None,
-    *,
-    create: bool = False,
-    atomic: bool = False,
-) -> Iterator[Terminology]:
-    """One pair of a graph file. With `create` and both languages, what is missing is made.
-
-    With `atomic`, all that the block does is stored at its end, or none of it.
-    """
-    new = (
-        (normalise_tag(source_lang), normalise_tag(target_lang))
-        if create and source_lang and target_lang
-        else None
-    )
-    if create and not new and not Path(path).exists():
-        raise UsageError(f"{path}: a new graph needs its languages. Give --source-lang and --target-lang.")
-    with Graph(Path(path), create=bool(new)) as graph, graph.writing() if atomic else nullcontext():
-        yield Terminology(graph, new or graph.require_pair(source_lang, target_lang), create=bool(new))
-
-
-def undo(graph: Graph, decision: int) -> bool:
-    """Take back a decision on any of the graph's pairs."""
-    return any(Terminology(graph, pair).undo(decision) for pair in graph.pairs)
 
 
 def check_rebuild(path: Path, languages: Languages, segments: int) -> None:

@@ -5,8 +5,9 @@ import logging
 from collections.abc import Callable, Iterable
 
 from qelens.errors import GraphError
+from qelens.graph.opening import undo
 from qelens.graph.store import Graph
-from qelens.graph.terminology import Terminology, undo
+from qelens.graph.terminology import Terminology
 from qelens.records import Estimate
 from qelens.scoring.unknown_terms import UnknownTerms
 from qelens.server.reach import EVERYTHING, Reach

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from qelens.graph.terminology import Terminology
 from qelens.records import Estimate
 from qelens.text.analysis import analyser_for
+from qelens.text.readings import other_readings
 
 
 class Keys(NamedTuple):
-    """A segment's two texts as the keys of their words."""
+    """A segment's two texts as the keys of their words, in every way that the source can be read."""
 
     source: str
     translation: str
@@ -16,10 +17,9 @@ class Keys(NamedTuple):
     @classmethod
     def of(cls, estimate: Estimate) -> "Keys":
         source_lang, target_lang = estimate.languages
-        return cls(
-            analyser_for(source_lang).key(estimate.source),
-            analyser_for(target_lang).key(estimate.translation),
-        )
+        source = analyser_for(source_lang).analyse(estimate.source)
+        readings = [[word.key for word in source.words], *(keys for keys, _ in other_readings(source))]
+        return cls("\n".join(map(" ".join, readings)), analyser_for(target_lang).key(estimate.translation))
 
 
 class Reach(NamedTuple):

@@ -89,7 +89,7 @@ def _follows_article(text: Analysis, place: Place) -> bool:
 
 
 def _nouns(text: Analysis) -> list[Place]:
-    """Whole words, so a compound is one."""
+    """Whole words, so a compound is one. A lone character may be the stem of a Japanese verb."""
     starts = [index for index, word in enumerate(text.words) if not word.glued]
     wholes = zip(starts, [*starts[1:], len(text.words)], strict=True)
     is_german = base_language(text.language) == "de"
@@ -97,6 +97,7 @@ def _nouns(text: Analysis) -> list[Place]:
         (first, stop)
         for first, stop in wholes
         if _is_content(last := text.words[stop - 1])
+        and text.ends[stop - 1] - text.starts[first] > 1
         and (text.words[first].text[0].isupper() if is_german else last.nominal)
     ]
 
