@@ -19,6 +19,10 @@ Kind = Literal[
     "repetition",
     "too_long",
     "length",
+    "plural",
+    "spelling",
+    "inconsistent",
+    "custom",
     "doubtful",
 ]
 Severity = Literal["none", "info", "minor", "major", "critical"]
@@ -42,15 +46,54 @@ def segment_key(source: str, translation: str, languages: Languages) -> str:
     return digest(f"{languages[0]}\0{languages[1]}\0{len(source)}\0{source}{translation}")
 
 
-class Context(Struct, frozen=True, omit_defaults=True):
-    """What a file says about a segment, besides its texts."""
+class Plural(Struct, frozen=True, omit_defaults=True):
+    """A segment's place among the forms of one plural message. A reader gives each form as a segment.
 
-    # As gettext has them: `c-format`, `no-wrap`.
+    The segment's source is the source's form of the same name, or else its general one. An ICU message holds
+    all its forms in its text, and has no `Plural`.
+    """
+
+    # CLDR's category, `zero` to `other`. Where a format numbers its forms, as PO and Qt do: "0", "1" and on.
+    form: str
+    # Every form that the translation has, in the file's order. The last one is told what is missing.
+    forms: tuple[str, ...]
+    # The source's general form: `other`, or `msgid_plural`.
+    general_source: str
+    # PO's `Plural-Forms` header. Without one, numbered forms follow CLDR's categories for whole numbers.
+    rule: str = ""
+    # 1st, 2nd and 3rd, which have categories of their own.
+    ordinal: bool = False
+
+
+class InlineCode(Struct, frozen=True, omit_defaults=True):
+    """What a numbered tag stands for. A reader lists only those of which its file says something."""
+
+    # As it is in the texts: `<x1/>`, `<g2>` or `</g2>`.
+    tag: str
+    # The native code on each side, such as `{name}` or `<a href="/terms">`. Empty where the file has none.
+    source: str = ""
+    translation: str = ""
+    # One side may lack it: it is a copy, or has moved to another segment of its unit.
+    optional: bool = False
+
+
+class Context(Struct, frozen=True, omit_defaults=True):
+    """What a file says about a segment, besides its texts.
+
+    Tags that a file has by name, such as Android's `<a href>`, stay in the texts with their attributes.
+    """
+
+    # As gettext and Weblate have them: `c-format`, `no-wrap`. A reader adds the one for its format's runtime:
+    # `java-printf-format` (Android), `objc-format` (Apple), `qt-format`, `icu-message-format` (ARB).
     flags: tuple[str, ...] = ()
     # What the developer or the file's maker tells the translator.
     notes: tuple[str, ...] = ()
     # The most characters that the translation may have.
     max_length: int | None = None
+    plural: Plural | None = None
+    # Pieces of the source that the file marks as not to be translated. The marks are not in the texts.
+    protected: tuple[str, ...] = ()
+    codes: tuple[InlineCode, ...] = ()
 
 
 NO_CONTEXT = Context()
