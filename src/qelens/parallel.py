@@ -1,5 +1,6 @@
 """Mapping a pure function over chunks, in this process or on any `concurrent.futures.Executor`."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -81,6 +82,8 @@ def start_workers(jobs: int) -> Iterator[Workers]:
 def collect_garbage_seldom() -> None:
     """For processes of qelens's own: their caches are large and hold no cycles, so sweeps are waste."""
     gc.set_threshold(100_000, 50, 100)
+    # So is the interpreter's own sweep as it exits.
+    atexit.register(gc.freeze)
 
 
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -78,8 +78,9 @@ def _in_other_words(words: list[Word], language: str) -> bool:
     forms = {word.folded for word in words if _is_prose(word)}
     if len(unknown) >= max(_FEWEST_WORDS, 0.6 * len(forms)) and len(forms & own) <= 0.1 * len(forms):
         return True
+    foreign, native = forms - own, forms & own
     rivals = map(function_words, _COMMON_LANGUAGES)
-    return any(len(forms & rival - own) >= 2 + 3 * len(forms & own - rival) for rival in rivals)
+    return any(len(foreign & rival) >= 2 + 3 * len(native - rival) for rival in rivals)
 
 
 def _is_prose(word: Word) -> bool:

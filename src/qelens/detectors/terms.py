@@ -72,7 +72,7 @@ class TermDetector(Detector):
         return entry.ranked_terms() if entry else []
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
-        return map(self._findings, drafts)
+        return map(self._findings, drafts) if self.checks or self._recogniser else [()] * len(drafts)
 
     def _findings(self, draft: Draft) -> list[Finding]:
         pair, reading, meaning = draft.pair, draft.reading, draft.meaning
