@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from qelens.settings import load_settings
 from tests.labelled_rows import ENGLISH_FRENCH, write_rows
 
 # As a minor alarm, a wrong number lowers quality just enough to fail the usual threshold.
@@ -50,3 +51,8 @@ def test_a_threshold_set_by_hand_is_kept_and_pointed_out(qelens, rows):
 def test_a_share_must_be_a_share(qelens, rows, share):
     result = qelens("calibrate", rows, "--label", "hter", *OPTIONS, "--max-bad", share)
     assert (result.returncode, "such as 5% or 0.05" in result.stderr) == (2, True)
+
+
+def test_rows_that_the_encoder_cannot_read_calibrate_the_threshold_of_fast(qelens, rows):
+    qelens("calibrate", rows, "--label", "hter", "--source-lang", "en", "--target-lang", "qu")
+    assert list(load_settings().calibrated) == ["fast"]

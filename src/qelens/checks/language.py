@@ -15,24 +15,7 @@ _SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"]
 # Languages that are commonly written in either, unless the tag names one.
 _LATIN_OR_CYRILLIC = ("az", "bs", "kk", "sr", "tk", "uz")
 _KANA = regex.compile(r"[\p{Script=Hira}\p{Script=Kana}]")
-_COMMON_LANGUAGES = (
-    "cs",
-    "da",
-    "de",
-    "en",
-    "es",
-    "fi",
-    "fr",
-    "it",
-    "nl",
-    "pl",
-    "pt",
-    "ro",
-    "ru",
-    "sv",
-    "tr",
-    "uk",
-)
+_COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
 _FEWEST_WORDS = 4
 
 

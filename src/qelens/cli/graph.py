@@ -198,7 +198,7 @@ def pending(
 ) -> None:
     """List the terms that jobs use and the graph lacks, commonest first."""
     from qelens.reports.graph_tables import show_pending
-    from qelens.scoring.unknown_terms import pending_terms
+    from qelens.scoring.term_queue import pending_terms
 
     with _terms(path, source_lang, target_lang) as terminology:
         queue = pending_terms(terminology, limit)

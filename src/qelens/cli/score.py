@@ -94,7 +94,7 @@ def score(
     from qelens.runs.gate import Gate
     from qelens.runs.journal import journal_of
     from qelens.runs.run import score_job, signature_of
-    from qelens.scoring.unknown_terms import UnknownTerms
+    from qelens.scoring.term_queue import TermQueue
 
     if update_baseline and not baseline:
         raise UsageError("--update-baseline needs --baseline FILE, the file to write.")
@@ -112,7 +112,7 @@ def score(
         check_writable(baseline)
     dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
     annotator = Annotator(job, annotate) if annotate else None
-    unknown = UnknownTerms()
+    unknown = TermQueue()
 
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:

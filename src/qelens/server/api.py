@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Res
 from qelens.graph.decisions import LONGEST_TERM
 from qelens.graph.terminology import Terminology
 from qelens.records import Segment, Term
-from qelens.scoring.unknown_terms import pending_terms
+from qelens.scoring.term_queue import pending_terms
 from qelens.server import messages
 from qelens.server.messages import answer, described, read_body
 from qelens.server.service import TheService

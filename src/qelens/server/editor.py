@@ -9,7 +9,7 @@ from qelens.graph.opening import undo
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.records import Estimate
-from qelens.scoring.unknown_terms import UnknownTerms
+from qelens.scoring.term_queue import TermQueue
 from qelens.server.reach import EVERYTHING, Reach
 
 _SECONDS_BETWEEN_RECORDINGS = 0.25
@@ -22,7 +22,7 @@ class Editor:
     def __init__(self, graph: Graph, records_unknown: bool) -> None:
         self.graph = graph
         self.records_unknown = records_unknown
-        self._unknown = UnknownTerms()
+        self._unknown = TermQueue()
         self._noticed = asyncio.Event()
         self._recording = asyncio.Lock()
         self._reach_of_decision: dict[int, Reach] = {}
@@ -72,7 +72,7 @@ class Editor:
 
     async def record_noticed(self) -> None:
         async with self._recording:
-            unknown, self._unknown = self._unknown, UnknownTerms()
+            unknown, self._unknown = self._unknown, TermQueue()
             try:
                 await asyncio.to_thread(unknown.record, self.graph)
             except GraphError as error:

@@ -15,7 +15,7 @@ from qelens.records import Estimate, Languages, Span
 _EXAMPLE_CONTEXT = 200
 
 
-class UnknownTerms:
+class TermQueue:
     def __init__(self) -> None:
         self._counts: Counter[tuple[Languages, str]] = Counter()
         self._examples: dict[tuple[Languages, str], Pending] = {}
