@@ -18,7 +18,10 @@ from qelens.files.glossaries import read_glossary
 from qelens.files.jobs import ReadOptions, open_job
 from qelens.files.output import Deliveries
 from qelens.files.reading import InputFile
-from qelens.records import Estimate, Finding
+from qelens.records import Finding
+from qelens.scoring.assessment import Assessment
+from qelens.scoring.judge import judge
+from qelens.settings import Settings
 
 XLIFF_1 = dict.fromkeys(["xliff12", "sdlxliff", "mqxliff"], xliff.xlifffile)
 PEERS = {"tmx": tmx.tmxfile, "po": po.pofile, "xliff2": xliff2.Xliff2File, "tbx2008": tbx.tbxfile, **XLIFF_1}
@@ -82,19 +85,7 @@ def copy_is_faithful(path, pairs):
     with tempfile.TemporaryDirectory() as folder:
         annotator = Annotator(job, Path(folder))
         for segment in job:
-            place = {name: getattr(segment, name) for name in ("source", "translation", "key", "file", "id")}
-            annotator.add(
-                Estimate(
-                    **place,
-                    source_lang=segment.languages[0],
-                    target_lang=segment.languages[1],
-                    term_score=None,
-                    quality=0,
-                    effort=None,
-                    verdict="review",
-                    findings=[alarm],
-                )
-            )
+            annotator.add(judge(segment, Assessment(1, segment.key, "", findings=[alarm]), Settings()))
         annotator.write(deliveries := Deliveries())
         (copy,) = deliveries.written
         before, after = (file.read_bytes().replace(b"\0", b"").decode("latin-1") for file in (path, copy))

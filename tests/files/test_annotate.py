@@ -10,7 +10,10 @@ from qelens.errors import UsageError
 from qelens.files.annotate import Annotator
 from qelens.files.jobs import open_job
 from qelens.files.output import Deliveries
-from qelens.records import Estimate, Finding
+from qelens.records import Finding
+from qelens.scoring.assessment import Assessment
+from qelens.scoring.judge import judge
+from qelens.settings import Settings
 from tests.files.samples import MEMOQ, PO, SDLXLIFF, XLIFF_1, XLIFF_2, texts
 
 COMMENT = "number (major): <b> & 万 changed"
@@ -27,22 +30,8 @@ def annotate(path, directory, ids=None, alarms=FINDINGS):
     job = open_job(path)
     annotator = Annotator(job, directory)
     for segment in job:
-        place = {
-            name: getattr(segment, name) for name in ("source", "translation", "key", "file", "line", "id")
-        }
         findings = alarms if ids is None or segment.id in ids else []
-        annotator.add(
-            Estimate(
-                **place,
-                source_lang=segment.languages[0],
-                target_lang=segment.languages[1],
-                term_score=None,
-                quality=0,
-                effort=None,
-                verdict="review",
-                findings=findings,
-            )
-        )
+        annotator.add(judge(segment, Assessment(1, segment.key, "", findings=findings), Settings()))
     counts = job.passed_over
     annotator.write(deliveries := Deliveries())
     deliveries.raise_failures()

@@ -118,7 +118,8 @@ def test_the_real_encoder_and_the_shipped_estimator():
         ]
     )
     assert (sound.alarms, sound.verdict) == ([], "pass")
-    assert [(finding.kind, finding.source.text) for finding in dropped.findings] == [("omitted", "电池")]
+    found = [(finding.kind, finding.source and finding.source.text) for finding in dropped.findings]
+    assert found == [("omitted", "电池"), ("doubtful", None)]
     assert dropped.verdict == "review"
     assert alarms(halved) == [("omitted", "major", "更换基站的风扇和电池")]
     assert sound.quality > dropped.quality > halved.quality > 30 > unrelated.quality

@@ -131,7 +131,7 @@ def _share_left(findings: Iterable[Finding]) -> float:
 def _doubtful(quality: float, threshold: float) -> Finding:
     message = "The segment is too long to check."
     if quality < threshold:
-        message = f"The quality, {quality:g}, is under the threshold of {threshold:g}. No words stand out."
+        message = f"The quality, {quality:g}, is under the threshold of {threshold:g}, with no sure cause."
     return Finding(kind="doubtful", severity="minor", message=message, detector="score")
 
 
