@@ -12,6 +12,10 @@ class InputError(QelensError):
     """A file or a value cannot be read as what it should be."""
 
 
+class MissingLanguageError(InputError):
+    """A file is sound, but has no text in a language that was asked for."""
+
+
 class UsageError(QelensError):
     """Options or settings are missing, wrong or at odds with each other."""
 

@@ -72,6 +72,8 @@ def test_passing_segments_read_back_as_a_corpus(score, name):
     ]
     write_job([*awkward, *ROWS])
     score("--only", "pass", "-o", name)
+    if name.endswith(".tsv"):
+        awkward = [tuple(" ".join(text.split()) for text in row) for row in awkward]
     languages = [] if name.endswith("sv") else ["--source-lang", "en", "--target-lang", "de"]
     assert score(*languages, "-o", "again.jsonl", job=name).returncode == 0
     assert [(row["source"], row["translation"]) for row in read_rows("again.jsonl")] == [*awkward, *ROWS[::3]]

@@ -1,5 +1,8 @@
 """The options for reading files, shared by every command. Each default is None, or False for a flag."""
 
+from collections import Counter
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -84,11 +87,14 @@ def open_input(
     raise UsageError("Give either FILE..., or both -s SOURCES and -t TRANSLATIONS.")
 
 
-def report_reading(read: "Job | Glossary") -> None:
-    """Say what was assumed and what was passed over. Call it once a job has been read through."""
+def report_reading(*read: "Job | Glossary") -> None:
+    """Say what was assumed and what was passed over. Call it once a job has been read through.
+
+    A glossary is read for each pair of a job, and what recurs is said once.
+    """
     from qelens.files.jobs import describe_passed_over
 
-    for remark in read.notes:
+    for remark in dict.fromkeys(remark for one in read for remark in one.notes):
         note(remark)
-    if read.passed_over:
-        note(f"Passed over: {describe_passed_over(read.passed_over)}.")
+    if passed_over := reduce(or_, (one.passed_over for one in read), Counter[str]()):
+        note(f"Passed over: {describe_passed_over(passed_over)}.")

@@ -104,7 +104,7 @@ def score(
         worst = _WORST_BY_DEFAULT
     outputs = outputs or []
     journal = journal_of([path for path in outputs if path != STANDARD_OUTPUT]) if resume else None
-    scorer = make_scorer(scoring, reading, pass_threshold)
+    scorer = make_scorer(scoring, reading, pass_threshold, any_pair=True)
     options = reading.options(scorer.languages, skip_approved=skip_approved)
     job = open_input(files, sources, translations, options)
     refuse_overwriting([*outputs, baseline], [*job.paths, *scoring.files])
@@ -135,8 +135,9 @@ def score(
         piped = STANDARD_OUTPUT in outputs
         _show(overview, None if worst is None else results.worst(), piped=piped)
         report_reading(job)
-        for read in scorer.terms.glossaries:
-            report_reading(read)
+        report_reading(*scorer.terms.glossaries.values())
+        for remark in scorer.notes:
+            note(remark)
         if dismissals:
             with results.deliveries.attempt():
                 note(dismissals.finish())

@@ -69,7 +69,9 @@ class ScorerOptions(NamedTuple):
         return [self.graph, self.glossary, self.config]
 
 
-def make_scorer(scoring: ScorerOptions, reading: Reading, pass_threshold: float | None = None) -> "Scorer":
+def make_scorer(
+    scoring: ScorerOptions, reading: Reading, pass_threshold: float | None = None, *, any_pair: bool = False
+) -> "Scorer":
     settings = _settings_from(scoring.config, scoring.checks or (), pass_threshold)
 
     from qelens.scoring.scorer import Scorer
@@ -84,6 +86,7 @@ def make_scorer(scoring: ScorerOptions, reading: Reading, pass_threshold: float 
         fast=scoring.fast,
         settings=settings,
         encoding=reading.encoding,
+        any_pair=any_pair,
     )
     if not scoring.fast:
         from qelens.models.encoder_store import install_encoder

@@ -29,14 +29,21 @@ class TermDetector(Detector):
     name = "terms"
 
     def __init__(
-        self, graph: Graph | None, glossary: Path | list[Term] | None, ner: Path | None, encoding: str | None
+        self,
+        graph: Graph | None,
+        glossary: Path | list[Term] | None,
+        ner: Path | None,
+        encoding: str | None,
+        *,
+        any_pair: bool = False,
     ) -> None:
+        self._any_pair = any_pair
         self._graph, self._glossary, self._ner, self._encoding = graph, glossary, ner, encoding
         # The glossary file as it was read for each pair, with its notes and the rows passed over.
-        self.glossaries: list[Glossary] = []
-        # For each pair that has been prepared, unless there is neither a graph nor a glossary.
+        self.glossaries: dict[Languages, Glossary] = {}
+        # For each pair that has been prepared, unless neither the graph nor the glossary has terms for it.
         self.checks: dict[Languages, TermCheck] = {}
-        self._terminologies: dict[Languages, list[Terminology]] = {}
+        self._terminologies: dict[Languages, dict[str, Terminology]] = {}
         self._recogniser = None
         if ner:
             from qelens.term_models.recogniser import Recogniser
@@ -48,21 +55,32 @@ class TermDetector(Detector):
             raise ModelError(
                 f"{self._ner}: finds terms in {self._recogniser.language}, but the source is {languages[0]}."
             )
-        terminologies = [Terminology(self._graph, languages)] if self._graph else []
-        if self._glossary is not None:
-            terminologies.append(self._glossary_terms(self._glossary, languages))
-        if terminologies:
-            self._terminologies[languages] = terminologies
-            self.checks[languages] = TermCheck(terminologies)
+        if self._graph and not self._any_pair:
+            self._graph.require_pair(*languages)
+        glossary = self._glossary_terms(languages)
+        self._terminologies[languages] = {"glossary": glossary} if glossary else {}
+        self._open_check(languages)
 
     def forget(self) -> None:
         """Drop what was read from the graph, after it has changed."""
-        self.checks = {pair: TermCheck(sources) for pair, sources in self._terminologies.items()}
+        for languages in self._terminologies:
+            self._open_check(languages)
+
+    @property
+    def notes(self) -> list[str]:
+        """The pairs scored so far that the graph or the glossary lacks."""
+        notes = []
+        for name, path in ("graph", self._graph and self._graph.path), ("glossary", self._glossary):
+            lacking = [" to ".join(pair) for pair, found in self._terminologies.items() if name not in found]
+            if isinstance(path, Path) and lacking:
+                notes.append(f"{path}: has no terms for {', '.join(lacking)}. The other checks were run.")
+        return notes
 
     def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
         parts = {"graph": self._graph.stamp if self._graph else "none"} | self._glossary_file
-        for pair in pairs if self._glossary is not None else ():
-            parts[f"glossary.{'>'.join(pair)}"] = self._terminologies[pair][-1].graph.stamp
+        for pair in pairs:
+            if glossary := self._terminologies[pair].get("glossary"):
+                parts[f"glossary.{'>'.join(pair)}"] = glossary.graph.stamp
         return parts | ({"ner": self._recogniser.fingerprint} if self._recogniser else {})
 
     def known_terms(self, source_text: str, languages: Languages) -> list[Term]:
@@ -100,15 +118,30 @@ class TermDetector(Detector):
             return {"glossary": hashlib.sha256(self._glossary.read_bytes()).hexdigest()[:12]}
         return {}
 
-    def _glossary_terms(self, glossary: Path | list[Term], languages: Languages) -> Terminology:
-        if isinstance(glossary, Path):
-            from qelens.files.glossaries import ReadOptions, read_glossary
+    def _open_check(self, languages: Languages) -> None:
+        found = self._terminologies[languages]
+        if self._graph and "graph" not in found and self._graph.find_pair(*languages):
+            found["graph"] = Terminology(self._graph, languages)
+        if found:
+            self.checks[languages] = TermCheck(
+                [found[name] for name in ("graph", "glossary") if name in found]
+            )
 
-            options = ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=self._encoding)
-            self.glossaries.append(read_glossary(glossary, options))
-            glossary = self.glossaries[-1].terms
+    def _glossary_terms(self, languages: Languages) -> Terminology | None:
+        terms = self._glossary
+        if isinstance(terms, Path):
+            from qelens.files.glossaries import glossary_for
+
+            read = glossary_for(
+                terms, languages, self._encoding, self.glossaries, required=not self._any_pair
+            )
+            if read:
+                self.glossaries[languages] = read
+            terms = read.terms if read else None
+        if terms is None:
+            return None
         terminology = Terminology(Graph(None), languages, create=True)
-        terminology.import_terms(glossary)
+        terminology.import_terms(terms)
         return terminology
 
 

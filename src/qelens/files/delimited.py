@@ -13,13 +13,18 @@ from qelens.files.output import replacing
 from qelens.files.reading import MAX_LINE, InputFile
 
 Cells = tuple[int, list[str]]
-HeaderTest = Callable[[Sequence[str]], bool]
+# How well a row would serve as the header. 0 is not at all.
+HeaderTest = Callable[[Sequence[str]], int]
 
 _TOP_LINES = 50
 _SAMPLE_LINES = 2000
 # Counting apostrophes in makes the guard reversible.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+
+_BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
+# With no byte order mark, which every other table of qelens has.
+_CORPUS_START = b"source\ttranslation\tsource_lang\ttarget_lang\tfile\t"
 
 # The default of 131,072 characters would refuse a whole file for one long cell.
 csv.field_size_limit(MAX_LINE)
@@ -47,6 +52,24 @@ def writing_table(path: Path, header: Sequence[str]) -> Iterator[Callable[[Itera
         yield write_row
 
 
+@contextmanager
+def writing_corpus(path: Path, header: Sequence[str]) -> Iterator[Callable[[Iterable[object]], None]]:
+    """As `writing_table`, for `cut` and for trainers: a row is a line, and nothing is added to a text."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+
+        def write_row(cells: Iterable[object]) -> None:
+            file.write(
+                "\t".join(["" if cell is None else _BREAKS.sub(" ", str(cell)) for cell in cells]) + "\n"
+            )
+
+        write_row(header)
+        yield write_row
+
+
+def is_corpus(file: InputFile) -> bool:
+    return file.head.startswith(_CORPUS_START)
+
+
 def read_delimited(file: InputFile, is_header: HeaderTest) -> Iterator[Cells]:
     """Each row with the line that it starts on."""
     named = () if all(file.options.languages) else _header_languages(file.head)
@@ -64,7 +87,7 @@ def read_delimited(file: InputFile, is_header: HeaderTest) -> Iterator[Cells]:
         if '"' in line or spaced:
             sample = [line, *islice(lines, _SAMPLE_LINES)]
             lines = chain(sample, lines)
-            if _uses_quoting(sample, separator, above):
+            if not is_corpus(file) and _uses_quoting(sample, separator, above):
                 yield from _quoted_rows(file, lines, separator, number, spaced=spaced)
             else:
                 yield from enumerate((line.removesuffix("\n").split(separator) for line in lines), number)

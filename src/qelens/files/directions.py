@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from langcodes import Language
 
+from qelens.errors import MissingLanguageError
 from qelens.files.reading import InputFile
 from qelens.records import Languages
 from qelens.text.languages import base_language, closest_tags, normalise_tag, script_of
@@ -51,6 +52,12 @@ def is_reversed(
     return True if all(map(_fits, asked, (target, source))) else None
 
 
+def lacking(file: InputFile, wanted: str, offered: Sequence[str], option: str) -> MissingLanguageError:
+    return MissingLanguageError(
+        f"{file.name}: has no text in {wanted}. Give {option} one of: {', '.join(offered)}."
+    )
+
+
 def other_languages(source: str | None, target: str | None) -> str:
     return f"in other languages ({source or '?'} to {target or '?'})"
 
@@ -78,5 +85,6 @@ def _closest(file: InputFile, wanted: str, offered: list[str], option: str) -> s
     fitting = closest_tags(wanted, offered)
     if len(fitting) == 1:
         return fitting[0]
-    problem = f"has several languages that fit {wanted}" if fitting else f"has no text in {wanted}"
-    raise file.error(f"{problem}. Give {option} one of: {', '.join(fitting or offered)}.")
+    if not fitting:
+        raise lacking(file, wanted, offered, option)
+    raise file.error(f"has several languages that fit {wanted}. Give {option} one of: {', '.join(fitting)}.")

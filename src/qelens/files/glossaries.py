@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from qelens.errors import UsageError
+from qelens.errors import InputError, MissingLanguageError, UsageError
 from qelens.files.delimited import writing_table
 from qelens.files.directions import is_reversed, other_languages
 from qelens.files.formats import format_of
@@ -20,8 +20,9 @@ from qelens.files.termbases import TERMBASE_ROOTS, read_termbase, write_tbx
 from qelens.files.workbooks import write_sheet
 from qelens.files.xml_stream import root_name
 from qelens.records import Languages, Term
+from qelens.text.languages import base_language
 
-__all__ = ["Glossary", "ReadOptions", "read_glossary", "write_glossary"]
+__all__ = ["Glossary", "ReadOptions", "glossary_for", "read_glossary", "write_glossary"]
 
 _FIRST_COLUMNS = ("source", "target", "rank", "count", "status", "origin")
 _COLUMNS = (*dict.fromkeys(_FIRST_COLUMNS + Term.__struct_fields__), "source_lang", "target_lang")
@@ -35,12 +36,16 @@ class Glossary(NamedTuple):
     languages: Languages | None
     passed_over: Counter[str]
     notes: list[str]
+    # Whether the file itself names the language of its sources, and of its translations.
+    names_languages: tuple[bool, bool]
 
 
 def read_glossary(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Glossary:
     file = existing_file(path, options)
     by_pair: _ByPair = {}
+    has_languages = False
     for term, source_lang, target_lang in _entries(file):
+        has_languages = has_languages or bool(target_lang)
         if term.status == "do-not-translate" and not term.source:
             term = replace(term, source=term.target, target="")
         # An export may hold a ban on a word whatever it translates. Elsewhere a blank source is a slip.
@@ -49,15 +54,46 @@ def read_glossary(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> G
             by_pair.setdefault((source_lang, target_lang), []).append(term)
         else:
             file.passed_over["with no source or no target"] += 1
+    bound = [pair for pair, terms in by_pair.items() if any(term.target for term in terms)]
+    named = all(pair[0] for pair in bound), all(pair[1] for pair in bound)
     by_pair = _as_asked(file, by_pair)
     if len(by_pair) > 1:
         pairs = ", ".join(f"{source} to {target}" for source, target in by_pair)
         raise file.error(f"has terms for {pairs}. Choose with --source-lang and --target-lang.")
     if not by_pair:
-        raise file.error(f"has no term to read. {why_nothing(file.passed_over)}")
+        # A language's column may be there, and not filled in yet.
+        error = MissingLanguageError if file.passed_over and has_languages else InputError
+        raise error(f"{file.name}: has no term to read. {why_nothing(file.passed_over)}")
     (source_lang, target_lang), terms = by_pair.popitem()
     languages = (source_lang, target_lang) if source_lang and target_lang else None
-    return Glossary(terms, languages, file.passed_over, file.notes)
+    return Glossary(terms, languages, file.passed_over, file.notes, named)
+
+
+def glossary_for(
+    path: Path,
+    languages: Languages,
+    encoding: str | None,
+    other_pairs: Iterable[Languages],
+    *,
+    required: bool,
+) -> Glossary | None:
+    """The terms for one of a job's pairs, or None if the file has only other languages."""
+    options = ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=encoding)
+    try:
+        read = read_glossary(path, options)
+    except MissingLanguageError:
+        if required:
+            raise
+        return None
+    for other in other_pairs:
+        for first, second, is_named in zip(other, languages, read.names_languages, strict=True):
+            if not is_named and base_language(first) != base_language(second):
+                raise UsageError(
+                    f"{path}: does not name its languages, and the job has both {first} and {second}. "
+                    "Head its columns by language (en, de), or choose one pair with --source-lang and "
+                    "--target-lang."
+                )
+    return read
 
 
 def _entries(file: InputFile) -> Iterator[Entry]:

@@ -1,24 +1,20 @@
 """Glossaries as JSON Lines, CSV, TSV and workbooks."""
 
+import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cache, partial
 from itertools import product
 from typing import Any, get_args
 from unicodedata import normalize
 
 import msgspec
 
-from qelens.files.columns import (
-    TextColumns,
-    find_column,
-    fold_name,
-    is_heading,
-    names_text_columns,
-    text_columns,
-)
+from qelens.files.columns import TextColumns, header_rank, is_heading, listed, text_columns
+from qelens.files.glossary_columns import TermColumns, is_detail, term_columns, unread_columns
 from qelens.files.headings import language_of
 from qelens.files.reading import InputFile
 from qelens.files.rows import Row, Table, read_tables, repeats_of
+from qelens.files.statuses import Field, is_understood, status_from, status_named, yes_or_no
 from qelens.files.table_jobs import row_language, text_field, usable_tables
 from qelens.records import Origin, Status, Term
 
@@ -27,39 +23,39 @@ Entry = tuple[Term, str | None, str | None]
 
 ONE_WAY = "that hold in the other direction only"
 
-_STATUS_NAMES: dict[Status, str] = {
-    "preferred": "approved|recommended|standard|standardized|legal|regulated|confirmed",
-    "admitted": "allowed|accepted|alternative|synonym|permitted",
-    "forbidden": "deprecated|superseded|obsolete|banned|prohibited|do not use|not recommended|notrecommended",
-    "do-not-translate": "dnt|donottranslate|untranslatable|non translatable|not translatable",
-    "rejected": "",
-}
-_STATUSES = {
-    name: status
-    for status, names in _STATUS_NAMES.items()
-    for name in [fold_name(status), *names.split("|")]
-    if name
-}
-_YES = ("true", "yes", "y", "1", "x", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "是")
-_NO = ("false", "no", "n", "0", "falsch", "nein", "faux", "non", "falso", "否")
-_DETAILS = (*Term.__struct_fields__[2:], "source_lang", "target_lang")
-_OTHER_NAMES = {"status": ("term status", "usage status"), "case_sensitive": ("casesensitive", "match case")}
-
-
-def status_named(name: str) -> Status | None:
-    """The status that a spreadsheet or a termbase means by `Deprecated` or `preferredTerm-admn-sts`."""
-    return _STATUSES.get(fold_name(name).removesuffix(" admn sts").removesuffix("term").strip())
+# The semicolon of `&amp;` separates nothing.
+_SYNONYM = re.compile(r"(?:&#?\w+;|[^;；|\n])+")
+_PERHAPS_A_LIST = re.compile(r"\w\s*(?:/|, |[，、])\s*\w")
 
 
 def read_table_glossary(file: InputFile) -> Iterator[Entry]:
     named = file.options.source_column or file.options.translation_column
-    tables = list(read_tables(file, partial(names_text_columns, file), header_optional=not named))
+    tables = list(read_tables(file, partial(header_rank, file), header_optional=not named))
     if any(table.header_line for table in tables):
-        for table, columns in usable_tables(file, iter(tables)):
-            yield from _entries(file, table.rows, columns)
+        for table, columns in usable_tables(file, map(_with_second_header, tables)):
+            yield from _Reader(file, columns, is_grid=table.is_grid).entries(table.rows)
     else:
         for table in tables:
             yield from _headerless(file, table)
+
+
+def note_unknown_statuses(file: InputFile, values: Iterable[str]) -> None:
+    if unknown := list(dict.fromkeys(values)):
+        file.note(f"these statuses are not understood, so their terms are not banned: {listed(unknown, 5)}.")
+
+
+def _with_second_header(table: Table) -> Table:
+    """Under a heading for each language, a second row may say `Term` and `Status`."""
+    rows = list(table.rows)
+    below = {name: str(cell).strip() for name, cell in rows[0][1].items()} if rows and table.is_grid else {}
+    if sum(map(is_heading, below.values())) < 2 or not any(map(is_detail, below.values())):
+        return table._replace(rows=iter(rows))
+    names = {
+        name: name if is_heading(cell := below.get(name, "")) or not cell else f"{cell} (column {number})"
+        for number, name in enumerate(table.columns, 1)
+    }
+    renamed = ((line, {names[name]: cell for name, cell in fields.items()}) for line, fields in rows[1:])
+    return table._replace(columns=list(names.values()), rows=renamed)
 
 
 def _headerless(file: InputFile, table: Table) -> Iterator[Entry]:
@@ -67,59 +63,109 @@ def _headerless(file: InputFile, table: Table) -> Iterator[Entry]:
         raise file.error("has one column. A glossary needs two: source and target.")
     rows = list(table.rows)
     first = list(rows[0][1].values())
-    if any(map(is_heading, first)) or (any(map(language_of, first)) and _detail_columns(tuple(first))):
+    if any(map(is_heading, first)) or (any(map(language_of, first)) and any(map(is_detail, first))):
         # A header after all, which lacks a column: this raises the error that says so.
         text_columns(file, first, rows[0][0])
     filled = [name for name in table.columns if any(fields.get(name) for _, fields in rows)]
     source, target, *others = filled if len(filled) > 1 else table.columns
     statuses = [name for name in others if any(status_named(fields.get(name, "")) for _, fields in rows)]
-    if statuses:
-        rows = [(line, fields | {"status": fields.get(statuses[0])}) for line, fields in rows]
+    for _, fields in rows if statuses else ():
+        fields["status"] = fields.pop(statuses[0], "")
     file.note("has no header, so its first two columns are read as source and target.")
-    return _entries(file, rows, TextColumns(source, target))
+    return _Reader(file, TextColumns(source, target), is_grid=True).entries(rows)
 
 
-def _entries(file: InputFile, rows: Iterable[Row], columns: TextColumns) -> Iterator[Entry]:
-    for line, fields in rows:
-        details = {name: fields[column] for name, column in _detail_columns(tuple(fields)).items()}
+class _Reader:
+    def __init__(self, file: InputFile, texts: TextColumns, *, is_grid: bool) -> None:
+        self._file, self._texts, self._is_grid = file, texts, is_grid
+        self._columns = cache(self._columns_among)
+        self._usages: list[str] = []
+        self._lists: list[str] = []
+
+    def entries(self, rows: Iterable[Row]) -> Iterator[Entry]:
+        unread: dict[str, None] = {}
+        for line, fields in rows:
+            text_field(self._file, fields, self._texts.source, line)
+            sources, targets, others = self._columns(tuple(fields))
+            unread |= {name: None for name in others if fields[name] not in ("", None)}
+            filled = [columns for columns in targets if fields.get(columns.target) not in ("", None)]
+            for columns in filled or targets[:1]:
+                yield from self._row_entries(fields, line, sources, columns)
+        if unread:
+            self._file.note(f"these columns are not read: {listed(list(unread))}.")
+        note_unknown_statuses(self._file, self._usages)
+        if self._lists:
+            self._file.note(
+                f"these cells are each read as one term: {listed(self._lists, 5)}. "
+                "Put a semicolon between alternatives."
+            )
+
+    def _columns_among(self, names: tuple[str, ...]) -> tuple[list[str], list[TermColumns], list[str]]:
+        """A short row lacks its last cells, and each row of JSON has its own fields."""
+        whole = list(dict.fromkeys([*names, self._texts.translation]))
+        targets = term_columns(whole, self._texts)
+        return repeats_of(self._texts.source, names), targets, unread_columns(names, self._texts, targets)
+
+    def _row_entries(
+        self, fields: dict[str, Any], line: int, source_columns: list[str], columns: TermColumns
+    ) -> Iterator[Entry]:
+        file = self._file
+        details = {name: fields[column] for name, column in columns.details.items()}
         details = {name: value for name, value in details.items() if value is not None and str(value).strip()}
-        source_lang = row_language(file, details.pop("source_lang", None), line) or columns.source_lang
-        target_lang = row_language(file, details.pop("target_lang", None), line) or columns.target_lang
+        source_lang = row_language(file, details.pop("source_lang", None), line) or self._texts.source_lang
+        target_lang = row_language(file, details.pop("target_lang", None), line) or self._texts.target_lang
         details = _understood(file, details, line)
-        text_field(file, fields, columns.source, line)
-        synonyms = (_synonyms(file, fields, column, line) for column in columns[:2])
-        for source, target in product(*synonyms):
+        status, banned = self._status(fields, line, columns.statuses)
+        cells = [text_field(file, fields, name, line) or "" for name in source_columns]
+        target = text_field(file, fields, columns.target, line) or "" if columns.target in fields else ""
+        if "origin" in details or not self._is_grid:
+            sources, targets = list(filter(None, map(str.strip, cells))), [target.strip()]
+        else:
+            sources, targets = [term for cell in cells for term in _synonyms(cell)], _synonyms(target)
+            if _PERHAPS_A_LIST.search(target) and not _PERHAPS_A_LIST.search(cells[0]):
+                self._lists.append(target.strip())
+        statuses = [(text, status) for text in targets or [""]] + [(text, "forbidden") for text in banned]
+        for source, (text, its_status) in product(sources or [""], statuses):
+            values = details | {"source": source, "target": text, "status": its_status}
             try:
-                term = msgspec.convert(details | {"source": source, "target": target}, Term, strict=False)
+                yield msgspec.convert(values, Term, strict=False), source_lang, target_lang
             except msgspec.ValidationError as error:
                 raise file.error(f"{error}. Correct the value, or leave it blank.", line) from error
-            yield term, source_lang, target_lang
+
+    def _status(self, fields: dict[str, Any], line: int, columns: dict[str, Field]) -> tuple[str, list[str]]:
+        """The row's status, and the terms that a column such as `Do not use` lists."""
+        said, banned = [], []
+        for column, field in columns.items():
+            value = "" if fields[column] is None else str(fields[column]).strip()
+            if not value:
+                continue
+            if is_understood(field, value):
+                said.append((field, value))
+            elif field != "status" and field != "usage" and status_named(value) == field:
+                said.append((field, "yes"))
+            elif field == "usage":
+                self._usages.append(value)
+            elif field == "forbidden" and any(map(str.isalpha, value)):
+                banned += _synonyms(value)
+            elif field == "status":
+                choices = ", ".join(get_args(Status))
+                raise self._file.error(f"{value!r} is not a status. Choose from: {choices}.", line)
+            else:
+                raise self._file.error(f"{column} is {value!r}. Write yes or no.", line)
+        return status_from(said) or "preferred", banned
 
 
-@lru_cache
-def _detail_columns(columns: tuple[str, ...]) -> dict[str, str]:
-    found = {name: find_column(columns, name, *_OTHER_NAMES.get(name, ())) for name in _DETAILS}
-    return {name: column for name, column in found.items() if column}
-
-
-def _synonyms(file: InputFile, fields: dict[str, Any], column: str, line: int) -> list[str]:
-    """Termbase exports repeat a language's column for each synonym."""
-    texts = (text_field(file, fields, name, line) or "" for name in repeats_of(column, fields))
-    return list(filter(None, map(str.strip, texts))) or [""]
+def _synonyms(cell: str) -> list[str]:
+    return list(filter(None, map(str.strip, _SYNONYM.findall(cell))))
 
 
 def _understood(file: InputFile, details: dict[str, Any], line: int) -> dict[str, Any]:
     values = dict(details)
-    if "status" in details:
-        values["status"] = status_named(str(details["status"]))
-        if not values["status"]:
-            choices = ", ".join(get_args(Status))
-            raise file.error(f"{details['status']!r} is not a status. Choose from: {choices}.", line)
     if "case_sensitive" in details:
-        answer = str(details["case_sensitive"]).strip().lower()
-        if answer not in _YES + _NO:
+        answer = str(details["case_sensitive"]).strip()
+        values["case_sensitive"] = yes_or_no(answer)
+        if values["case_sensitive"] is None:
             raise file.error(f"case_sensitive is {answer!r}. Write yes or no.", line)
-        values["case_sensitive"] = answer in _YES
     if "type" in details:
         values["type"] = normalize("NFC", str(details["type"]).strip())
     if "reliability" in details:
@@ -127,4 +173,4 @@ def _understood(file: InputFile, details: dict[str, Any], line: int) -> dict[str
     if details.get("origin") in get_args(Origin):
         return values
     # Not an export of a graph, so a column such as `count` means something else.
-    return {name: values[name] for name in ("status", "case_sensitive", "type") if name in values}
+    return {name: values[name] for name in ("case_sensitive", "type") if name in values}

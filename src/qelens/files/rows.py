@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
-from qelens.files.delimited import Cells, HeaderTest, read_delimited, unguard_formula
+from qelens.files.delimited import Cells, HeaderTest, is_corpus, read_delimited, unguard_formula
 from qelens.files.formats import ascii_start, format_of
 from qelens.files.reading import InputFile
 from qelens.files.workbooks import read_sheets
@@ -15,6 +16,13 @@ Row = tuple[int, dict[str, Any]]
 
 _TITLE_ROWS = 20
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
+_MOST_TOTALS = 4
+_TOTAL = re.compile(
+    r"(?:(?:grand )?totals?|sum|summe|gesamt|average|avg|mean|median|mittelwert|durchschnitt|"
+    r"moyenne|合计|总计|平均)\W*",
+    re.IGNORECASE,
+)
+_FIGURE = re.compile(r"[-−+]?\d[\d.,'\s]*%?")
 # Tables that qelens wrote. In any other, an apostrophe before a sign is the user's own text.
 _GUARDED_TABLES = ({"rank", "origin"}, {"term_score", "verdict"})
 
@@ -35,7 +43,8 @@ def read_tables(
 ) -> Iterator[Table]:
     """One table, or one for each sheet.
 
-    Where `is_header` accepts no row, the table starts at the first row with two cells. That row is the
+    The header is the first row that `is_header` ranks highest. Where it accepts none,
+    the table starts at the first row with two cells. That row is the
     header, unless `header_optional`: then the columns are numbered.
     """
     sheets: Iterable[tuple[str | None, Iterator[Cells]]]
@@ -55,7 +64,8 @@ def read_tables(
         top = list(islice((row for row in cells if any(map(str.strip, row[1]))), _TITLE_ROWS))
         if not top:
             continue
-        accepted = next((index for index, (_, row) in enumerate(top) if is_header(row)), None)
+        ranks = list(map(is_header, _without_constants([row for _, row in top])))
+        accepted = ranks.index(max(ranks)) if any(ranks) else None
         wide = (index for index, (_, row) in enumerate(top) if sum(map(bool, row)) > 1)
         if start := next(wide, 0) if accepted is None else accepted:
             file.passed_over["rows above the table"] += start
@@ -64,9 +74,17 @@ def read_tables(
             yield Table(sheet, columns, None, _named(file, columns, chain(top[start:], cells)))
         else:
             columns = _unique_names(top[start][1])
-            guarded = not sheet and any(marks.issubset(columns) for marks in _GUARDED_TABLES)
+            is_ours = any(marks.issubset(columns) for marks in _GUARDED_TABLES)
+            guarded = is_ours and not sheet and not is_corpus(file)
             named = _named(file, columns, chain(top[start + 1 :], cells), guarded=guarded)
-            yield Table(sheet, columns, top[start][0], named)
+            yield Table(sheet, columns, top[start][0], _without_totals(file, named))
+
+
+def _without_constants(rows: list[list[str]]) -> Iterator[list[str]]:
+    """What fills its column, as `en` does under `source_lang`, is a value and no heading."""
+    counts = Counter(cell for row in rows for cell in enumerate(row))
+    for row in rows:
+        yield [cell for at, cell in enumerate(row) if counts[at, cell] < max(2, len(rows) - 1)]
 
 
 def parse_json(file: InputFile, text: str, line: int = 1, pairs: Callable[[Any], Any] | None = None) -> Any:
@@ -121,6 +139,26 @@ def _object_lines(text: str) -> Iterator[int]:
 def repeats_of(column: str, columns: Iterable[str]) -> list[str]:
     """The column, and those that had the same heading."""
     return [name for name in columns if name == column or name.startswith(f"{column} (column ")]
+
+
+def heading_of(column: str) -> str:
+    """As the file has it, without the number that tells repeated headings apart."""
+    return re.sub(r" \(column \d+\)$", "", column)
+
+
+def _without_totals(file: InputFile, rows: Iterator[Row]) -> Iterator[Row]:
+    """A table may end in rows that hold a word such as `Total` and otherwise only figures."""
+    last = deque(islice(rows, _MOST_TOTALS))
+    for row in rows:
+        yield last.popleft()
+        last.append(row)
+    while last:
+        label, *figures = filter(None, map(str.strip, last[-1][1].values()))
+        if not (figures and _TOTAL.fullmatch(label) and all(map(_FIGURE.fullmatch, figures))):
+            break
+        last.pop()
+        file.passed_over["rows of totals"] += 1
+    yield from last
 
 
 def _unique_names(header: list[str]) -> list[str]:

@@ -6,19 +6,14 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from qelens.files.columns import TextColumns, find_column, names_text_columns, text_columns
+from qelens.files.columns import LANGUAGE_COLUMNS, TextColumns, find_column, header_rank, text_columns
 from qelens.files.headings import language_of
 from qelens.files.reading import NO_TRANSLATION, InputFile
 from qelens.files.rows import Table, read_tables, repeats_of
 from qelens.records import Segment, State
 from qelens.text.languages import parse_tag
 
-_OPTIONAL_COLUMNS = (
-    ("id", "key", "segment id"),
-    ("state", "status"),
-    ("source_lang", "source language", "src_lang"),
-    ("target_lang", "target language", "tgt_lang"),
-)
+_OPTIONAL_COLUMNS = (("id", "key", "segment id"), ("state", "status"), *LANGUAGE_COLUMNS)
 _STATES: dict[str, State] = {"fuzzy": "fuzzy", "approved": "approved", "final": "approved"}
 
 
@@ -26,7 +21,7 @@ def usable_tables(file: InputFile, tables: Iterator[Table]) -> Iterator[tuple[Ta
     """Each table with its text columns. A workbook may have other sheets too, such as a summary."""
     unusable, found = [], False
     for table in tables:
-        if table.sheet is None or names_text_columns(file, table.columns):
+        if table.sheet is None or header_rank(file, table.columns):
             found = True
             top = list(islice(table.rows, 1))
             # Scores of direct assessment go by the code of Danish.
@@ -41,7 +36,7 @@ def usable_tables(file: InputFile, tables: Iterator[Table]) -> Iterator[tuple[Ta
 
 
 def read_table_job(file: InputFile) -> Iterator[Segment]:
-    tables = read_tables(file, partial(names_text_columns, file))
+    tables = read_tables(file, partial(header_rank, file))
     for index, (table, columns) in enumerate(usable_tables(file, tables)):
         yield from _segments(file, table, columns, f"{table.sheet}!" if index else "")
 

@@ -1,7 +1,7 @@
 """Concept-oriented termbases: TBX 2008, TBX v3 (DCA and DCT) and MultiTerm XML in, TBX out."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,17 +13,19 @@ from msgspec.structs import asdict
 
 from qelens.files.columns import fold_name
 from qelens.files.directions import as_asked, choose_languages
-from qelens.files.glossary_tables import ONE_WAY, Entry, status_named
+from qelens.files.glossary_tables import ONE_WAY, Entry, note_unknown_statuses
 from qelens.files.headings import language_of
 from qelens.files.output import replacing
 from qelens.files.reading import InputFile
+from qelens.files.statuses import Field, field_named, is_understood, status_from, status_named, yes_or_no
 from qelens.files.xml_stream import NOT_XML, XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import Languages, Status, Term
 from qelens.text.languages import parse_tag
 
 TERMBASE_ROOTS = ("martif", "tbx", "mtf")
 
-_STATUS_FIELDS = ("status", "usage", "normativeauthorization")
+_SECTIONS = ("langSet", "langSec", "languageGrp")
+_TERM_GROUPS = ("tig", "ntig", "termSec", "termGrp")
 _TBX_STATUSES: dict[Status, str] = {
     "preferred": "preferredTerm-admn-sts",
     "admitted": "admittedTerm-admn-sts",
@@ -43,16 +45,23 @@ class _Name(NamedTuple):
     status: Status | None
     details: dict[str, Any]
     line: int | None
+    # Statuses that are not understood.
+    unknown: list[str]
 
 
 def read_termbase(file: InputFile) -> Iterator[Entry]:
     concepts, declared = [], None
     for concept in stream_units(file, "termEntry", "conceptEntry", "conceptGrp"):
         declared = parse_tag(concept.getroottree().getroot().get(XML_LANG, ""))
-        concepts.append(_names_by_language(file, concept))
+        if status_from(_fields(concept, _SECTIONS)) in ("forbidden", "rejected"):
+            file.passed_over["entries that are marked as withdrawn"] += 1
+        else:
+            concepts.append(_names_by_language(file, concept))
     if not concepts:
         return
     languages = choose_languages(file, [tag for names in concepts for tag in names], declared)
+    used = (name for names in concepts for name in names.get(languages[1], ()))
+    note_unknown_statuses(file, (value for name in used for value in name.unknown))
     for names in concepts:
         sources, targets = names.pop(languages[0], []), names.pop(languages[1], [])
         if others := sum(map(len, names.values())):
@@ -66,7 +75,8 @@ def read_termbase(file: InputFile) -> Iterator[Entry]:
 def _terms(file: InputFile, sources: list[_Name], targets: list[_Name]) -> Iterator[Term]:
     # Of synonyms with no status, the first is preferred, unless another is marked so.
     marked = [name for name in targets if name.status == "preferred"]
-    best = next(iter(marked or [name for name in targets if not name.status]), None)
+    unmarked = sorted((name for name in targets if not name.status), key=lambda name: bool(name.unknown))
+    best = next(iter(marked or unmarked), None)
     for source in sources:
         # A source term has a note of ours when an export is read backwards.
         if "do-not-translate" in (source.status, source.details.get("status")):
@@ -85,7 +95,10 @@ def _terms(file: InputFile, sources: list[_Name], targets: list[_Name]) -> Itera
 
 def _names_by_language(file: InputFile, concept: Element) -> dict[str, list[_Name]]:
     names: dict[str, list[_Name]] = {}
-    for section in concept.iter("{*}langSet", "{*}langSec", "{*}languageGrp"):
+    # An entry's `approved` is about the entry, and makes no synonym preferred.
+    is_kept = status_from(_fields(concept, _SECTIONS)) == "do-not-translate"
+    for section in concept.iter(*(f"{{*}}{name}" for name in _SECTIONS)):
+        inherited = "do-not-translate" if is_kept else status_from(_fields(section, _TERM_GROUPS))
         label = next(section.iter("{*}language"), section)
         code = label.get(XML_LANG) or label.get("lang") or label.get("locale", "")
         tag = parse_tag(code) or language_of(label.get("type") or code)
@@ -93,22 +106,37 @@ def _names_by_language(file: InputFile, concept: Element) -> dict[str, list[_Nam
             group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec"), term.getparent())
             text = "".join(map(str, term.itertext())).strip()
             if tag and text and group is not None:
-                names.setdefault(tag, []).append(
-                    _Name(text, _status(group), _details(file, group), line_of(term))
-                )
+                names.setdefault(tag, []).append(_name(file, text, term, group, inherited))
             else:
                 file.passed_over["terms with no text or no language"] += 1
     return names
 
 
-def _status(group: Element) -> Status | None:
+def _name(file: InputFile, text: str, term: Element, group: Element, inherited: Status | None) -> _Name:
+    fields = list(_fields(group))
+    status = status_from(fields)
+    if inherited != "preferred" and status in (None, "preferred"):
+        status = inherited or status
+    unknown = [value for field, value in fields if field != "usage" and not is_understood(field, value)]
+    details = _details(file, group)
+    for name, value in _named_values(group):
+        if fold_name(name) == "casesensitive" and yes_or_no(value):
+            details.setdefault("case_sensitive", True)
+    # In a termbase, a rejected term is one that must not be used.
+    return _Name(text, "forbidden" if status == "rejected" else status, details, line_of(term), unknown)
+
+
+def _fields(holder: Element, without: Sequence[str] = ()) -> Iterator[tuple[Field, str]]:
+    return ((field, value) for name, value in _named_values(holder, without) if (field := field_named(name)))
+
+
+def _named_values(holder: Element, without: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
     """DCA and MultiTerm name a field in `type`. DCT names it in the tag."""
-    for field in group.iter(etree.Element):
-        name = fold_name(field.get("type") or name_of(field))
-        if name.endswith(_STATUS_FIELDS) and (status := status_named(field.text or "")):
-            # In a termbase, a rejected term is one that must not be used.
-            return "forbidden" if status == "rejected" else status
-    return None
+    for child in holder.iterchildren(etree.Element):
+        if name_of(child) not in without:
+            for field in child.iter(etree.Element):
+                if value := (field.text or "").strip():
+                    yield field.get("type") or name_of(field), value
 
 
 def _details(file: InputFile, holder: Element) -> dict[str, Any]:

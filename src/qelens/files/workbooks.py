@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from qelens.errors import InputError
 from qelens.files.delimited import Cells
@@ -23,16 +23,18 @@ _FILLED_CELL = re.compile(rb"""c (?:[^<>]{0,200} )?r=["']([A-Z]{1,9})(\d{1,12})[
 
 
 def read_sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
-    """The name and the rows of each sheet."""
+    """The name and the rows of each visible sheet."""
     file.refuse_if_too_big()
     try:
         with file.open() as stream:
             _check_size(file, stream)
             stream.seek(0)
             workbook = CalamineWorkbook.from_filelike(stream)
-        for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            yield name, ((number, [_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
+        for about in workbook.sheets_metadata:
+            if about.visible != SheetVisibleEnum.Visible:
+                file.passed_over[f"hidden sheet ({about.name})"] += 1
+            elif about.typ == SheetTypeEnum.WorkSheet:
+                yield about.name, _rows(file, workbook.get_sheet_by_name(about.name, load_merged_cells=True))
     except (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError) as error:
         raise file.error(f"cannot be read as a workbook ({error}). Save it again as .xlsx.") from error
 
@@ -74,6 +76,22 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
                         f"{path}: row {number + 1:,} does not fit in a sheet. Write .csv or .jsonl."
                     )
         sheet.autofilter(0, 0, number, len(header) - 1)
+
+
+def _rows(file: InputFile, sheet: CalamineSheet) -> Iterator[Cells]:
+    """A cell that is merged down over several rows belongs to each of them."""
+    rows, merged = sheet.to_python(skip_empty_area=False), sorted(sheet.merged_cell_ranges)
+    filled = {top: sum(cell != "" for cell in rows[top]) for (top, _), _ in merged if top < len(rows)}
+    for (top, left), (bottom, right) in merged:
+        if top >= len(rows) or left >= len(rows[top]) or rows[top][left] == "":
+            continue
+        if right > left and filled[top] == 1:
+            rows[top][left] = ""
+            file.passed_over["headings merged across columns"] += 1
+        for row in rows[top + 1 : bottom + 1]:
+            if any(cell != "" for cell in row):
+                row[left] = rows[top][left]
+    return ((number, [_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
 
 
 def _check_size(file: InputFile, stream: IO[bytes]) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from qelens.errors import UsageError
-from qelens.files.delimited import writing_table
+from qelens.files.delimited import writing_corpus, writing_table
 from qelens.files.output import Deliveries, check_writable, replacing
 from qelens.printable import printable_json
 from qelens.records import Estimate, Verdict
@@ -57,7 +57,7 @@ class Outputs:
         for path in paths:
             if path not in reports:
                 closing = stack.enter_context(ExitStack())
-                self._rows.append(_Rows(path, closing.enter_context(_row_writer(path)), closing))
+                self._rows.append(_Rows(path, closing.enter_context(_row_writer(path, only)), closing))
         self._known_terms = known_terms
         self._only = only
         self._worst = worst or 0
@@ -113,11 +113,11 @@ class Outputs:
             write_workbook(path, self._kept, overview)
 
 
-def _row_writer(path: Path) -> AbstractContextManager[_Write]:
+def _row_writer(path: Path, only: Verdict | None) -> AbstractContextManager[_Write]:
     if path == STANDARD_OUTPUT or path.suffix.lower() == ".jsonl":
         return _json_lines(path)
     if path.suffix.lower() in (".csv", ".tsv"):
-        return _table(path)
+        return _table(path, is_corpus=only == "pass" and path.suffix.lower() == ".tsv")
     raise UsageError(f"-o {path}: the name must end in .jsonl, .csv, .tsv, .xlsx or .html.")
 
 
@@ -133,8 +133,8 @@ def _json_lines(path: Path) -> Iterator[_Write]:
 
 
 @contextmanager
-def _table(path: Path) -> Iterator[_Write]:
-    with writing_table(path, _COLUMNS) as write_row:
+def _table(path: Path, *, is_corpus: bool) -> Iterator[_Write]:
+    with (writing_corpus if is_corpus else writing_table)(path, _COLUMNS) as write_row:
         yield lambda estimate: write_row(_cells(estimate))
 
 

@@ -1,13 +1,18 @@
 """The languages of a segment that does not name both."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
 
 from qelens.errors import UsageError
 from qelens.graph.store import Graph
 from qelens.records import Languages, Segment
+from qelens.text.fit import is_other_language
 from qelens.text.languages import normalise_tag
 
 Tags = tuple[str | None, str | None]
+
+_SAMPLE = 200
+_FEW = 10
 
 
 class DefaultLanguages:
@@ -16,6 +21,7 @@ class DefaultLanguages:
     def __init__(
         self, given: Tags = (None, None), trained_on: Languages | None = None, graph: Graph | None = None
     ) -> None:
+        self._given = _filled(given, (None, None))
         self._defaults = _filled(given, trained_on or (None, None))
         self._graph = graph
         self._resolved: dict[Tags, Languages] = {}
@@ -49,6 +55,30 @@ class DefaultLanguages:
                 )
             self._resolved[named] = tags[0], tags[1]
         return self._resolved[named]
+
+    def checking_fit(self, segments: Iterable[Segment]) -> Iterator[Segment]:
+        """The same segments. A file that takes its languages from the graph or the model must fit them."""
+        for file, group in groupby(segments, lambda segment: segment.file):
+            first = list(islice(group, _SAMPLE if file else 1))
+            if file:
+                self._require_fit(first)
+            yield from chain(first, group)  # noqa: B031
+
+    def _require_fit(self, sample: list[Segment]) -> None:
+        languages = self.of(sample[0])
+        stated = _filled((sample[0].source_lang, sample[0].target_lang), self._given)
+        translations = [segment.translation for segment in sample if segment.translation != segment.source]
+        # A few translations in another language are faults of the job, and get alarms.
+        sides = [segment.source for segment in sample], translations if len(translations) >= _FEW else []
+        for name, texts, language, tag in zip(
+            ("sources", "translations"), sides, languages, stated, strict=True
+        ):
+            if not tag and is_other_language(texts, language):
+                raise UsageError(
+                    f"{sample[0].file}: does not name its languages, and its text does not fit the "
+                    f"{' to '.join(languages)} of the graph or the model: the {name} are not in {language}. "
+                    "Give --source-lang and --target-lang."
+                )
 
     def forget(self) -> None:
         """Call it when the graph has changed."""

@@ -35,7 +35,8 @@ class Scorer:
     """Scores translations against a graph, a glossary, both or neither.
 
     Languages may be left out where the segments name them or the graph holds one pair. A change to the graph,
-    from any process, holds from the next call on.
+    from any process, holds from the next call on. A pair that the graph or the glossary lacks is an error,
+    unless `any_pair`: then the other checks run, and `notes` says so.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class Scorer:
         fast: bool = False,
         settings: Settings | None = None,
         encoding: str | None = None,
+        any_pair: bool = False,
     ) -> None:
         self.settings = Settings().updated(msgspec.structs.asdict(settings)) if settings else Settings()
         self.graph = graph if graph is None or isinstance(graph, Graph) else Graph(Path(graph))
@@ -63,8 +65,11 @@ class Scorer:
             "fast": fast,
             "settings": self.settings,
             "encoding": encoding,
+            "any_pair": any_pair,
         }
-        self.terms = TermDetector(self.graph, self._arguments["glossary"], self._arguments["ner"], encoding)
+        self.terms = TermDetector(
+            self.graph, self._arguments["glossary"], self._arguments["ner"], encoding, any_pair=any_pair
+        )
         detectors = line_up(self.terms, self._arguments["model"], self.settings, fast=fast)
         self.assessor = Assessor(detectors, self.settings.switched_off)
         trained_on = next(filter(None, (detector.trained_on for detector in detectors)), None)
@@ -95,6 +100,11 @@ class Scorer:
         parts["pass_threshold"] = f"{pass_threshold(self.settings, self.model_name):g}"
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
+    @property
+    def notes(self) -> list[str]:
+        """Which of the pairs scored so far the graph or the glossary has no terms for."""
+        return self.terms.notes
+
     def score(self, source: str, translation: str) -> Estimate:
         return next(self.score_all([(source, translation)]))
 
@@ -106,8 +116,8 @@ class Scorer:
     def prepare_all(self, segments: Iterable[SegmentLike]) -> Iterator[Segment]:
         """Each with an id and its languages, and so its key, and with nothing that a worker does not need."""
         self._follow_graph()
-        for number, given in enumerate(segments, 1):
-            segment = as_segment(given, number)
+        given = (as_segment(segment, number) for number, segment in enumerate(segments, 1))
+        for number, segment in enumerate(self.default_languages.checking_fit(given), 1):
             languages = self.default_languages.of(segment)
             self.assessor.prepare(languages)
             where = segment.file, segment.line, number if segment.id is None else segment.id
