@@ -38,7 +38,8 @@ OutputPaths = Annotated[
         "-o",
         "--output",
         metavar="FILE",
-        help="A .jsonl, .csv, .tsv, .xlsx or .html file; - for standard output. Repeatable.",
+        help="A .jsonl, .csv, .tsv, .xlsx, .html, .sarif or JUnit .xml file; - for standard output. "
+        "Repeatable.",
     ),
 ]
 Annotate = Annotated[
@@ -116,7 +117,7 @@ def score(
 
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:
-            results = Outputs(writing, outputs, scorer.terms.known_terms, only, worst)
+            results = Outputs(writing, outputs, scorer.terms.known_terms, only, worst, gate.failing)
             run = score_job(scorer, job, partial(open_workers, jobs, cluster), progress, journal, dismissals)
             for estimate in run:
                 results.add(estimate)

@@ -14,9 +14,11 @@ from qelens.files.delimited import writing_corpus, writing_table
 from qelens.files.output import Deliveries, check_writable, replacing
 from qelens.printable import printable_json
 from qelens.records import Estimate, Verdict
+from qelens.reports.junit import Failing, writing_junit
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
 from qelens.reports.patterns import PatternFinder, Patterns, TermLookup
+from qelens.reports.sarif import writing_sarif
 from qelens.reports.summary import Summary, worst_first
 
 STANDARD_OUTPUT = Path("-")
@@ -47,6 +49,7 @@ class Outputs:
         known_terms: TermLookup,
         only: Verdict | None,
         worst: int | None,
+        failing: Failing,
     ) -> None:
         """`worst` is the number of segments for the terminal's report, or None if there is no such report."""
         self.deliveries = Deliveries()
@@ -57,7 +60,9 @@ class Outputs:
         for path in paths:
             if path not in reports:
                 closing = stack.enter_context(ExitStack())
-                self._rows.append(_Rows(path, closing.enter_context(_row_writer(path, only)), closing))
+                self._rows.append(
+                    _Rows(path, closing.enter_context(_row_writer(path, only, failing)), closing)
+                )
         self._known_terms = known_terms
         self._only = only
         self._worst = worst or 0
@@ -113,12 +118,16 @@ class Outputs:
             write_workbook(path, self._kept, overview)
 
 
-def _row_writer(path: Path, only: Verdict | None) -> AbstractContextManager[_Write]:
+def _row_writer(path: Path, only: Verdict | None, failing: Failing) -> AbstractContextManager[_Write]:
     if path == STANDARD_OUTPUT or path.suffix.lower() == ".jsonl":
         return _json_lines(path)
     if path.suffix.lower() in (".csv", ".tsv"):
         return _table(path, is_corpus=only == "pass" and path.suffix.lower() == ".tsv")
-    raise UsageError(f"-o {path}: the name must end in .jsonl, .csv, .tsv, .xlsx or .html.")
+    if path.name.lower().endswith((".sarif", ".sarif.json")):
+        return writing_sarif(path)
+    if path.suffix.lower() == ".xml":
+        return writing_junit(path, failing)
+    raise UsageError(f"-o {path}: the name must end in .jsonl, .csv, .tsv, .xlsx, .html, .sarif or .xml.")
 
 
 @contextmanager

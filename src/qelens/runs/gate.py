@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 from typing import Literal, Self
 
-from qelens.records import SEVERITIES, Estimate, Severity
+from qelens.records import ALARMS, SEVERITIES, Estimate, Finding, Severity
 from qelens.reports.summary import Summary
 from qelens.reports.terminal import alarm_line
 
@@ -15,8 +15,7 @@ class Gate:
     def __init__(self, fail_under: float | None, fail_on: Severity | Literal["review"] | None) -> None:
         self._fail_under = fail_under
         self._fail_on = fail_on
-        least = "minor" if fail_on == "review" else fail_on
-        self._failing = SEVERITIES[SEVERITIES.index(least) :] if least else ()
+        self._failing = SEVERITIES[SEVERITIES.index(fail_on if fail_on in ALARMS else "minor") :]
         self._alarms = 0
 
     def __enter__(self) -> Self:
@@ -28,12 +27,15 @@ class Gate:
         self._spool.close()
 
     def add(self, estimate: Estimate) -> None:
-        if self._fail_on == "review" and estimate.verdict == "pass":
-            return
-        for finding in estimate.findings:
-            if finding.severity in self._failing:
-                self._alarms += 1
-                self._spool.write(alarm_line(estimate, finding) + "\n")
+        for alarm in self.failing(estimate) if self._fail_on else ():
+            self._alarms += 1
+            self._spool.write(alarm_line(estimate, alarm) + "\n")
+
+    def failing(self, estimate: Estimate) -> list[Finding]:
+        """With no --fail-on, the alarms that would fail `--fail-on review`."""
+        if self._fail_on in ("review", None) and estimate.verdict == "pass":
+            return []
+        return [finding for finding in estimate.findings if finding.severity in self._failing]
 
     def failing_alarms(self) -> Iterator[str]:
         self._spool.seek(0)
