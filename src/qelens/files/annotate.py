@@ -3,34 +3,23 @@
 import gzip
 import hashlib
 import os
-import re
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from qelens.errors import QelensError, UsageError
-from qelens.files.formats import format_of
+from qelens.errors import InputError, QelensError, UsageError
+from qelens.files.formats import PO, format_of
 from qelens.files.jobs import Job
 from qelens.files.output import Deliveries, check_writable, replacing
-from qelens.files.po import po_encoding, read_entries, read_po
 from qelens.files.reading import STANDARD_INPUT, InputFile
-from qelens.files.xliff import placed_segments
-from qelens.files.xliff_comments import Edit, comment_edits
-from qelens.files.xml_stream import NOT_XML, root_name, stream_units
+from qelens.files.xml_stream import NOT_XML
 from qelens.records import Estimate, Languages, Segment, segment_key
 from qelens.text.languages import base_language
 
 # A file's comments, by the languages that it was scored in, then by id and key: either alone may repeat.
 _Comments = dict[Languages, dict[tuple[int | str | None, str], list[str]]]
-_UNICODE_STARTS = {
-    **dict.fromkeys([b"\xff\xfe", b"<\0"], "utf-16-le"),
-    **dict.fromkeys([b"\xfe\xff", b"\0<"], "utf-16-be"),
-    b"\xef\xbb\xbf": "utf-8",
-}
-_PO_COMMENT = re.compile(r"# qelens: (?:msgstr\[\d+\]: )?\w+ \(\w+\):")
 _RECORD_FILE = ".qelens-copies.json"
 
 
@@ -115,13 +104,17 @@ def _digest(content: bytes) -> str:
 
 
 def _takes_comments(file: InputFile) -> bool:
-    return format_of(file) == "po" or (format_of(file) == "xml" and root_name(file) == "xliff")
+    """A file of plain text may start like anything."""
+    try:
+        return format_of(file).takes_comments
+    except InputError:
+        return False
 
 
 def _copy_paths(files: list[InputFile], directory: Path) -> list[Path]:
     """Subfolders are kept, because the files of several languages often share a name."""
     named = (
-        Path("stdin.po" if format_of(file) == "po" else "stdin.xlf")
+        Path("stdin.po" if format_of(file) is PO else "stdin.xlf")
         if str(file.path) == STANDARD_INPUT
         else file.path
         for file in files
@@ -145,64 +138,8 @@ def _comments_on(segment: Segment, comments: _Comments) -> list[str]:
 
 
 def _annotated(file: InputFile, comments: _Comments) -> bytes:
-    with file.open() as stream:
-        original = stream.read()
-    is_po = format_of(file) == "po"
-    declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", original)
-    encoding = po_encoding(file) if is_po else declared[1].decode() if declared else "utf-8"
-    try:
-        codec = _exact_codec(original, encoding)
-        text = original.decode(codec)
-    except (LookupError, UnicodeError) as error:
-        raise file.error(f"cannot be annotated in its encoding, {encoding}. Save it as UTF-8.") from error
-    if not any(comments.values()) and "qelens" not in text:
-        return original
-    # Reading the file again must not count what it passes over twice.
-    counts = file.passed_over.copy()
-    edits = list((_po_edits if is_po else _xliff_edits)(file, text, comments))
-    file.passed_over = counts
-    return b"".join(_spliced(original, text, codec, edits))
-
-
-def _xliff_edits(file: InputFile, text: str, comments: _Comments) -> Iterator[Edit]:
-    segments = list(placed_segments(file, keep=True))
-    commented = [(placed, found) for placed in segments if (found := _comments_on(placed[0], comments))]
-    # A file with nothing left to score may still have old comments.
-    units = [unit for _, unit, _ in segments] or list(
-        stream_units(file, "trans-unit", "unit", long_texts=True, keep=True)
-    )
-    if units:
-        yield from comment_edits(text, units[0].getroottree().getroot(), commented)
-
-
-def _exact_codec(original: bytes, encoding: str) -> str:
-    """One that keeps a byte order mark as a character, and adds none."""
-    return next((codec for start, codec in _UNICODE_STARTS.items() if original.startswith(start)), encoding)
-
-
-def _spliced(original: bytes, text: str, codec: str, edits: list[Edit]) -> Iterator[bytes]:
-    character = byte = 0
-    for start, end, new in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        kept = len(text[character:start].encode(codec))
-        yield original[byte : byte + kept]
-        yield new.encode(codec, "xmlcharrefreplace")
-        character, byte = end, byte + kept + len(text[start:end].encode(codec))
-    yield original[byte:]
-
-
-def _po_edits(file: InputFile, text: str, comments: _Comments) -> Iterator[Edit]:
-    """Translator comments, which editors show and msgmerge keeps."""
-    by_line: dict[int | None, list[str]] = {}
-    for segment in read_po(file):
-        form = str(segment.id).lstrip("0123456789")
-        for comment in _comments_on(segment, comments):
-            by_line.setdefault(segment.line, []).append(f"# qelens: {form and f'msgstr{form}: '}{comment}")
-    ends = list(re.finditer("\r?\n" if "\n" in text else "\r", text))
-    starts = [int(text.startswith("\ufeff")), *(end.end() for end in ends)]
-    for start, end in pairwise([*starts, len(text)]):
-        if _PO_COMMENT.match(text, start):
-            yield Edit(start, end, "")
-    for entry in read_entries(file):
-        start = starts[entry.first_line - 1]
-        for comment in by_line.get(entry.line, ()):
-            yield Edit(start, start, comment + ends[0][0])
+    fresh = file.afresh()
+    if not any(comments.values()) and b"qelens" not in fresh.content().replace(b"\0", b""):
+        return fresh.content()
+    document = format_of(fresh).open(fresh)
+    return document.write(document.comment(partial(_comments_on, comments=comments)))

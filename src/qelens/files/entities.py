@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from qelens.files.formats import format_of
 from qelens.files.output import replacing
 from qelens.files.reading import InputFile
 from qelens.files.rows import read_tables
+from qelens.files.syntax import syntax_of
 
 _TAG = re.compile(r"O|([BIMELSU])[-_](\S+)", re.IGNORECASE)
 _CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".bmes")
@@ -38,7 +38,7 @@ class Sentence(msgspec.Struct, frozen=True):
 
 def read_labelled(file: InputFile) -> list[Sentence]:
     """Every sentence of a training file, checked."""
-    if format_of(file) == "json":
+    if syntax_of(file) == "json":
         sentences = [_sentence(file, line, row, labelled=True) for line, row in _rows(file)]
     else:
         sentences = list(_conll_sentences(file))
@@ -49,7 +49,7 @@ def read_labelled(file: InputFile) -> list[Sentence]:
 
 def read_sentences(file: InputFile) -> Iterator[Sentence | str]:
     """Sentences with any labels that they have, or bare text where the file does not cut it into units."""
-    if format_of(file) == "json":
+    if syntax_of(file) == "json":
         for line, row in _rows(file):
             text = row.get("sentence", row.get("text"))
             is_bare = isinstance(text, str) and not row.get("ner")
@@ -62,9 +62,9 @@ def read_sentences(file: InputFile) -> Iterator[Sentence | str]:
 
 def holds_sentences(file: InputFile) -> bool:
     """False for a job or a memory, which has two languages."""
-    if format_of(file) == "json":
+    if syntax_of(file) == "json":
         return any("sentence" in row or "text" in row for _, row in islice(_rows(file), 1))
-    return format_of(file) == "delimited" and (file.suffix not in (".csv", ".tsv", ".tab") or _is_conll(file))
+    return syntax_of(file) == "delimited" and (file.suffix not in (".csv", ".tsv", ".tab") or _is_conll(file))
 
 
 def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:

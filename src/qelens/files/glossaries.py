@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from qelens.errors import InputError, MissingLanguageError, UsageError
 from qelens.files.delimited import writing_table
 from qelens.files.directions import is_reversed, other_languages
-from qelens.files.formats import format_of
 from qelens.files.glossary_tables import ONE_WAY, Entry, read_table_glossary
 from qelens.files.jobs import existing_file, read_segments, why_nothing
 from qelens.files.output import replacing
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
+from qelens.files.syntax import syntax_of
 from qelens.files.termbases import TERMBASE_ROOTS, read_termbase, write_tbx
 from qelens.files.workbooks import write_sheet
 from qelens.files.xml_stream import root_name
@@ -97,9 +97,9 @@ def glossary_for(
 
 
 def _entries(file: InputFile) -> Iterator[Entry]:
-    if format_of(file) in ("json", "delimited", "workbook"):
+    if syntax_of(file) in ("json", "delimited", "workbook"):
         return read_table_glossary(file)
-    if format_of(file) == "xml" and root_name(file) in TERMBASE_ROOTS:
+    if syntax_of(file) == "xml" and root_name(file) in TERMBASE_ROOTS:
         return read_termbase(file)
     # Term lists are also exchanged as small memories.
     segments = read_segments(file)

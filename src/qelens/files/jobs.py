@@ -8,20 +8,14 @@ from msgspec.structs import replace
 
 from qelens.errors import InputError
 from qelens.files.directions import is_reversed, other_languages
-from qelens.files.formats import JOB_SUFFIXES, format_of
+from qelens.files.formats import FORMATS, Format, format_found, format_named, format_of
 from qelens.files.headings import language_in_path
-from qelens.files.po import read_po
+from qelens.files.pairing import joined_if_keyed, paired
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
-from qelens.files.resources import join_resources
-from qelens.files.table_jobs import read_table_job
-from qelens.files.tmx import read_tmx
-from qelens.files.xliff import read_xliff
-from qelens.files.xml_stream import root_name
+from qelens.files.syntax import refuse_foreign
 from qelens.records import Segment
 
 __all__ = ["Job", "ReadOptions", "open_job", "open_parallel"]
-
-_XML_READERS = {"tmx": read_tmx, "xliff": read_xliff}
 
 
 class Job:
@@ -34,6 +28,7 @@ class Job:
     def __iter__(self) -> Iterator[Segment]:
         for file in self.files:
             file.passed_over.clear()
+            file.missing.clear()
         return self._read()
 
     @property
@@ -111,39 +106,45 @@ def _files_at(path: Path, options: ReadOptions) -> list[InputFile]:
         for found in sorted(path.rglob("*"))
         if found.is_file() and not any(part.startswith((".", "~$")) for part in found.relative_to(path).parts)
     )
-    files = [file for file in visible if file.suffix in JOB_SUFFIXES]
+    files = [file for file in visible if (found := format_found(file)) and found.bilingual]
     if not files:
-        raise InputError(f"{path}: the folder has no file ending in {', '.join(sorted(JOB_SUFFIXES))}.")
+        endings = sorted(name[1:] for known in FORMATS if known.bilingual for name in known.names)
+        raise InputError(f"{path}: the folder has no file ending in {', '.join(endings)}.")
     return files
 
 
 def read_segments(file: InputFile) -> Iterator[Segment]:
-    match format_of(file):
-        case "po":
-            return read_po(file)
-        case "xml":
-            root = root_name(file)
-            if root in _XML_READERS:
-                return _XML_READERS[root](file)
-            advice = "Give it with -s and -t." if root == "resources" else "Give TMX or XLIFF."
-            raise file.error(f"is not a job or a memory: its root element is <{root}>. {advice}")
-        case _:
-            return read_table_job(file)
+    return joined_if_keyed(file, format_of(file))
 
 
 def _read_parallel(sources: InputFile, translations: InputFile) -> Iterator[Segment]:
-    # A line of prose may start like JSON or XML, so only the name says that a file is not plain text.
-    resources = any(file.suffix in (".json", ".arb", ".xml") for file in (sources, translations))
-    for file in sources, translations:
-        if file.suffix in JOB_SUFFIXES - {".csv", ".tsv"}:
-            raise file.error("holds both languages. Give it alone, without -s and -t.")
-    segments = (join_resources if resources else _parallel_lines)(sources, translations)
-    named = [language_in_path(file.path) for file in (sources, translations)]
+    files = sources, translations
+    formats = [_format_in_pair(file) for file in files]
+    resources = any(formats)
+    if formats[0] and formats[1]:
+        segments = paired(sources, formats[0], translations, formats[1])
+    elif resources:
+        keyed, plain = files if formats[0] else files[::-1]
+        raise plain.error(f"is plain text by its name, so it has no keys to pair with those of {keyed.name}.")
+    else:
+        segments = _parallel_lines(*files)
+    named = [file.language or language_in_path(file.path) for file in files]
     if named[0] == named[1] or (not resources and not all(named)):
         named = [None, None]
     source_lang, target_lang = sources.options.languages
+    tags = {"source_lang": source_lang or named[0], "target_lang": target_lang or named[1]}
+    translations.missing[:] = [replace(segment, **tags) for segment in translations.missing]
     for segment in segments:
-        yield replace(segment, source_lang=source_lang or named[0], target_lang=target_lang or named[1])
+        yield replace(segment, **tags)
+
+
+def _format_in_pair(file: InputFile) -> Format | None:
+    """None for plain text. A line of prose may start like JSON or XML, so only the name says otherwise."""
+    named = format_named(file.path)
+    if named and named.root:
+        return format_of(file)
+    refuse_foreign(file)
+    return None if file.suffix in (".csv", ".tsv") else named
 
 
 def _selected(file: InputFile, segments: Iterator[Segment]) -> Iterator[Segment]:

@@ -1,5 +1,6 @@
 """What every reader starts from: the user's options, and one file as bytes or as lines of text."""
 
+import codecs
 import gzip
 import io
 import shutil
@@ -19,17 +20,25 @@ from msgspec import Struct
 
 from qelens.errors import InputError, place
 from qelens.files.encodings import detect_encoding
-from qelens.records import Languages
+from qelens.records import Languages, Segment
 from qelens.text.languages import normalise_tag
 
 STANDARD_INPUT = "-"
 NO_TRANSLATION = "with no translation yet"
+NOT_TRANSLATABLE = "not to be translated"
 # Workbooks, PO files and resources are read whole.
 MAX_WHOLE_FILE = 10**9
 MAX_LINE = 50_000_000
 _HEAD_BYTES = 1 << 20
 _BLOCK = 1 << 16
 _SAMPLE_LINES = 20
+_MARKED_CODECS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):
@@ -42,6 +51,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     fallback_languages: Languages | None = None
     skip_approved: bool = False
     skip_fuzzy: bool = False
+    # Keep what has no translation yet in each file's `missing`, besides counting it.
+    list_missing: bool = False
 
     @property
     def languages(self) -> tuple[str | None, str | None]:
@@ -57,13 +68,32 @@ DEFAULT_OPTIONS = ReadOptions()
 class InputFile:
     """One file, gzipped or not, and what its reader has to report about it."""
 
-    def __init__(self, path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> None:
+    def __init__(
+        self, path: Path | str, options: ReadOptions = DEFAULT_OPTIONS, content: bytes | None = None
+    ) -> None:
+        """With `content`, `path` is only a name."""
+        self._content = content
         self.path = Path(path)
         self.name = "<stdin>" if str(path) == STANDARD_INPUT else str(path)
         self.suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
         self.options = options
         self.passed_over: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.missing: list[Segment] = []
+        # A monolingual file's language, once its reader has found it stated.
+        self.language: str | None = None
+
+    def lacks(self, segment: Segment) -> None:
+        """Report a unit, a key or a plural form that has no translation yet."""
+        self.passed_over[NO_TRANSLATION] += 1
+        if self.options.list_missing:
+            self.missing.append(segment)
+
+    def afresh(self, content: bytes | None = None) -> "InputFile":
+        """The same file, or other content under its name, to read without adding to this one's counts."""
+        copy = InputFile(self.path, self.options, self.content() if content is None else content)
+        copy.name = self.name
+        return copy
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(f"{place(self.name, line)}: {problem}")
@@ -74,6 +104,9 @@ class InputFile:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        if self._content is not None:
+            yield io.BytesIO(self._content)
+            return
         try:
             with self._regular_file.open("rb") as raw:
                 if raw.peek(2)[:2] != b"\x1f\x8b":
@@ -90,6 +123,27 @@ class InputFile:
     def head(self) -> bytes:
         with self.open() as stream:
             return stream.read(_HEAD_BYTES)
+
+    def content(self) -> bytes:
+        """All of it, unpacked."""
+        if self._content is not None:
+            return self._content
+        self.refuse_if_too_big()
+        with self.open() as stream:
+            return stream.read()
+
+    def text(self, encoding: str) -> str:
+        """All of it, with its own line ends and no byte order mark."""
+        with self._decoding(encoding):
+            return self.content().decode(self.exact_codec(encoding)).removeprefix("\ufeff")
+
+    def exact_codec(self, encoding: str) -> str:
+        """One that keeps a byte order mark as a character, and adds none."""
+        marked = (codec for mark, codec in _MARKED_CODECS.items() if self.head.startswith(mark))
+        name = codecs.lookup(encoding).name
+        return next(
+            marked, {"utf-16": "utf-16-le", "utf-32": "utf-32-le", "utf-8-sig": "utf-8"}.get(name, name)
+        )
 
     def refuse_if_too_big(self, unpacked_size: int = 0) -> None:
         with self.open() as stream:
@@ -115,15 +169,23 @@ class InputFile:
         """Decoded lines with their ends. A lone CR ends one if `any_line_end`, or if nothing else does."""
         encoding = encoding or self.encoding()
         newline = None if any_line_end or b"\n" not in self.head else "\n"
+        with (
+            self._decoding(encoding),
+            self.open() as stream,
+            io.TextIOWrapper(stream, encoding, newline=newline) as text,
+        ):
+            # In blocks, because asking a gzip stream for each line is slow.
+            block = text.readline(MAX_LINE).removeprefix("\ufeff")
+            while block:
+                if len(block) >= MAX_LINE:
+                    raise self.error(f"has a line past the limit of {MAX_LINE:,} characters. Split it.")
+                yield from io.StringIO(block)
+                block = text.read(_BLOCK) + text.readline(MAX_LINE)
+
+    @contextmanager
+    def _decoding(self, encoding: str) -> Iterator[None]:
         try:
-            with self.open() as stream, io.TextIOWrapper(stream, encoding, newline=newline) as text:
-                # In blocks, because asking a gzip stream for each line is slow.
-                block = text.readline(MAX_LINE).removeprefix("\ufeff")
-                while block:
-                    if len(block) >= MAX_LINE:
-                        raise self.error(f"has a line past the limit of {MAX_LINE:,} characters. Split it.")
-                    yield from io.StringIO(block)
-                    block = text.read(_BLOCK) + text.readline(MAX_LINE)
+            yield
         except LookupError as error:
             raise self.error(f"{encoding!r} is not an encoding. Give one such as utf-8 or cp1252.") from error
         except UnicodeError as error:

@@ -8,8 +8,8 @@ from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from qelens.files.delimited import Cells, HeaderTest, is_corpus, read_delimited, unguard_formula
-from qelens.files.formats import ascii_start, format_of
 from qelens.files.reading import InputFile
+from qelens.files.syntax import ascii_start, syntax_of
 from qelens.files.workbooks import read_sheets
 
 Row = tuple[int, dict[str, Any]]
@@ -48,7 +48,7 @@ def read_tables(
     header, unless `header_optional`: then the columns are numbered.
     """
     sheets: Iterable[tuple[str | None, Iterator[Cells]]]
-    match format_of(file):
+    match syntax_of(file):
         case "json":
             rows = _json_rows(file)
             if first := next(rows, None):

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from qelens.files.directions import as_asked, choose_languages
-from qelens.files.inline_codes import texts_with_codes
+from qelens.files.formats.document import Document, Edit, Slot, text_document
+from qelens.files.formats.inline_codes import pieces_with_codes, texts_with_codes
+from qelens.files.formats.xml_edits import XmlText, xml_encoding
 from qelens.files.reading import InputFile
 from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import Languages, Segment
@@ -14,11 +17,33 @@ _VARIANT_LANGUAGE = re.compile(rb"""tuv\s[^<>]*?lang\s*=\s*["']([\w -]+)["']""")
 _CHUNK = 1 << 22
 
 
-def read_tmx(file: InputFile) -> Iterator[Segment]:
+def read(file: InputFile) -> Iterator[Segment]:
+    return (segment for segment, _, _ in _units(file))
+
+
+def open_document(file: InputFile) -> Document:
+    def slots(text: str) -> Iterator[Slot]:
+        units = list(_units(file, keep=True))
+        xml = XmlText(text, units[0][1]) if units else None
+        return (
+            Slot(segment, partial(_translate, xml, source, target))
+            for segment, source, target in units
+            if xml
+        )
+
+    return text_document(file, xml_encoding(file), slots, is_xml=True)
+
+
+def _translate(xml: XmlText, source: Element, target: Element, new: str) -> list[Edit]:
+    source_pieces, pieces = pieces_with_codes(source, target)
+    return xml.retext(target, new, pieces, source_pieces)
+
+
+def _units(file: InputFile, *, keep: bool = False) -> Iterator[tuple[Segment, Element, Element]]:
     declared_source: str | None = None
     languages: Languages | None = None
     number = 0
-    for unit in stream_units(file, "header", "tu"):
+    for unit in stream_units(file, "header", "tu", keep=keep):
         if not number and name_of(unit) == "header":
             declared_source = parse_tag(unit.get("srclang", ""))
             continue
@@ -33,7 +58,8 @@ def read_tmx(file: InputFile) -> Iterator[Segment]:
         source, target = variants[languages[0]], variants[languages[1]]
         texts = texts_with_codes(source, target)
         key = unit.get("tuid") or number
-        yield Segment(*texts, file.name, line_of(target), key, "translated", source_lang, target_lang)
+        segment = Segment(*texts, file.name, line_of(target), key, "translated", source_lang, target_lang)
+        yield segment, source, target
 
 
 def _variants(file: InputFile, unit: Element, languages: Languages) -> dict[str, Element]:

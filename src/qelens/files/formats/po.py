@@ -3,10 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
 
-from qelens.files.formats import ascii_start
+from qelens.files.formats.document import (
+    CommentsOn,
+    Document,
+    Edit,
+    Lines,
+    Slot,
+    Unwritable,
+    line_end_of,
+    text_document,
+)
 from qelens.files.headings import language_in_path, language_of
-from qelens.files.reading import NO_TRANSLATION, InputFile
+from qelens.files.reading import InputFile
+from qelens.files.syntax import ascii_start
 from qelens.records import NO_CONTEXT, Context, Segment, State
 from qelens.text.languages import base_language, parse_tag
 from qelens.text.markup import find_markup
@@ -14,6 +26,9 @@ from qelens.text.markup import find_markup
 _LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{1,2})+)|\\(.)")
 _ESCAPED = dict(zip('ntrabfv"\\', '\n\t\r\a\b\f\v"\\', strict=True))
+_ESCAPES = str.maketrans({character: f"\\{letter}" for letter, character in _ESCAPED.items()})
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_OWN_COMMENT = re.compile(r"# qelens: (?:msgstr\[\d+\]: )?\w+ \(\w+\):")
 _SCRIPT_MODIFIERS = {"latin": "-Latn", "cyrillic": "-Cyrl"}
 
 
@@ -29,7 +44,65 @@ class Entry:
     strings: dict[str, list[str]] = field(default_factory=dict)
 
 
-def read_po(file: InputFile) -> Iterator[Segment]:
+def read(file: InputFile) -> Iterator[Segment]:
+    for segment, _, _ in _forms(file):
+        if segment.translation:
+            yield segment
+        else:
+            file.lacks(segment)
+
+
+def open_document(file: InputFile) -> Document:
+    encoding = po_encoding(file)
+    text = file.text(encoding)
+    # As `InputFile.lines` counts them.
+    starts = [0, *(end.end() for end in re.finditer("\n", text))] if "\n" in text else Lines(text).starts
+    forms = list(_forms(file))
+    slots = [
+        Slot(
+            segment,
+            partial(_translate, text, starts[entry.line - 1], keyword),
+            partial(_mark, text, starts, entry),
+        )
+        for segment, entry, keyword in forms
+    ]
+
+    def comment(comments_on: CommentsOn) -> Iterator[Edit]:
+        """Translator comments, which editors show and msgmerge keeps."""
+        for start, end in pairwise([*starts, len(text)]):
+            if _OWN_COMMENT.match(text, start):
+                yield Edit(start, end, "")
+        line_end = line_end_of(text)
+        for segment, entry, keyword in forms:
+            start, form = starts[entry.first_line - 1], "" if keyword == "msgstr" else f"{keyword}: "
+            yield from (
+                Edit(start, start, f"# qelens: {form}{said}{line_end}") for said in comments_on(segment)
+            )
+
+    return text_document(file, encoding, lambda _: slots)._replace(comment=comment)
+
+
+def _translate(text: str, start: int, keyword: str, new: str) -> list[Edit]:
+    if "\0" in new or "\4" in new:
+        raise Unwritable("gettext keeps the characters U+0000 and U+0004 for itself")
+    strings = re.compile(rf"(?<![^\r\n])[ \t]*{re.escape(keyword)}\s*({_STRING}(?:\s*{_STRING})*)")
+    old = next(strings.finditer(text, start))
+    lines = re.findall(r"[^\n]*\n|[^\n]+", new)
+    # gettext's own layout: a text of several lines starts with an empty string.
+    quoted = (f'"{line.translate(_ESCAPES)}"' for line in (lines if len(lines) == 1 else ["", *lines]))
+    return [Edit(*old.span(1), line_end_of(text).join(quoted))]
+
+
+def _mark(text: str, starts: list[int], entry: Entry, _: State) -> list[Edit]:
+    """PO knows only fuzzy and not fuzzy."""
+    fuzzy = re.compile(r"(?<![^\r\n])#,[ \t]*fuzzy[ \t]*(?:\r\n?|\n)|,[ \t]*fuzzy\b")
+    lines = pairwise(starts[entry.first_line - 1 : entry.line])
+    flags = (fuzzy.search(text, start, end) for start, end in lines if text.startswith("#,", start))
+    return [Edit(*flag.span(), "") for flag in flags if flag]
+
+
+def _forms(file: InputFile) -> Iterator[tuple[Segment, Entry, str]]:
+    """Each msgstr, with its entry and its keyword."""
     file.refuse_if_too_big()
     languages = _languages(file, "")
     number = 0
@@ -44,13 +117,10 @@ def read_po(file: InputFile) -> Iterator[Segment]:
         for keyword, translation in strings.items():
             if not keyword.startswith("msgstr"):
                 continue
-            if not translation:
-                file.passed_over[NO_TRANSLATION] += 1
-                continue
             form = keyword.removeprefix("msgstr")
             source = _source_of_form(strings, keyword) if form else strings["msgid"]
             where = file.name, entry.line, f"{number}{form}" if form else number
-            yield Segment(source, translation, *where, state, *languages, None, context)
+            yield Segment(source, translation, *where, state, *languages, None, context), entry, keyword
 
 
 def po_encoding(file: InputFile) -> str:
@@ -131,6 +201,8 @@ def _source_of_form(strings: dict[str, str], keyword: str) -> str:
     singular, plural = strings["msgid"], strings.get("msgid_plural", strings["msgid"])
     first = keyword == "msgstr[0]" and "msgstr[1]" in strings
     usual, other = (singular, plural) if first else (plural, singular)
+    if not strings[keyword]:
+        return usual
     codes = [len(find_markup(text)) for text in (strings[keyword], usual, other)]
     return other if codes[1] != codes[0] == codes[2] else usual
 

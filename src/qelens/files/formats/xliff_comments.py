@@ -1,51 +1,39 @@
 """Where each dialect of XLIFF keeps a comment, as edits to the text of the document."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import count
-from typing import NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 from xml.sax.saxutils import escape
 
-from lxml import etree
-
-from qelens.files.xliff import SDL, Placed, children
+from qelens.files.formats.document import Edit
+from qelens.files.formats.xliff_units import MEMOQ, SDL, Part, children, prefix_for
+from qelens.files.formats.xml_edits import XmlText, prefix_of
 from qelens.files.xml_stream import Element, name_of
 
-_MEMOQ = "{MQXliff}"
-_MARKUP = re.compile(
-    r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<(?P<kind>[/!]?)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""",
-    re.DOTALL,
-)
 # Each dialect's element for a comment, and the attribute that names its author.
 _SIGNATURES = {"note": ("from", "category"), "comment": ("creatoruser",), "Comment": ("user",)}
 # These must not be left empty.
 _HOLDERS = ("notes", "comments", "Comments", "cmt-def", "cmt-defs", "doc-info")
 
 
-class Edit(NamedTuple):
-    """New text for `start:end`."""
-
-    start: int
-    end: int
-    text: str
-
-
-def comment_edits(text: str, root: Element, commented: list[tuple[Placed, list[str]]]) -> list[Edit]:
+def comment_edits(text: XmlText, commented: list[tuple[Part, list[str]]]) -> list[Edit]:
     """Make these qelens's only comments. One that is there already stays as it is, with its date."""
-    document = _Document(text, root)
+    document, root = _Document(text), text.root
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     stale = set(_own_comments(root))
     definitions = {definition.get("id"): definition for definition in root.iter(f"{SDL}cmt-def")}
     taken = set(definitions)
     notes: dict[Element, list[str]] = {}
     new_definitions = []
-    for (segment, unit, target), comments in commented:
+    for part, comments in commented:
+        unit, target = part.unit, part.target
+        if target is None:
+            continue
         if unit.find(f"{SDL}seg-defs") is not None and name_of(target) == "mrk":
             homes = [definitions[key] for mark in target.iter() if (key := _cited(mark)) in definitions]
         else:
-            where = "" if segment.id == unit.get("id") else f"[{segment.id}] "
+            where = "" if part.segment.id == unit.get("id") else f"[{part.segment.id}] "
             homes, comments = [unit], [where + comment for comment in comments]
         there = {comment.text: comment for home in homes for comment in _own_comments(home)}
         stale -= {there[comment] for comment in comments if comment in there}
@@ -82,70 +70,29 @@ def _remove(document: "_Document", comments: set[Element]) -> None:
         removed |= latest
     for element in removed:
         if element.getparent() not in removed:
-            document.remove(element)
+            document.edits += document.text.remove(element)
     undefined = {element.get("id") for element in removed if element.tag == f"{SDL}cmt-def"}
     for mark in document.root.iter("{*}mrk"):
         if _cited(mark) in undefined:
-            document.unwrap(mark)
+            document.edits += document.text.unwrap(mark)
 
 
 class _Document:
-    """Ties each element to the place of its tags in the text."""
+    """Gathers the edits, and knows which elements they give content to."""
 
-    def __init__(self, text: str, root: Element) -> None:
-        self.root = root
+    def __init__(self, text: XmlText) -> None:
+        self.text = text
+        self.root = text.root
         self.edits: list[Edit] = []
-        # The elements that have gained content.
         self.filled: set[Element] = set()
-        self._tags: dict[Element, list[re.Match[str]]] = {}
-        elements, open_tags = root.iter(etree.Element), []
-        for tag in _MARKUP.finditer(text):
-            if tag["kind"] == "":
-                tags = self._tags[next(elements)] = [tag]
-                if not tag[0].endswith("/>"):
-                    open_tags.append(tags)
-            elif tag["kind"] == "/":
-                open_tags.pop().append(tag)
-
-    def before(self, element: Element, new: str) -> None:
-        self._at(self._tags[element][0].start(), new)
-
-    def after(self, element: Element, new: str) -> None:
-        self._at(self._tags[element][-1].end(), new)
 
     def inside(self, element: Element, *, first: str = "", last: str = "") -> None:
         self.filled.add(element)
-        opening, *closing = self._tags[element]
-        if closing:
-            self._at(opening.end(), first)
-            self._at(closing[0].start(), last)
-        else:
-            content = f">{first}{last}</{_prefix(element)}{name_of(element)}>"
-            self.edits.append(Edit(opening.end() - 2, opening.end(), content))
-
-    def remove(self, element: Element) -> None:
-        tags = self._tags[element]
-        self.edits.append(Edit(tags[0].start(), tags[-1].end(), ""))
-
-    def unwrap(self, element: Element) -> None:
-        self.edits += [Edit(*tag.span(), "") for tag in self._tags[element]]
-
-    def _at(self, position: int, new: str) -> None:
-        self.edits.append(Edit(position, position, new))
-
-
-def _prefix(element: Element) -> str:
-    return f"{element.prefix}:" if element.prefix else ""
-
-
-def _prefix_for(namespace: str, element: Element) -> str | None:
-    return next(
-        (f"{name}:" for name, uri in element.nsmap.items() if name and f"{{{uri}}}" == namespace), None
-    )
+        self.edits += self.text.inside(element, first=first, last=last)
 
 
 def _add_notes(document: _Document, unit: Element, comments: list[str], now: str) -> None:
-    own = _prefix(unit)
+    own = prefix_of(unit)
     if name_of(unit) == "unit":
         notes = "".join(
             f'<{own}note category="qelens" appliesTo="target">{text}</{own}note>' for text in comments
@@ -155,14 +102,14 @@ def _add_notes(document: _Document, unit: Element, comments: list[str], now: str
         else:
             # The schema puts notes after any extension, and before the unit's content.
             content = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
-            document.before(content, f"<{own}notes>{notes}</{own}notes>")
-    elif mq := _prefix_for(_MEMOQ, unit):
+            document.edits += document.text.before(content, f"<{own}notes>{notes}</{own}notes>")
+    elif mq := prefix_for(MEMOQ, unit):
         notes = "".join(
             f'<{mq}comment id="{uuid5(NAMESPACE_OID, str(unit.items()) + text)}" creatoruser="qelens" '
             f'time="{now}" deleted="false" category="0" appliesto="Row" origin="User">{text}</{mq}comment>'
             for text in comments
         )
-        if (holder := unit.find(f"{_MEMOQ}comments")) is not None:
+        if (holder := unit.find(f"{MEMOQ}comments")) is not None:
             document.inside(holder, last=notes)
         else:
             document.inside(unit, last=f"<{mq}comments>{notes}</{mq}comments>")
@@ -170,7 +117,7 @@ def _add_notes(document: _Document, unit: Element, comments: list[str], now: str
         notes = "".join(
             f'<{own}note from="qelens" annotates="target">{text}</{own}note>' for text in comments
         )
-        document.after(target, notes)
+        document.edits += document.text.after(target, notes)
 
 
 def _unused_id(comments: list[str], taken: set[str | None]) -> str:
@@ -183,7 +130,7 @@ def _mark_for_trados(
     document: _Document, target: Element, comments: list[str], comment_id: str, now: str
 ) -> str:
     """Trados marks the commented text, and defines the comment at the top of the file."""
-    own, sdl = _prefix(target), _prefix_for(SDL, target)
+    own, sdl = prefix_of(target), prefix_for(SDL, target)
     reference = f'{sdl}cid="{comment_id}"' if sdl else f'xmlns:sdl="{SDL[1:-1]}" sdl:cid="{comment_id}"'
     document.inside(target, first=f'<{own}mrk mtype="x-sdl-comment" {reference}>', last=f"</{own}mrk>")
     texts = "".join(

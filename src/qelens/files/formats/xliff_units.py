@@ -1,16 +1,19 @@
-"""XLIFF 1.2 and 2.x, with the states and locks that Trados, memoQ and Phrase add to it."""
+"""The segments of XLIFF 1.2 and 2.x, with the states and locks that Trados, memoQ and Phrase add to it."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-from qelens.files.inline_codes import has_text, is_code, texts_with_codes
-from qelens.files.reading import NO_TRANSLATION, InputFile
+from qelens.files.formats.inline_codes import has_text, is_code, texts_with_codes
+from qelens.files.reading import NO_TRANSLATION, NOT_TRANSLATABLE, InputFile
 from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import NO_CONTEXT, Context, Segment, State
 from qelens.text.languages import parse_tag
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MEMOQ = "{MQXliff}"
+PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 _SIZES = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
 
 _NOT_STARTED = {"new", "needs-translation", "initial", "NotStarted", "Unspecified"}
@@ -24,17 +27,20 @@ _APPROVED = {
 }
 
 
-# A segment, the unit that holds it, and the element that holds its translation.
-Placed = tuple[Segment, Element, Element]
+class Part(NamedTuple):
+    segment: Segment
+    unit: Element
+    source: Element
+    target: Element | None
+    # Why it is not part of a job, in words that read well after a number.
+    left_out: str | None
+
+
 # An id, the source, the target, the tool's own word for its state, and any reason to leave it out.
 _Part = tuple[str | None, Element, Element | None, str, str | None]
 
 
-def read_xliff(file: InputFile) -> Iterator[Segment]:
-    return (segment for segment, _, _ in placed_segments(file))
-
-
-def placed_segments(file: InputFile, *, keep: bool = False) -> Iterator[Placed]:
+def parts_of(file: InputFile, *, keep: bool = False) -> Iterator[Part]:
     """`keep` leaves the whole document in memory."""
     group = source_lang = target_lang = translate = None
     number, counts_characters = 0, False
@@ -60,22 +66,30 @@ def placed_segments(file: InputFile, *, keep: bool = False) -> Iterator[Placed]:
         parts = list(read_parts(file, unit, translatable=unit.get("translate", translate) != "no"))
         context = _context(unit, len(parts), counts_characters=counts_characters)
         for key, source, target, status, left_out in parts:
-            if left_out or not (has_text(source) or (target is not None and has_text(target))):
-                file.passed_over[left_out or "with no source text"] += 1
-            elif target is None or (status in _NOT_STARTED and not has_text(target)):
-                file.passed_over[NO_TRANSLATION] += 1
-            else:
-                segment = Segment(
-                    *texts_with_codes(source, target),
-                    file.name,
-                    line_of(target),
-                    key or number,
-                    _state(status),
-                    source_lang or parse_tag(source.get(XML_LANG, "")),
-                    target_lang or parse_tag(target.get(XML_LANG, "")),
-                    context=context,
-                )
-                yield segment, unit, target
+            if not (left_out or has_text(source) or (target is not None and has_text(target))):
+                left_out = "with no source text"
+            elif not left_out and (target is None or (status in _NOT_STARTED and not has_text(target))):
+                left_out = NO_TRANSLATION
+            shown = source if target is None else target
+            source_text, translation = texts_with_codes(source, shown)
+            segment = Segment(
+                source_text,
+                "" if target is None else translation,
+                file.name,
+                line_of(shown),
+                key or number,
+                _state(status),
+                source_lang or parse_tag(source.get(XML_LANG, "")),
+                target_lang or (None if target is None else parse_tag(target.get(XML_LANG, ""))),
+                context=context,
+            )
+            yield Part(segment, unit, source, target, left_out)
+
+
+def prefix_for(namespace: str, element: Element) -> str | None:
+    return next(
+        (f"{name}:" for name, uri in element.nsmap.items() if name and f"{{{uri}}}" == namespace), None
+    )
 
 
 def children(parent: Element) -> dict[str, Element]:
@@ -120,10 +134,12 @@ def _parts_1(file: InputFile, unit: Element, *, translatable: bool) -> Iterator[
     inside = children(unit)
     source, target = _source_of(file, unit, inside), inside.get("target")
     attributes = {str(name).rpartition("}")[2]: str(value) for name, value in unit.items()}
-    left_out = None if translatable else "not to be translated"
+    left_out = None if translatable else NOT_TRANSLATABLE
     if attributes.get("locked") in ("locked", "true", "yes"):
         left_out = "locked"
     status = attributes.get("status") or ("" if target is None else target.get("state", ""))
+    if attributes.get("confirmed") == "0":
+        status = "new"
     status = "final" if attributes.get("approved") == "yes" else status
     sources = _marked_segments(inside.get("seg-source"))
     targets = sources and _marked_segments(target)
@@ -163,10 +179,13 @@ def _parts_2(file: InputFile, unit: Element, *, translatable: bool) -> Iterator[
         if name_of(holder) == "segment":
             number += 1
             key = f"{unit.get('id')}/{holder.get('id', number)}" if several else unit.get("id")
-            left_out = "not to be translated" if settings and not any(settings) else None
+            left_out = NOT_TRANSLATABLE if settings and not any(settings) else None
             if holder.get("subState", "").endswith(":locked"):
                 left_out = "locked"
-            yield key, source, inside.get("target"), holder.get("state", ""), left_out
+            target = inside.get("target")
+            # The default state is `initial`, but many tools never state one, even of finished work.
+            begun = target is not None and has_text(target)
+            yield key, source, target, holder.get("state", "" if begun else "initial"), left_out
 
 
 def _translate_settings(element: Element, translate: dict[str | None, bool]) -> Iterator[bool]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
+from qelens.files.formats.xml_edits import Code
 from qelens.files.xml_stream import Element, name_of
 
 _WRAPPING = ("g", "pc")
@@ -18,15 +19,23 @@ _Numbers = defaultdict[Hashable, list[int]]
 def texts_with_codes(source: Element, target: Element) -> tuple[str, str]:
     if not len(source) and not len(target):
         return source.text or "", target.text or ""
+    source_pieces, target_pieces = pieces_with_codes(source, target)
+    return "".join(source_pieces), "".join(target_pieces)
+
+
+def pieces_with_codes(source: Element, target: Element | None) -> tuple[list[str], list[str]]:
+    """Runs of text, and a `Code` for each piece of markup."""
     numbers: _Numbers = defaultdict(list)
-    source_side, target_side = _Side(numbers, is_source=True), _Side(numbers, is_source=False)
-    return "".join(source_side.pieces(source)), "".join(target_side.pieces(target))
+    source_pieces = list(_Side(numbers, is_source=True).pieces(source))
+    return source_pieces, [] if target is None else list(_Side(numbers, is_source=False).pieces(target))
 
 
 def has_text(element: Element) -> bool:
     """Whether there is anything to translate besides codes and space."""
     return bool((element.text or "").strip()) or any(
-        (child.tail or "").strip() or (not is_code(child) and has_text(child)) for child in element
+        (child.tail or "").strip()
+        or (not is_code(child) and not _is_tracked_deletion(child) and has_text(child))
+        for child in element
     )
 
 
@@ -51,22 +60,27 @@ class _Side:
     def _child_pieces(self, child: Element, name: str) -> Iterator[str]:
         if name in _WRAPPING:
             number = self._number("opening", child.get("id"), "")
-            yield f"<g{number}>"
+            yield Code.of(f"<g{number}>", child, "start")
             yield from self.pieces(child)
-            yield f"</g{number}>"
+            yield Code.of(f"</g{number}>", child, "end")
         elif name in _OPENING:
             number = self._open[_pairing(child)] = self._number_of("opening", child)
-            yield f"<g{number}>"
+            yield Code.of(f"<g{number}>", child)
         elif name in _CLOSING:
-            yield f"</g{self._open.pop(_pairing(child), None) or self._number_of('closing', child)}>"
+            number = self._open.pop(_pairing(child), 0) or self._number_of("closing", child)
+            yield Code.of(f"</g{number}>", child)
         elif name in _STANDALONE:
-            yield f"<x{self._number_of('standalone', child)}/>"
+            yield Code.of(f"<x{self._number_of('standalone', child)}/>", child)
         elif name == "cp":
             # Stands for a character that XML cannot hold.
             code = child.get("hex", "")
-            yield chr(int(code, 16)) if re.fullmatch("0*[0-9A-Fa-f]{1,3}", code) else "\ufffd"
-        elif not _is_tracked_deletion(child):
+            yield Code.of(chr(int(code, 16)) if re.fullmatch("0*[0-9A-Fa-f]{1,3}", code) else "\ufffd", child)
+        elif _is_tracked_deletion(child) or not (child.text or len(child)):
+            yield Code.of("", child)
+        else:
+            yield Code.of("", child, "start")
             yield from self.pieces(child)
+            yield Code.of("", child, "end")
 
     def _number_of(self, kind: str, code: Element) -> int:
         return self._number(kind, code.get("id") or code.get("x") or code.get("startRef"), code.text or "")
@@ -91,4 +105,7 @@ def _pairing(code: Element) -> str | None:
 
 
 def _is_tracked_deletion(mark: Element) -> bool:
-    return mark.get("mtype") == "x-sdl-deleted" or mark.get("{MQXliff}tctype") == "del"
+    return (
+        mark.get("mtype") in ("x-sdl-deleted", "x-sdl-feedback-deleted")
+        or mark.get("{MQXliff}tctype") == "del"
+    )

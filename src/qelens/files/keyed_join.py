@@ -1,0 +1,150 @@
+"""Which source text goes with each key of a translation, and which keys it lacks."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from babel import Locale, UnknownLocaleError
+from msgspec.structs import replace
+
+from qelens.files.formats.document import Message
+from qelens.files.reading import InputFile
+from qelens.records import Context, Plural, Segment
+from qelens.text.languages import base_language
+
+_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+_ENDINGS = ("]", *_CATEGORIES)
+_VARIANT = re.compile(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(_CATEGORIES)})()")
+
+
+class _Variant(NamedTuple):
+    """A key such as `files[few]` or `files_few`, in its parts."""
+
+    message: str
+    opening: str
+    name: str
+    closing: str
+
+    @property
+    def is_ordinal(self) -> bool:
+        return self.message.endswith("_ordinal")
+
+    def key_of(self, name: str) -> str:
+        return f"{self.message}{self.opening}{name}{self.closing}"
+
+
+class _Keys:
+    """One file's messages. Where a key is repeated, programs take the last."""
+
+    def __init__(self, messages: list[Message]) -> None:
+        self.messages = {message.key: message for message in messages}
+        # The names of each message's variants, and the one that stands for them all.
+        self.variants: dict[str, list[str]] = {}
+        self.general: dict[str, Message] = {}
+        for message in self.messages.values():
+            for depth, variant in enumerate(_variants(message.key)):
+                self.variants.setdefault(variant.message, []).append(variant.name)
+                if message.is_default or (variant.name == "other" and not depth):
+                    self.general[variant.message] = message
+
+    def standing_for(self, key: str) -> Message | None:
+        return self.general.get(key) or self.messages.get(key)
+
+
+def join(
+    originals: list[Message], translated: list[Message], file: InputFile, language: str
+) -> list[Segment]:
+    sources, translations = _Keys(originals), _Keys(translated)
+    file.passed_over.update(["whose key comes again later"] * (len(translated) - len(translations.messages)))
+    segments = []
+    for key, message in translations.messages.items():
+        source = sources.messages.get(key) or _nearest(key, sources, translations)
+        if left_out := message.left_out or (source and source.left_out):
+            file.passed_over[left_out] += 1
+        elif source is None:
+            file.passed_over["whose key the source lacks"] += 1
+        else:
+            context = _context(source.context, message.context, _plural(key, sources, translations))
+            where = file.name, message.line, key
+            segments.append(Segment(source.text, message.text, *where, message.state, context=context))
+    for key, source in sources.messages.items():
+        if not source.left_out:
+            for lacking in _lacking(source, sources, translations, language):
+                file.lacks(Segment(source.text, "", file.name, None, lacking, context=source.context))
+        elif key not in translations.messages:
+            file.passed_over[source.left_out] += 1
+    return segments
+
+
+@cache
+def plural_categories(language: str, *, ordinal: bool = False) -> list[str]:
+    """Those of CLDR that everyday whole numbers fall in, and `other`. French has one more for millions."""
+    try:
+        locale = Locale.parse(base_language(language))
+    except (UnknownLocaleError, ValueError):
+        return ["other"]
+    used = set(map(locale.ordinal_form if ordinal else locale.plural_form, range(200)))
+    return [name for name in _CATEGORIES if name in used or name == "other"]
+
+
+def _variants(key: str) -> list[_Variant]:
+    """From the innermost: `a[x][one]` is a variant of `a[x]`, which is one of `a`."""
+    found: list[_Variant] = []
+    while key.endswith("]" if found else _ENDINGS) and (parts := _VARIANT.fullmatch(key)):
+        found.append(_Variant(*(part for part in parts.groups() if part is not None)))
+        key = found[-1].message
+    return found
+
+
+def _nearest(key: str, sources: _Keys, translations: _Keys) -> Message | None:
+    """A translation may have variants that its source lacks, or be one text where the source has several."""
+    if key in sources.general:
+        return sources.general[key]
+    for variant in _variants(key):
+        # `step_two` is no form of `step`, unless there is a `step_other`.
+        known = variant.message in sources.general or variant.message in translations.general
+        if known and (source := sources.standing_for(variant.message)):
+            return source
+    return None
+
+
+def _plural(key: str, sources: _Keys, translations: _Keys) -> Plural | None:
+    for variant in _variants(key)[:1]:
+        known = variant.message in sources.general or variant.message in translations.general
+        source = sources.standing_for(variant.message) or _nearest(key, sources, translations)
+        if known and source and variant.name in _CATEGORIES:
+            forms = tuple(name for name in translations.variants[variant.message] if name in _CATEGORIES)
+            return Plural(variant.name, forms, source.text, ordinal=variant.is_ordinal)
+    return None
+
+
+def _lacking(source: Message, sources: _Keys, translations: _Keys, language: str) -> Iterator[str]:
+    """A translation needs the plural forms of its own language, not those of the source."""
+    variants = _variants(source.key)
+    general = sources.general.get(variants[-1].message) if variants else None
+    if general and general.is_default:
+        # Its format falls back by itself, so only the whole message can be missing.
+        if source is general and not translations.standing_for(variants[-1].message):
+            yield variants[-1].message
+    elif variants and variants[0].message in sources.general and variants[0].name in _CATEGORIES:
+        variant = variants[0]
+        if variant.name == "other" and variant.message not in translations.messages:
+            needed = map(variant.key_of, plural_categories(language, ordinal=variant.is_ordinal))
+            yield from (key for key in needed if key not in translations.messages)
+    elif not translations.standing_for(source.key):
+        yield source.key
+
+
+def _context(source: Context, own: Context, plural: Plural | None) -> Context:
+    """Notes and limits are mostly in the source file alone."""
+    if source == own and not plural:
+        return source
+    return replace(
+        own,
+        flags=tuple(dict.fromkeys(source.flags + own.flags)),
+        notes=source.notes or own.notes,
+        max_length=source.max_length or own.max_length,
+        plural=own.plural or plural,
+        protected=source.protected,
+    )
