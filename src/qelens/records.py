@@ -194,7 +194,12 @@ class Dismissal(NamedTuple):
         """Those that dismiss this alarm: one for its languages, and one that names no languages."""
         spans = [span.text if span else "" for span in (alarm.source, alarm.translation)]
         keys = segment.key, segment_key(segment.source, segment.translation, ("", ""))
-        return [cls(key, alarm.kind, *spans) for key in keys]
+        return [cls.of(key, alarm.kind, *spans) for key in keys]
+
+    @classmethod
+    def of(cls, key: str, kind: Kind, source_span: str, translation_span: str) -> "Dismissal":
+        """Which words stand in a term's place is a guess, so it is no part of what was dismissed."""
+        return cls(key, kind, source_span, "" if kind == "misaligned" else translation_span)
 
 
 class Term(Struct, frozen=True):

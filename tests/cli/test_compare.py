@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_terminal_json_and_html(compare, tmp_path, files):
     systems = json.loads((tmp_path / "out.json").read_bytes())["systems"]
     assert [(s["name"], s["rank"], s["kobe"]["value"]) for s in systems] == [("new", 1, 100), ("old", 2, 0)]
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert "Le cheval &lt;script&gt;" in page
+    assert "Le cheval &lt;script&gt;" in re.sub("</?mark[^>]*>", "", page)
     assert "<script" not in page
 
 

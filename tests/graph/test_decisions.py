@@ -60,8 +60,8 @@ def test_a_corrected_glossary_takes_the_place_of_the_old_one(terms, raised):
         Term("rack", "Gestell"),
     ]
     assert terms.import_terms(corrected)[:5] == (1, 2, 1, 1, 0)
-    assert raised("battery", "Batterie") == ["misaligned battery>"]
-    assert raised("hose", "Gurke") == ["misaligned hose>"]
+    assert raised("battery", "Batterie") == ["misaligned battery>Batterie"]
+    assert raised("hose", "Gurke") == ["misaligned hose>Gurke"]
     assert terms.import_terms(corrected) == (0, 0, 4, 1, 0, None)
 
     dropping = terms.import_terms(corrected[:2], replace=True)
@@ -69,7 +69,7 @@ def test_a_corrected_glossary_takes_the_place_of_the_old_one(terms, raised):
     assert raised("hose", "Gurke") == raised("valve", "Ventil") == []
     assert terms.counts() == {"terms": 4, "mined": 3, "imported": 2, "added": 0, "rejected": 0}
     terms.undo(dropping.decision)
-    assert raised("hose", "Gurke") == ["misaligned hose>"]
+    assert raised("hose", "Gurke") == ["misaligned hose>Gurke"]
 
 
 def test_a_list_of_bans_leaves_a_terms_translations_alone(terms, raised):
@@ -84,9 +84,9 @@ def test_an_import_overrules_earlier_decisions_but_that_of_a_rebuild_only_where_
     terms.reject("rack")
     terms.reject("fan")
     terms.import_terms([glossary[0], Term("fan", "Gebläse")], only_new=True)
-    assert (raised("rack", "Gurke"), raised("fan", "Gurke")) == ([], ["misaligned fan>"])
+    assert (raised("rack", "Gurke"), raised("fan", "Gurke")) == ([], ["misaligned fan>Gurke"])
     terms.import_terms(glossary)
-    assert raised("rack", "Gurke") == ["misaligned rack>"]
+    assert raised("rack", "Gurke") == ["misaligned rack>Gurke"]
 
 
 def test_a_glossary_on_top_of_a_graph_is_the_latest_import_and_changes_nothing(terms):
@@ -95,7 +95,10 @@ def test_a_glossary_on_top_of_a_graph_is_the_latest_import_and_changes_nothing(t
     stamp = terms.graph.stamp
     scorer = Scorer(graph=terms.graph, glossary=[Term("battery", "Akku"), Term("rack", "Gestell")], fast=True)
     found = scorer.score("The battery, the rack and the valve.", "Die Batterie, das Regal und das Ventil.")
-    assert (alarms(found), terms.graph.stamp) == (["misaligned battery>", "misaligned rack>"], stamp)
+    assert (alarms(found), terms.graph.stamp) == (
+        ["misaligned battery>Batterie", "misaligned rack>Regal"],
+        stamp,
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +124,7 @@ def test_a_stop_hides_no_other_term(terms, raised):
     for stopped in "derailleur hanger bends", "hanger", "set":
         terms.reject(stopped)
     assert raised("derailleur hanger bends", "Gurke") == ["misaligned derailleur hanger>"]
-    assert (raised("set", "Gurke"), raised("settings", "Gurke")) == ([], ["misaligned settings>"])
+    assert (raised("set", "Gurke"), raised("settings", "Gurke")) == ([], ["misaligned settings>Gurke"])
 
 
 def test_terms_that_share_a_key_do_not_replace_each_other(terms):
@@ -149,7 +152,7 @@ def test_an_accepted_phrase_answers_for_the_terms_inside_it_and_for_no_other(ter
     for source, target in ("check valve", "Rückschlagklappe"), ("fuel", "Benzin"), ("pump", "Motor"):
         terms.add(Term(source, target, "admitted"))
     assert raised("check valve", "Rückschlagklappe") == []
-    assert raised("fuel pump", "Benzin Motor") == ["misaligned fuel pump>"]
+    assert raised("fuel pump", "Benzin Motor") == ["misaligned fuel pump>Benzin Motor"]
 
 
 def test_an_accepted_name_may_stay_untranslated():
@@ -262,7 +265,7 @@ def test_an_edited_row_of_an_export_binds_and_has_no_count(terms, raised):
         rows = [(term.target, term.origin, term.count) for term in graph.lookup("tool")]
         assert rows == [("Zange", "imported", 0), ("Gerät", "imported", 60)]
         assert [term.origin for term in graph.lookup("valve")] == ["mined"]
-    assert raised("tool", "Werkzeug") == ["misaligned tool>"]
+    assert raised("tool", "Werkzeug") == ["misaligned tool>Werkzeug"]
 
 
 def test_a_row_deleted_from_an_export_goes_and_the_others_follow_the_next_build(terms):

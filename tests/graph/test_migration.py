@@ -10,6 +10,7 @@ import pytest
 
 from qelens import Scorer, Term, open_terms
 from qelens.errors import GraphError
+from qelens.graph.rows import UNVETTED_THRESHOLDS
 from qelens.graph.store import Graph
 
 # What 0.1.0 raised with this graph, for each translation of each term.
@@ -60,14 +61,28 @@ def test_every_decision_has_the_effect_that_it_had(old):
     assert raised(old) == RELEASED
 
 
+@pytest.mark.parametrize(("rate", "shift"), [(0.04, 0), (0.01, 1.39), (0.08, -0.69)])
+def test_a_graph_stays_as_alert_as_it_was_asked_to_be(old, rate, shift):
+    record = f"json_set(build, '$.held_out', 3000, '$.trial.false_alarm_rate', {rate})"
+    with closing(sqlite3.connect(old)) as connection, connection:
+        connection.execute(f"UPDATE pairs SET build = {record} WHERE id = 1")
+    with open_terms(old, "en", "de") as terms:
+        assert terms.build.vetting.thresholds.lost == pytest.approx(UNVETTED_THRESHOLDS.lost + shift)
+
+
 def test_nothing_is_lost(old):
     fields = "source, target, status, origin, count, segments, reliability, example_source"
     rows = set(query(old, f"SELECT {fields} FROM terms WHERE pair = 1"))
-    others = {
-        table: set(query(old, f"SELECT * FROM {table}")) for table in ("pairs", "words", "pending", "state")
-    }
+    build = "json_extract(build, '$.segments', '$.terms', '$.translations', '$.models')"
+    selections = [
+        f"id, source_lang, target_lang, {build} FROM pairs",
+        "* FROM words",
+        "* FROM pending",
+        "* FROM state",
+    ]
+    others = [set(query(old, f"SELECT {selection}")) for selection in selections]
     Graph(old).close()
-    assert {table: set(query(old, f"SELECT * FROM {table}")) for table in others} == others
+    assert [set(query(old, f"SELECT {selection}")) for selection in selections] == others
     with open_terms(old, "en", "de") as terms:
         families = [terms.family(terms.source_analyser.key(source)) for source, *_ in rows]
         edges = [edge for one in families for edge in [*one.mined, *(line.edge for line in one.decisions)]]

@@ -11,7 +11,6 @@ from qelens.graph.terminology import Terminology
 from qelens.mining import corpus
 from qelens.mining.build import build_graph
 from qelens.parallel import start_workers
-from qelens.reports.graph_tables import describe_build
 from tests.memories import NOUNS, VERBS, pairs, segments
 
 LANGUAGES = ("en", "de")
@@ -35,7 +34,7 @@ def alarms(path, source, translation):
     return [(alarm.kind, (alarm.source or alarm.translation).text) for alarm in estimate.alarms]
 
 
-@pytest.fixture(scope="module", params=[400, 1500], ids=["prior", "learnt"])
+@pytest.fixture(scope="module", params=[400, 1500])
 def graph(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("mined") / "graph.db"
     build(path, segments(request.param))
@@ -73,7 +72,7 @@ def test_a_freely_translated_word_raises_no_alarm_unless_vetting_is_off(tmp_path
     unvetted = build(tmp_path / "paper.db", memory, false_alarm_rate=1).build
     assert alarms(tmp_path / "vetted.db", *pair) == []
     assert alarms(tmp_path / "paper.db", *pair) == [("misaligned", "lever")]
-    assert vetted.trial.false_alarm_rate == 0 < unvetted.trial.false_alarm_rate
+    assert vetted.vetting.false_alarms == 0 < unvetted.vetting.false_alarms
 
 
 def test_a_rejected_term_raises_nothing_from_the_next_call_on(tmp_path):
@@ -159,22 +158,16 @@ Terminology(Graph(sys.argv[1]), ("en", "de")).replace_mined(edges(), [], None)
     assert terms_of(tmp_path / "graph.db") == before
 
 
-def test_with_the_encoder_a_synonym_is_information_unless_a_glossary_binds(tmp_path):
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_synonym_of_a_consistent_term_is_an_alarm_and_is_marked(tmp_path, fast):
     memory = [
         Segment(*(text.replace("valve", "dog").replace("Ventil", "Köter") for text in pair))
         for pair in pairs()
     ]
     build(tmp_path / "graph.db", memory)
-
-    def finding(translation, **options):
-        estimate = Scorer(graph=tmp_path / "graph.db", **options).score("Check the dog.", translation)
-        (misaligned,) = (finding for finding in estimate.findings if finding.kind == "misaligned")
-        return misaligned.severity, misaligned.translation and misaligned.translation.text
-
-    assert finding("Prüfen Sie den Hund.", fast=True) == ("major", None)
-    assert finding("Prüfen Sie den Hund.") == ("info", "Hund")
-    assert finding("Prüfen Sie den Hund.", glossary=[Term("dog", "Köter")]) == ("major", "Hund")
-    assert finding("Prüfen Sie die Katze.")[0] == "major"
+    estimate = Scorer(graph=tmp_path / "graph.db", fast=fast).score("Check the dog.", "Prüfen Sie den Hund.")
+    (misaligned,) = (finding for finding in estimate.findings if finding.kind == "misaligned")
+    assert (misaligned.severity, misaligned.translation.text) == ("major", "Hund")
 
 
 def test_a_word_seen_only_inside_compounds_is_written_with_a_hyphen_and_is_never_an_addition(tmp_path):
@@ -199,14 +192,6 @@ def test_a_look_alike_that_the_memory_keeps_for_another_term_is_no_synonym(tmp_p
     build(tmp_path / "graph.db", memory)
     estimate = Scorer(graph=tmp_path / "graph.db").score("Check the dog.", "Prüfen Sie den Hund.")
     assert [(alarm.kind, alarm.translation.text) for alarm in estimate.alarms][:1] == [("misaligned", "Hund")]
-
-
-def test_a_build_with_the_encoder_vets_for_runs_with_it_and_without(tmp_path):
-    built = build(tmp_path / "graph.db", segments(), fast=False).build
-    assert built.encoder_trial.false_alarm_rate == built.trial.false_alarm_rate == 0
-    assert built.encoder_trial.caught["swapped"] > 0.5
-    assert "Under --fast: 0.0% false alarms" in describe_build(built)
-    assert build(tmp_path / "fast.db", segments()).build.encoder_trial is None
 
 
 def test_the_encoder_cannot_excuse_a_near_synonym_that_is_another_term(tmp_path):

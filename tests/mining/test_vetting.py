@@ -1,56 +1,56 @@
 import random
+from math import inf
 
 import pytest
 
-from qelens.mining.planting import Observation
-from qelens.mining.vetting import vet
-from qelens.terms.risk import Evidence, Opinion, RiskModel, Suspect
+from qelens.graph.rows import Build, Risks
+from qelens.mining.vetting import Trial, vet
+from qelens.reports.graph_tables import describe_build
 
 
-def observations(size, seed):
-    """Errors have more surprising evidence than sound pairs do. Every other feature is noise."""
+def trials(size, seed, sentences=1):
+    """Each sentence of a sound pair has a risk of each kind, and a planted error has a higher one."""
     chance = random.Random(seed)
 
-    def observation(error):
-        noise = Evidence(*(chance.random() for _ in Evidence._fields))
-        evidence = noise._replace(bias=1.0, surprise=chance.gauss(5 if error else 3, 1))
-        return Observation(error, True, [Suspect("target" if error == "added" else "source", evidence)])
+    def risks():
+        return Risks(*(max(chance.gauss(1, 1) for _ in range(sentences)) for _ in range(2)))
 
-    return [observation(error) for error in (None, "dropped", "swapped", "added") for _ in range(size)]
+    return [Trial(sentences, True, risks(), {str(n): Risks(chance.gauss(3, 1), -inf)}) for n in range(size)]
 
 
-@pytest.mark.parametrize(("size", "most"), [(80, 0.11), (600, 0.06)])
-def test_the_promised_rate_holds_on_pairs_that_vetting_has_not_seen(size, most):
-    outcome = vet(observations(size, seed=0), 0.04)
-    model = RiskModel(outcome.vetting)
-    sound = [seen.suspects[0] for seen in observations(2000, seed=1) if seen.error is None]
-    assert sum(model.is_alarm(suspect) for suspect in sound) / len(sound) < most
-    assert outcome.caught["dropped"] > 0.3
+def alarmed(vetting, tried):
+    return sum(trial.risks.beyond(vetting.thresholds) >= 0 for trial in tried) / len(tried)
+
+
+@pytest.mark.parametrize(("size", "sentences", "most"), [(150, 1, 0.08), (2000, 1, 0.05), (1000, 3, 0.14)])
+def test_the_promised_rate_holds_on_other_sentences_and_paragraphs(size, sentences, most):
+    vetting = vet(trials(size, 0, sentences), 0.04)
+    assert vetting.false_alarms <= 0.04 * size * sentences
+    assert most / 4 < alarmed(vetting, trials(5000, 1, sentences)) < most
 
 
 def test_a_higher_rate_catches_more():
-    seen = observations(300, seed=0)
-    strict, lenient, unvetted = (vet(seen, rate) for rate in (0.01, 0.1, 1))
-    assert strict.false_alarm_rate < lenient.false_alarm_rate < unvetted.false_alarm_rate == 1
-    assert strict.caught["swapped"] < lenient.caught["swapped"]
-    assert unvetted.vetting is None
+    strict, lenient, unvetted = (vet(trials(300, 0), rate) for rate in (0.01, 0.1, 1))
+    assert strict.false_alarms < lenient.false_alarms < unvetted.false_alarms == 300
+    assert strict.caught < lenient.caught
+    assert unvetted.thresholds is None
 
 
-def test_the_encoders_opinion_is_weighed_as_far_as_it_proves_right():
-    chance = random.Random(0)
-
-    def with_opinion(seen):
-        opinion = Opinion(0, chance.gauss(3 if seen.error else 0, 1), 0, 0, 0, 0, 0)
-        return seen._replace(suspects=[seen.suspects[0]._replace(opinion=opinion)])
-
-    seen = observations(400, seed=0)
-    alone, helped = vet(seen, 0.04), vet(list(map(with_opinion, seen)), 0.04)
-    assert helped.caught["swapped"] > alone.caught["swapped"] + 0.2
-    assert helped.false_alarm_rate <= 0.04
+def test_names_and_phrases_get_most_of_the_false_alarms_and_leave_what_they_do_not_use():
+    tried = trials(2000, 0)
+    vetting = vet(tried, 0.04)
+    reworded = sum(trial.risks.reworded >= vetting.thresholds.reworded for trial in tried)
+    assert reworded / vetting.false_alarms == pytest.approx(0.8, abs=0.03)
+    no_names = vet([trial._replace(risks=Risks(-inf, trial.risks.lost)) for trial in tried], 0.04)
+    assert no_names.false_alarms == vetting.false_alarms
 
 
-@pytest.mark.parametrize(("doubted", "least", "most"), [(10, 0.03, 0.04), (100, 0.11, 0.12)])
-def test_the_encoders_own_alarms_take_at_most_half_the_rate(doubted, least, most):
-    seen = observations(1000, seed=0)
-    seen[:doubted] = [each._replace(is_doubted=True) for each in seen[:doubted]]
-    assert least <= vet(seen, 0.04).false_alarm_rate <= most
+def test_a_memory_with_no_false_alarms_still_needs_some_risk_for_an_alarm():
+    assert vet([Trial(1, False, Risks(-inf, -inf), {})] * 500, 0.04).thresholds == Risks(0, 0)
+
+
+def test_a_build_of_paragraphs_gives_both_rates():
+    vetting = vet(trials(1000, 0, sentences=3), 0.04)
+    described = describe_build(Build(segments=4000, terms=1, translations=1, vetting=vetting, models={}))
+    assert "false alarms on 11.4% of sound segments" in described
+    assert "3.8% of sentences" in described

@@ -32,7 +32,7 @@ def ids(*numbers):
 def test_the_report_marks_sorts_and_filters(show, page):
     listed = show(ROWS)
     expect(listed).to_have_text(ids(3, 2, 1, 4))
-    expect(page.locator(".text mark.misaligned")).to_have_text(["pump"])
+    expect(page.locator(".text mark.misaligned")).to_have_text(["pump", "Ding"])
     expect(page.locator(".text mark.aligned")).to_have_text(["valve", "Ventil", "valve", "Armatur"])
     expect(page.locator("footer")).to_contain_text("model:fast")
     expect(page.get_by_text("Passed over: 3 locked.")).to_be_visible()

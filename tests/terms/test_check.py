@@ -123,7 +123,7 @@ def test_a_ban_with_no_source_holds_everywhere():
 
 def test_a_case_sensitive_translation_must_keep_its_case():
     glossary = [Term("END", "ENDE", case_sensitive=True)]
-    assert findings("en de", glossary, "Press END.", "Drücken Sie Ende.") == ["misaligned END>"]
+    assert findings("en de", glossary, "Press END.", "Drücken Sie Ende.") == ["misaligned END>Ende"]
 
 
 def test_a_glossary_word_that_may_render_another_word_is_no_addition():

@@ -46,7 +46,9 @@ class _Row(msgspec.Struct, omit_defaults=True):
     def dismissal(self) -> Dismissal:
         (alarm,) = self.findings
         key = segment_key(self.source, self.translation, (self.source_lang or "", self.target_lang or ""))
-        return Dismissal(key, alarm.kind, *(s.text if s else "" for s in (alarm.source, alarm.translation)))
+        return Dismissal.of(
+            key, alarm.kind, *(s.text if s else "" for s in (alarm.source, alarm.translation))
+        )
 
 
 class Baseline:

@@ -1,19 +1,23 @@
 """From graph format 1, which kept mined rows and people's in one table."""
 
 import sqlite3
+from math import log
+
+import msgspec
 
 from qelens.graph.decisions import Action, Decision, action_of
 from qelens.graph.entries import is_mined
-from qelens.graph.rows import Edge
+from qelens.graph.rows import UNVETTED_THRESHOLDS, Build, Edge, Risks, Vetting
 from qelens.graph.tables import DECISIONS_TABLE, INSERT_DECISION, decision_row
 from qelens.records import Term
+from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
 _TERM_COLUMNS = (
     "source, target, status, case_sensitive, type, origin, rank, count, segments, reliability, "
     "example_source, example_translation"
 )
 _DECIDED = f"""
-SELECT id, pair, source_key, target_key, target_segments, target_reliability, variety,
+SELECT id, pair, source_key, target_key, target_segments, target_reliability,
     NOT EXISTS (
         SELECT 1 FROM terms WHERE pair = this.pair AND source_key = this.source_key
         AND status NOT IN ('forbidden', 'rejected') AND (origin != 'added' OR status != 'admitted')
@@ -26,6 +30,17 @@ ORDER BY status = 'rejected' AND target = '' AND NOT EXISTS (
     AND origin = 'added' AND status != 'rejected'
 ), id
 """
+# Format 1 did not count nouns and names. Two capitals are a fair sign of a name.
+_TERMS_TO_MINED = """
+ALTER TABLE terms DROP COLUMN decided;
+ALTER TABLE terms DROP COLUMN variety;
+ALTER TABLE terms ADD COLUMN noun REAL NOT NULL DEFAULT 0.5;
+ALTER TABLE terms ADD COLUMN name REAL NOT NULL DEFAULT 0;
+ALTER TABLE terms ADD COLUMN fragment REAL NOT NULL DEFAULT 0;
+UPDATE terms SET name = 1 WHERE target GLOB '[A-Z]*[A-Z]*' OR source GLOB '[A-Z]*[A-Z]*';
+ALTER TABLE terms RENAME TO mined
+"""
+_FEWEST_TO_SHOW_A_CHOICE = 500
 
 
 def from_format_1(connection: sqlite3.Connection) -> None:
@@ -33,10 +48,10 @@ def from_format_1(connection: sqlite3.Connection) -> None:
     for statement in DECISIONS_TABLE.split(";"):
         connection.execute(statement)
     for row in connection.execute(_DECIDED).fetchall():
-        number, pair, source_key, target_key, segments, reliability, variety, is_alone = row[:8]
-        source, target, status, case_sensitive, *rest = row[8:]
+        number, pair, source_key, target_key, segments, reliability, is_alone = row[:7]
+        source, target, status, case_sensitive, *rest = row[7:]
         term = Term(source, target, status, bool(case_sensitive), *rest)
-        edge = Edge(term, source_key, target_key, True, segments, reliability, variety)
+        edge = Edge(term, source_key, target_key, True, segments, reliability)
         action: Action = action_of(term)
         if is_mined(edge) and status in ("preferred", "admitted"):
             action = "carry"
@@ -49,5 +64,19 @@ def from_format_1(connection: sqlite3.Connection) -> None:
         decision = Decision(number if term.origin == "added" else None, action, edge)
         connection.execute(INSERT_DECISION, decision_row(pair, decision))
     connection.execute("DELETE FROM terms WHERE decided")
-    connection.execute("ALTER TABLE terms DROP COLUMN decided")
-    connection.execute("ALTER TABLE terms RENAME TO mined")
+    for statement in _TERMS_TO_MINED.split(";"):
+        connection.execute(statement)
+    for pair, record in connection.execute("SELECT id, build FROM pairs WHERE build NOT NULL").fetchall():
+        connection.execute("UPDATE pairs SET build = ? WHERE id = ?", (_build_record(record), pair))
+
+
+def _build_record(record: str) -> str:
+    """Its false alarms were measured under another rule, so they only say how alert the user wanted it."""
+    old = msgspec.json.decode(record)
+    vetting = Vetting(None)
+    if old["trial"]["vetting"]:
+        is_measured = old["held_out"] >= _FEWEST_TO_SHOW_A_CHOICE
+        rate = max(old["trial"]["false_alarm_rate"], 0.002) if is_measured else DEFAULT_FALSE_ALARM_RATE
+        shift = round(log(DEFAULT_FALSE_ALARM_RATE / rate), 2)
+        vetting = Vetting(Risks(UNVETTED_THRESHOLDS.reworded + shift, UNVETTED_THRESHOLDS.lost + shift))
+    return msgspec.json.encode(msgspec.convert(old | {"vetting": vetting}, Build)).decode()

@@ -16,8 +16,15 @@ class Edge(Struct, frozen=True, gc=False):
     # As `Term.segments` and `Term.reliability`, read from the translation's side.
     target_segments: int = 0
     target_reliability: float | None = None
-    # The share of its uses that are in different surroundings: low for boilerplate.
-    variety: float = 1.0
+    # How surely its uses are nouns, from -1 to 1; and the shares of them that are names, and that stand
+    # inside one longer phrase.
+    noun: float = 0.5
+    name: float = 0.0
+    fragment: float = 0.0
+
+    @property
+    def is_name(self) -> bool:
+        return self.name >= 0.5
 
 
 # Stored as columns of the table `mined`, and carried by an export.
@@ -34,21 +41,32 @@ class LexiconWord(Struct, frozen=True, gc=False):
     partners: dict[str, float] = {}
 
 
+class Risks(Struct, frozen=True):
+    """That a term was said in other words, and that its meaning was lost or added."""
+
+    reworded: float
+    lost: float
+
+    def beyond(self, thresholds: "Risks") -> float:
+        """An alarm is due from 0 up."""
+        return max(self.reworded - thresholds.reworded, self.lost - thresholds.lost)
+
+
+# For mined terms that came with no held-out pairs to choose thresholds on.
+UNVETTED_THRESHOLDS = Risks(0.75, 0.25)
+
+
 class Vetting(Struct, frozen=True):
-    """When a missing term is an alarm: weights for each kind of error, and the log-odds to reach."""
-
-    weights: dict[str, dict[str, float]]
-    threshold: float
-
-
-class Trial(Struct, frozen=True):
-    """A vetting, and how it fared on the held-out pairs."""
+    """The risks at which a mined term raises an alarm, and how that fared on held-out pairs."""
 
     # None is the rule of KG-IQES: every missing term is an alarm.
-    vetting: Vetting | None
-    # Shares of the pairs that raise an alarm, and of the errors planted in them that are caught.
-    false_alarm_rate: float | None
-    caught: dict[str, float]
+    thresholds: Risks | None
+    held_out: int = 0
+    sentences: float = 0
+    false_alarms: int = 0
+    # The share caught of the errors planted in those pairs, and their number.
+    caught: float | None = None
+    planted: int = 0
 
 
 class Build(Struct, frozen=True, kw_only=True):
@@ -57,10 +75,7 @@ class Build(Struct, frozen=True, kw_only=True):
     segments: int
     terms: int
     translations: int
-    held_out: int
-    trial: Trial
-    # For runs with the encoder, if the build had it.
-    encoder_trial: Trial | None
+    vetting: Vetting
     # The part that each model played, and which one it was.
     models: dict[str, str]
     # It counted runs of letters in a language that is now cut into words, so its terms raise no alarm.

@@ -1,6 +1,6 @@
 """A run of a memory's pairs as arrays: its words, and every phrase in it that could be a term."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -10,19 +10,25 @@ import numpy as np
 
 from qelens.mining.tallies import Array, Tally, select
 from qelens.records import Languages
-from qelens.text.analysis import Analysis, Word, analyser_for
+from qelens.text.abbreviations import definitions
+from qelens.text.analysis import Word, analyser_for
 from qelens.text.candidates import (
-    LONGEST_CANDIDATE,
+    LONGEST_PHRASE,
     may_bound_translation,
     may_end_term,
     may_join_term,
+    may_join_translation,
     may_start_term,
 )
 from qelens.text.morphology import plain
+from qelens.text.nouns import NOUN_EVIDENCE, cue_of, ends_sentence, is_capitalised
 
 TextPair = tuple[str, str]
 
 _BASE = 0x100000001B3
+_MOST_FUNCTION_WORDS = 2
+# A word follows another content word; or it continues a name, or a word with a hyphen in it.
+LOOSE, FIRM = 1, 4
 _WORD = np.dtype(
     [
         ("hash", np.uint64),
@@ -35,7 +41,12 @@ _WORD = np.dtype(
         ("starts_term", bool),
         ("ends_term", bool),
         ("bounds_translation", bool),
-        ("joins", bool),
+        ("joins_term", bool),
+        ("joins_translation", bool),
+        ("capital", bool),
+        ("nominal", bool),
+        ("ends_sentence", bool),
+        ("cue", np.uint8),
         ("glued", bool),
     ],
     align=True,
@@ -63,6 +74,13 @@ class Side(NamedTuple):
     offsets: Array
     starts: Array
     ends: Array
+    # How firmly each token is bound to the one before it. There is one more, for the end.
+    bonds: Array
+    # How surely each token is used as a noun, from -100 to 100, and whether it is used as a name.
+    nouns: Array
+    names: Array
+    # For each `Long Form (LF)`, its first token and the abbreviation's.
+    definitions: Array
     vocabulary: Array
     keys: list[str]
     phrases: Phrases
@@ -73,7 +91,7 @@ class Side(NamedTuple):
 
     def phrase_table(self) -> Array:
         """The number of the phrase at each [first, length - 1]; -1 where there is none."""
-        table = np.full((len(self.words) + 1, LONGEST_CANDIDATE), -1, np.int32)
+        table = np.full((len(self.words) + 1, LONGEST_PHRASE), -1, np.int32)
         table[self.phrases.first, self.phrases.length - 1] = self.phrases.number
         return table
 
@@ -98,8 +116,8 @@ def key_hash(key: str) -> tuple[int, int]:
 def analyse_chunk(languages: Languages, numbered: tuple[int, Sequence[TextPair]]) -> Chunk:
     number, pairs = numbered
     source, target = (
-        _side(map(analyser_for(language).analyse, [pair[side] for pair in pairs]))
-        for side, language in enumerate(languages)
+        _side([pair[side] for pair in pairs], languages[side], joins)
+        for side, joins in enumerate(("joins_term", "joins_translation"))
     )
     return Chunk(number, source, target, np.zeros(len(pairs), bool))
 
@@ -118,12 +136,14 @@ class _Numbering(dict[Word, int]):
         return self[word]
 
 
-def _side(texts: Iterable[Analysis]) -> Side:
+def _side(texts: list[str], language: str, joins: str) -> Side:
     tokens: list[Word] = []
     token_starts: list[int] = []
     token_ends: list[int] = []
     bounds = [0]
-    for text in texts:
+    defined: list[tuple[int, int]] = []
+    for text in map(analyser_for(language).analyse, texts):
+        defined += [(len(tokens) + first, len(tokens) + short) for first, short in definitions(text)]
         tokens += text.words
         token_starts += text.starts
         token_ends += text.ends
@@ -135,22 +155,29 @@ def _side(texts: Iterable[Analysis]) -> Side:
         np.array(token_starts, np.uint16),
         np.array(token_ends, np.uint16),
     )
-    vocabulary = np.array(list(map(_describe, numbering)), _WORD)
+    vocabulary = np.array([_describe(language, word) for word in numbering], _WORD)
+    codes = np.frombuffer(f" {''.join(texts)}".encode("utf-32-le", "surrogatepass"), np.uint32)
+    text_starts = np.repeat(np.cumsum([0, *map(len, texts[:-1])]), np.diff(offsets))
+    described = vocabulary[words]
     return Side(
         words,
         offsets,
         starts,
         ends,
+        *_grammar(described, offsets, codes[text_starts + starts] == ord("-")),
+        np.array(defined, np.int32).reshape(-1, 2),
         vocabulary,
         [word.key for word in numbering],
-        _phrases(vocabulary[words], offsets),
+        _phrases(described, offsets, joins),
     )
 
 
 @lru_cache(maxsize=200_000)
-def _describe(word: Word) -> tuple[object, ...]:
+def _describe(language: str, word: Word) -> tuple[object, ...]:
     inflected = word.lemma is not None and word.lemma != word.folded
-    oddness = 2 * inflected + 2 * (word.text != word.text.lower()) + 6 * (plain(word.text) != word.text)
+    oddness = (
+        2 * inflected + 2 * (word.text[1:] != word.text[1:].lower()) + 6 * (plain(word.text) != word.text)
+    )
     return (
         *key_hash(word.key),
         crc32(word.text.encode(errors="surrogatepass")),
@@ -160,29 +187,59 @@ def _describe(word: Word) -> tuple[object, ...]:
         may_end_term(word),
         may_bound_translation(word),
         may_join_term(word),
+        may_join_translation(word),
+        is_capitalised(word, language),
+        word.nominal,
+        ends_sentence(word),
+        cue_of(word, language),
         word.glued,
     )
 
 
-def _phrases(tokens: Array, offsets: Array) -> Phrases:
+def _grammar(tokens: Array, offsets: Array, follows_hyphen: Array) -> tuple[Array, Array, Array]:
+    """The bonds, nouns and names of a side."""
+
+    def beside(values: Array, step: int) -> Array:
+        """Each token's neighbour's value, or zero at the end of its text."""
+        shifted = np.append(np.roll(values, -step), values.dtype.type(0))
+        shifted[offsets - (step > 0)] = 0
+        return shifted[:-1]
+
+    content, cues = tokens["content"], tokens["cue"]
+    capital = content & tokens["capital"]
+    # At the start of a sentence, a capital shows a name only if the next word has one too.
+    names = capital & (beside(~tokens["ends_sentence"], -1) | beside(capital, 1))
+    inner = capital & beside(~tokens["ends_sentence"], -1)
+    # As in Bank of China.
+    inner |= ~content & tokens["joins_term"] & beside(inner, -1) & beside(inner, 1)
+    is_firm = (inner & beside(inner, -1)) | (follows_hyphen & content & beside(content, -1))
+    bonds = np.append(np.where(is_firm, FIRM, LOOSE * (content & beside(content, -1))), 0)
+    nouns = 100 * np.array(NOUN_EVIDENCE)[beside(cues, -1), cues, beside(cues, 1)]
+    return bonds.astype(np.int8), nouns.astype(np.int8), names
+
+
+def _phrases(tokens: Array, offsets: Array, joins: str) -> Phrases:
+    """`joins` names the property of the words that may stand inside a phrase."""
     pairs = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
     content, bounds, hashes, shifts = (
         tokens[name].copy() for name in ("content", "bounds_translation", "hash", "shift")
     )
-    continues = np.append(tokens["joins"][1:] & (pairs[1:] == pairs[:-1]), False)
+    continues = np.append(tokens[joins][1:] & (pairs[1:] == pairs[:-1]), False)
     glued = np.append(tokens["glued"], False)
     first = np.flatnonzero(bounds)
     running = hashes[first]
+    function_words = np.append(0, np.cumsum(~content))
     found = []
-    for length in range(1, LONGEST_CANDIDATE + 1):
+    for length in range(1, LONGEST_PHRASE + 1):
         last = first + length - 1
         complete = bounds[last] & (content[first] | content[last])
-        found.append((first[complete] * 8 + length, running[complete]))
-        first, running = first[continues[last]], running[continues[last]]
+        found.append((first[complete] * 16 + length, running[complete]))
+        goes_on = continues[last] & (function_words[last + 1] - function_words[first] <= _MOST_FUNCTION_WORDS)
+        first, running = first[goes_on], running[goes_on]
         running = running * shifts[first + length] + hashes[first + length]
     places, phrase_hashes = map(np.concatenate, zip(*found, strict=True))
     order = np.argsort(places, kind="stable")
-    first, length = places[order] // 8, places[order] % 8
+    first, length = places[order] // 16, places[order] % 16
     distinct, numbers = np.unique(phrase_hashes[order], return_inverse=True)
     is_candidate = (
         tokens["starts_term"][first]

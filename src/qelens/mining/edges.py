@@ -10,6 +10,7 @@ from qelens.mining.chunks import Side
 from qelens.mining.corpus import Corpus
 from qelens.mining.selection import FEWEST_USES
 from qelens.mining.tallies import Array, Tally, ranks_within, select
+from qelens.mining.usage import OUTCOMES
 from qelens.records import Term
 from qelens.text.markup import find_markup, mask_markup
 from qelens.text.morphology import plain
@@ -48,8 +49,9 @@ def spell_out(edges: Tally, corpus: Corpus) -> Tally:
     return edges | columns
 
 
-def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> Iterator[Edge]:
-    """Outcomes are hits and misses, with a column for each edge."""
+def as_edges(edges: Tally) -> Iterator[Edge]:
+    """Each term's translations, commonest first."""
+    edges = select(edges, np.lexsort((-edges["count"], edges["source"])))
     ranks = ranks_within(edges["source"]) + 1
     terms = map(
         Term,
@@ -61,37 +63,29 @@ def as_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> It
         repeat("mined"),
         ranks.tolist(),
         edges["count"].tolist(),
-        *_record(source_outcomes),
+        *_record(edges["hits"], edges["misses"]),
         edges["example_source"],
         edges["example_translation"],
     )
-    keys, variety = (edges["source_key"], edges["target_key"]), _variety(edges["contexts"], edges["count"])
-    return map(Edge, terms, *keys, repeat(False), *_record(target_outcomes), variety.tolist())
+    keys = edges["source_key"], edges["target_key"]
+    reverse = _record(edges["target_hits"], edges["target_misses"])
+    kinds = (edges[name].round(2).tolist() for name in ("noun", "name", "fragment"))
+    return map(Edge, terms, *keys, repeat(False), *reverse, *kinds)
 
 
-def trial_edges(edges: Tally, source_outcomes: Array, target_outcomes: Array) -> list[Edge]:
+def trial_edges(edges: Tally) -> Iterator[Edge]:
     """The edges that the held-out pairs touch, as they would stand had those pairs never been seen."""
-    fewest_uses = np.where(edges["needs_no_count"], 1, FEWEST_USES)
-    edges = edges | {"count": edges["count"] - edges["held_out"]}
-    touched = source_outcomes[2:].any(axis=0) | target_outcomes[2:].any(axis=0)
-    rows = np.flatnonzero(touched & (edges["count"] >= fewest_uses))
-    source_rest, target_rest = (
-        outcomes[:2, rows] - outcomes[2:, rows] for outcomes in (source_outcomes, target_outcomes)
-    )
-    return list(as_edges(select(edges, rows), source_rest, target_rest))
+    touched = np.any([edges[f"held_out_{name}"] for name in OUTCOMES], axis=0)
+    edges = edges | {name: edges[name] - edges[f"held_out_{name}"] for name in OUTCOMES}
+    is_known = (edges["count"] >= FEWEST_USES) | (edges["needs_no_count"] & (edges["count"] > 0))
+    is_term = edges["hits"] >= np.where(edges["needs_no_count"], 1, edges["fewest_uses"])
+    return as_edges(select(edges, touched & is_term & (is_known | (edges["defined"] > 0))))
 
 
-def _record(outcomes: Array) -> tuple[list[int], list[float]]:
-    """Segments and reliability."""
-    segments = outcomes.sum(axis=0)
-    return segments.tolist(), (outcomes[0] / np.maximum(segments, 1)).round(5).tolist()
-
-
-def _variety(contexts: Array, counts: Array) -> Array:
-    """Distinct contexts as a share of the uses, estimated from how many of the 64 bits they set."""
-    unset = 1 - np.bitwise_count(contexts) / 64
-    distinct = np.where(unset > 0.25, -64 * np.log(np.maximum(unset, 0.25)), np.inf)
-    return np.asarray(np.minimum(distinct / counts, 1).round(3))
+def _record(hits: Array, misses: Array) -> tuple[list[int], list[float]]:
+    """Segments and reliability, which is exact enough to give the hits back."""
+    segments = hits + misses
+    return segments.tolist(), (hits / np.maximum(segments, 1)).round(8).tolist()
 
 
 def _places(side: Side, texts: list[str], first: Array, length: Array) -> list[tuple[str, int, int]]:

@@ -13,7 +13,7 @@ from qelens.mining.corpus import Corpus
 from qelens.mining.edges import spell_out
 from qelens.mining.lexicon import WordCounts
 from qelens.mining.passes import Passes
-from qelens.mining.tallies import Array, Tally, select
+from qelens.mining.tallies import Tally, select
 from qelens.parallel import Workers
 from qelens.progress import Progress
 from qelens.records import Languages, Term
@@ -25,7 +25,6 @@ _MOST_CHARACTERS_TO_ENCODE = 1_500_000
 
 class Mined(NamedTuple):
     edges: Tally
-    outcomes: tuple[Array, Array]
     words: WordCounts
     keys: dict[int, str]
     # The part that each model played, and which one it was.
@@ -81,14 +80,11 @@ class Miner:
             )
         edges = selection.rank_translations(terms, projections, corpus.size, trusted_links=bool(trusted))
         meetings, unrivalled = passes.meetings(edges)
-        if aligner:
-            # The aligner saw only a few occurrences, so the counts come from the whole memory instead.
-            edges["count"] = np.maximum(unrivalled, edges["count"])
         edges = selection.without_junk(
             spell_out(selection.true_alternatives(edges, meetings, unrivalled), corpus)
         )
         edges["type"] = np.array([(types or {}).get(source) for source in edges["source"].tolist()], object)
-        return Mined(edges, passes.outcomes(edges), words, corpus.keys, self._models)
+        return Mined(edges | passes.outcomes(edges), words, corpus.keys, self._models)
 
     def _recognise(self, corpus: Corpus, side: int, progress: Progress) -> dict[int, str] | None:
         recogniser = (

@@ -112,7 +112,7 @@ def aligned_projections(
             progress("Aligning terms", int(tried.sum()), total)
             spans[row] = _aligned_tokens(aligner, corpus.languages, chunk, texts, occurrence)
             tried[term_of[order[row]]] += 1
-        projections.add(tally_projections(chunk, chosen[order], *spans.T))
+        projections.add(tally_projections(terms, chunk, chosen[order], spans, np.ones(len(spans))))
     return projections.result(), tried
 
 

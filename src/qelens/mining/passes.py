@@ -15,7 +15,7 @@ from qelens.mining import usage
 from qelens.mining.chunks import Chunk
 from qelens.mining.corpus import Corpus
 from qelens.mining.lexicon import WordCounts, count_words
-from qelens.mining.projection import align_shard, count_projections
+from qelens.mining.projection import align_shard, project_shard
 from qelens.mining.tallies import Array, Tally, Total
 from qelens.parallel import Workers
 from qelens.progress import Progress
@@ -41,11 +41,10 @@ class Passes:
     def meetings(self, edges: Tally) -> Array:
         return self._sum("Comparing translations", usage.count_meetings, usage.Candidates.of(edges))
 
-    def outcomes(self, edges: Tally) -> tuple[Array, Array]:
-        """The outcomes of each edge's source, and of its target."""
-        candidates = usage.Candidates.of(edges)
-        counts = self._sum("Measuring reliability", usage.count_outcomes, candidates)
-        return counts[:, candidates.source_of], counts[:, len(candidates.sources) + candidates.target_of]
+    def outcomes(self, edges: Tally) -> Tally:
+        counts = self._sum("Measuring reliability", usage.count_outcomes, usage.Candidates.of(edges))
+        names = [prefix + name for prefix in ("", "held_out_") for name in usage.OUTCOMES]
+        return dict(zip(names, [*counts[0], *counts[1]], strict=True))
 
     def _sum(
         self, stage: str, count: Callable[[usage.Candidates, Chunk], Array], candidates: usage.Candidates
@@ -75,8 +74,8 @@ def _project_shard(
         links = [
             filled_in(trusted[chunk.number], counted) for chunk, counted in zip(chunks, links, strict=True)
         ]
+    projections = project_shard(terms, chunks, links, threads)
     with ThreadPoolExecutor(threads) as pool:
-        projections = pool.map(partial(count_projections, terms), chunks, links)
         word_counts = zip(*pool.map(count_words, chunks, links), strict=True)
         return [Total(tallies).result() for tallies in (projections, *word_counts)]
 

@@ -1,6 +1,8 @@
 """Aligning a shard of a memory, and projecting its candidate terms through the links."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,22 +10,21 @@ import numpy as np
 from qelens.alignment.fast_align import FastAlign, Sentences
 from qelens.alignment.symmetrise import Links
 from qelens.mining.chunks import Chunk, Side
-from qelens.mining.selection import term_occurrences
-from qelens.mining.tallies import Array, Tally, combine, mix
-from qelens.text.candidates import LONGEST_CANDIDATE
+from qelens.mining.projection_loops import Targets, Uses, choose_translations
+from qelens.mining.selection import are_fragments, term_occurrences
+from qelens.mining.tallies import Array, Tally, combine, group_starts, mix, positions_in
+from qelens.text.candidates import LONGEST_PHRASE
 
 _BEST_EXAMPLE_LENGTH = 10
 _CONTEXT_WORDS = 3
-_NOWHERE = 2**30
+_ONE_WAY_LINK = 0.5
 
 
 def align_shard(chunks: Sequence[Chunk], threads: int) -> list[Links]:
     """Train one aligner on all the chunks, and give each its own links."""
     sources, targets = [chunk.source for chunk in chunks], [chunk.target for chunk in chunks]
     links = FastAlign(_sentences(sources), _sentences(targets), threads=threads).links()
-    source_starts, target_starts = (
-        np.cumsum([0, *(len(side.words) for side in sides)]) for sides in (sources, targets)
-    )
+    source_starts, target_starts = _token_starts(chunks)
     bounds = np.searchsorted(links.sources, source_starts)
     return [
         Links(
@@ -35,78 +36,159 @@ def align_shard(chunks: Sequence[Chunk], threads: int) -> list[Links]:
     ]
 
 
-def count_projections(terms: Tally, chunk: Chunk, links: Links) -> Tally:
-    chosen = term_occurrences(terms, chunk.source)
-    first, length = chunk.source.phrases.first[chosen], chunk.source.phrases.length[chosen]
-    return tally_projections(chunk, chosen, *project(chunk, links, first, first + length))
+def project_shard(terms: Tally, chunks: Sequence[Chunk], links: Sequence[Links], threads: int) -> list[Tally]:
+    """Each chunk's tally of its terms' translations, which are chosen from the whole shard."""
+    source_starts, target_starts = _token_starts(chunks)
+    with ThreadPoolExecutor(threads) as pool:
+        targets = pool.submit(_targets, chunks, links, source_starts, target_starts)
+        found = list(pool.map(partial(term_occurrences, terms), [chunk.source for chunk in chunks]))
+        columns = map(_use_columns, chunks, found, source_starts, target_starts)
+        hashes, *rest = map(np.concatenate, zip(*columns, strict=True))
+        order = np.argsort(hashes, kind="stable")
+        term_starts = np.append(group_starts(hashes[order]), len(order))
+        uses = Uses(term_starts, *(column[order].astype(np.int32) for column in rest))
+        chosen, linked = np.zeros((len(order), 2), np.int32), np.zeros(len(order), np.float32)
+        bounds = np.searchsorted(term_starts, np.linspace(0, len(order), threads + 1)).tolist()
+        choose = partial(
+            choose_translations, uses=uses, targets=targets.result(), chosen=chosen, linked=linked
+        )
+        list(pool.map(choose, bounds[:-1], bounds[1:]))
+        rows = np.split(np.argsort(order), np.cumsum([len(occurrences) for occurrences in found])[:-1])
+        spans = [chosen[own] - start for own, start in zip(rows, target_starts, strict=False)]
+        return list(
+            pool.map(partial(tally_projections, terms), chunks, found, spans, [linked[own] for own in rows])
+        )
 
 
-def tally_projections(chunk: Chunk, chosen: Array, target_first: Array, target_stop: Array) -> Tally:
-    """How often each term is translated by each phrase, in each spelling, with an example."""
+def _token_starts(chunks: Sequence[Chunk]) -> Array:
+    """The number that each chunk's first source and target token have in the shard."""
+    sizes = [(len(chunk.source.words), len(chunk.target.words)) for chunk in chunks]
+    return np.cumsum([(0, 0), *sizes], axis=0).T
+
+
+def _use_columns(chunk: Chunk, found: Array, source_start: int, target_start: int) -> tuple[Array, ...]:
     source, target, phrases = chunk.source, chunk.target, chunk.source.phrases
-    first, stop = phrases.first[chosen], phrases.first[chosen] + phrases.length[chosen]
-    fits = np.flatnonzero((target_stop > target_first) & (target_stop - target_first <= LONGEST_CANDIDATE))
-    numbers = target.phrase_table()[target_first[fits], target_stop[fits] - target_first[fits] - 1]
+    first, pair = phrases.first[found], phrases.pair[found]
+    stop = first + phrases.length[found]
+    heights, widths = np.diff(source.offsets)[pair], np.diff(target.offsets)[pair]
+    translation = np.column_stack([target.offsets[pair], target.offsets[pair + 1]]) + target_start
+    return (
+        phrases.hashes[phrases.number[found]],
+        np.column_stack([first, stop]) + source_start,
+        translation,
+        np.maximum(_span_sums(source.column("content") & ~source.column("glued"), first, stop), 1),
+        translation[:, 0] + (first - source.offsets[pair]) * widths // heights,
+    )
+
+
+def _targets(
+    chunks: Sequence[Chunk], links: Sequence[Links], source_starts: Array, target_starts: Array
+) -> Targets:
+    def joined(columns: Iterable[Array], starts: Array | None = None) -> Array:
+        shifted = columns if starts is None else map(np.add, columns, starts.astype(np.int32))
+        return np.concatenate(list(shifted))
+
+    def counted_before(tokens: Array, size: int) -> Array:
+        return np.append(0, np.cumsum(np.bincount(tokens, minlength=size))).astype(np.int32)
+
+    sides = [chunk.target for chunk in chunks]
+    sources, ends = (
+        joined((own.sources for own in links), source_starts),
+        joined((own.targets for own in links), target_starts),
+    )
+    content = joined(side.column("content") for side in sides)
+    mutual = joined(own.mutual for own in links)
+    # A particle or an article counts only if both directions say so.
+    usable = (
+        np.where(
+            mutual,
+            joined(side.column("bounds_translation") for side in sides)[ends],
+            content[ends],
+        )
+        & joined(chunk.source.column("bounds_translation") for chunk in chunks)[sources]
+    )
+    weights = np.where(mutual[usable], 1, _ONE_WAY_LINK).astype(np.float32)
+    _, distinct = np.unique(joined(side.phrases.hashes for side in sides), return_inverse=True)
+    phrase_starts = np.cumsum([0, *(len(side.phrases.hashes) for side in sides)])
+    numbers = distinct[joined((side.phrases.number for side in sides), phrase_starts)].astype(np.int32)
+    return Targets(
+        link_starts=counted_before(sources[usable], source_starts[-1]),
+        link_targets=ends[usable].astype(np.int32),
+        link_weights=weights,
+        weights=np.bincount(ends[usable], weights, len(content)).astype(np.float32),
+        content_before=counted_before(np.flatnonzero(content), len(content)),
+        bonds=np.append(joined(side.bonds[:-1] for side in sides), 0),
+        nominal=joined(side.column("nominal") for side in sides),
+        phrase_starts=counted_before(
+            joined((side.phrases.first for side in sides), target_starts), len(content)
+        ),
+        phrase_lengths=joined(side.phrases.length for side in sides),
+        phrase_numbers=numbers,
+        phrase_pairs=np.bincount(numbers[joined(side.phrases.is_new for side in sides)]).astype(np.int32),
+    )
+
+
+def tally_projections(terms: Tally, chunk: Chunk, chosen: Array, spans: Array, linked: Array) -> Tally:
+    """How often each term is translated by each phrase, in each spelling, with an example.
+
+    `spans` are each chosen occurrence's first and stop target token, and `linked` its share of links in them.
+    """
+    source, target, phrases = chunk.source, chunk.target, chunk.source.phrases
+    defining, other_forms = _other_forms(target, spans)
+    spans = np.vstack([spans, other_forms])
+    lengths = spans[:, 1] - spans[:, 0]
+    fits = np.flatnonzero((lengths > 0) & (lengths <= LONGEST_PHRASE))
+    numbers = target.phrase_table()[spans[fits, 0], lengths[fits] - 1]
     fits, numbers = fits[numbers >= 0], numbers[numbers >= 0]
-    pairs = phrases.pair[chosen[fits]]
+    rows = np.append(np.arange(len(chosen)), defining)[fits]
+    uses = chosen[rows]
+    first, stop = phrases.first[uses], phrases.first[uses] + phrases.length[uses]
+    pair_lengths = np.diff(source.offsets)[phrases.pair[uses]]
     tally = {
-        "source": phrases.hashes[phrases.number[chosen[fits]]],
+        "source": phrases.hashes[phrases.number[uses]],
         "target": target.phrases.hashes[numbers],
         "count": np.ones(len(fits), np.int32),
-        "held_out": chunk.held_out[pairs],
-        "contexts": _context_bits(source, first[fits], stop[fits], pairs),
+        "linked": (100 * linked[rows]).astype(np.int32),
+        "defined": fits >= len(chosen),
+        "fragments": are_fragments(terms, source, chosen)[rows],
+        "nouns": np.zeros(len(fits), np.int32),
+        "names": np.zeros(len(fits), bool),
+        "words": _span_sums(~source.column("glued"), first, stop).astype(np.int8),
+        "contexts": _context_bits(source, first, stop, phrases.pair[uses]),
         "chunk": np.full(len(fits), chunk.number, np.int32),
-        "cost": np.minimum(abs(np.diff(source.offsets)[pairs] - _BEST_EXAMPLE_LENGTH), 255).astype(np.uint8),
+        "cost": np.minimum(abs(pair_lengths - _BEST_EXAMPLE_LENGTH), 255).astype(np.uint8),
     }
-    whole_words = _span_sums(~source.column("glued"), first[fits], stop[fits])
-    tally["words"] = whole_words.astype(np.int8)
     tally["key"] = mix(tally["source"], tally["target"])
-    for name, side, side_first, side_stop in (
-        ("source", source, first, stop),
-        ("target", target, target_first, target_stop),
-    ):
-        side_first, side_stop = side_first[fits], side_stop[fits]
-        glued = np.append(side.column("glued"), False)
-        oddness = _span_sums(side.column("oddness"), side_first, side_stop) + 6 * (
-            glued[side_first] | glued[side_stop]
-        )
-        tally[f"{name}_first"] = side_first.astype(np.int32)
-        tally[f"{name}_length"] = (side_stop - side_first).astype(np.int8)
-        tally[f"{name}_oddness"] = oddness.astype(np.int8)
-        tally["key"] = mix(tally["key"], _span_sums(side.column("spelling"), side_first, side_stop) + oddness)
+    _describe_spans(tally, "source", source, first, stop)
+    _describe_spans(tally, "target", target, *spans[fits].T)
     return combine(tally)
 
 
-def project(chunk: Chunk, links: Links, first: Array, stop: Array) -> tuple[Array, Array]:
-    """The target tokens that each source span is linked to; an empty range where the links disagree."""
-    source, target = chunk.source, chunk.target
-    # A particle or an article belongs to a translation only if both directions say so.
-    content = source.column("content")[links.sources] & target.column("content")[links.targets]
-    usable = np.where(
-        links.mutual,
-        target.column("bounds_translation")[links.targets],
-        source.column("bounds_translation")[links.sources] & target.column("content")[links.targets],
+def _describe_spans(tally: Tally, name: str, side: Side, first: Array, stop: Array) -> None:
+    """Add one side's part to each row: where it is, how it is spelt, and what kind of phrase it is."""
+    glued = np.append(side.column("glued"), False)
+    has_capital = _span_sums(side.column("capital"), first, stop) > 0
+    oddness = (
+        _span_sums(side.column("oddness"), first, stop) + 2 * has_capital + 6 * (glued[first] | glued[stop])
     )
-    lowest, highest = np.full(len(source.words), _NOWHERE), np.full(len(source.words), -1)
-    np.minimum.at(lowest, links.sources[usable], links.targets[usable])
-    np.maximum.at(highest, links.sources[usable], links.targets[usable])
-    owners = np.full(len(target.words) + 1, -1)
-    owners[links.targets[links.mutual & content]] = links.sources[links.mutual & content]
+    tally[f"{name}_first"] = first.astype(np.int32)
+    tally[f"{name}_length"] = (stop - first).astype(np.int8)
+    tally[f"{name}_oddness"] = oddness.astype(np.int8)
+    tally[f"{name}_cuts"] = side.bonds[first] + side.bonds[stop]
+    tally["key"] = mix(tally["key"], _span_sums(side.column("spelling"), first, stop) + oddness)
+    # A phrase with a verb in it is no noun phrase, whatever it ends with.
+    tally["nouns"] += np.where(_span_sums(side.nouns == -100, first, stop), -100, side.nouns[stop - 1])
+    tally["names"] |= side.names[first] & side.names[stop - 1]
 
-    target_first, target_last = lowest[first], highest[first]
-    for step in range(1, LONGEST_CANDIDATE):
-        token = np.minimum(first + step, stop - 1)
-        target_first, target_last = (
-            np.minimum(target_first, lowest[token]),
-            np.maximum(target_last, highest[token]),
-        )
-    whole_word = np.cumsum(~source.column("glued"))
-    is_linked = np.bincount(whole_word, highest >= 0)[whole_word] > 0
-    sound = is_linked[first] & is_linked[stop - 1]
-    for step in range(LONGEST_CANDIDATE):
-        owner = owners[np.minimum(target_first + step, target_last)]
-        sound &= (owner < 0) | ((owner >= first) & (owner < stop))
-    return target_first, np.where(sound, target_last + 1, target_first)
+
+def _other_forms(target: Side, spans: Array) -> tuple[Array, Array]:
+    """The spans that are one half of a `Long Form (LF)`, and the other half of each."""
+    first, short = target.definitions.T.astype(np.int64)
+    halves = np.column_stack([first, short - 1, short, short + 1]).reshape(-1, 2)
+    order = np.argsort(packed := halves[:, 0] << 32 | halves[:, 1])
+    found = positions_in(packed[order], spans[:, 0].astype(np.int64) << 32 | spans[:, 1])
+    rows = np.flatnonzero(found >= 0)
+    return rows, halves[order[found[rows]] ^ 1]
 
 
 def _context_bits(side: Side, first: Array, stop: Array, pairs: Array) -> Array:

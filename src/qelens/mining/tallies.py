@@ -11,7 +11,17 @@ Array = NDArray[Any]
 # up to 64 members, one bit each.
 Tally = dict[str, Array]
 
-SUMMED = {"count", "held_out"}
+SUMMED = {
+    "count",
+    "held_out",
+    "linked",
+    "defined",
+    "nouns",
+    "names",
+    "fragments",
+    "source_cuts",
+    "target_cuts",
+}
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 

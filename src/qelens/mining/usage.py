@@ -7,6 +7,9 @@ import numpy as np
 from qelens.mining.chunks import Chunk, Phrases
 from qelens.mining.tallies import Array, Tally, positions_in
 
+# The pairs that have this translation of the term; that have any, and none; and the same read from its side.
+OUTCOMES = ("count", "hits", "misses", "target_hits", "target_misses")
+
 
 class Candidates(NamedTuple):
     """Edges between positions in sorted `sources` and `targets`; grouped by source, best first."""
@@ -69,19 +72,35 @@ def count_meetings(candidates: Candidates, chunk: Chunk) -> Array:
 
 
 def count_outcomes(candidates: Candidates, chunk: Chunk) -> Array:
-    """For each source, then each target: the pairs where its counterpart is there, and where it is missing.
+    """`OUTCOMES` for each edge: in all the pairs, and in the held-out ones.
 
-    Rows are hits, misses, and the held-out pairs' share of each. A miss inside a longer phrase that has
-    its own counterpart is not counted, just as the term check does not report it.
+    A miss inside a longer phrase that has its own counterpart is not counted, just as the term check does
+    not report it. A pair with several of a term's translations counts for the rarest, so the counts add up.
     """
     source, target, use, edge = _meetings(candidates, chunk)
     source_hits = np.zeros(len(source.first), bool)
     source_hits[use] = True
     called_for = np.sort(source.pair[use].astype(np.int64) << 32 | candidates.target_of[edge])
     target_hits = positions_in(called_for, target.labels) >= 0
-    of_sources = _outcomes(source, source_hits, len(candidates.sources), chunk.held_out)
-    of_targets = _outcomes(target, target_hits, len(candidates.targets), chunk.held_out)
-    return np.hstack([of_sources, of_targets], dtype=np.int32)
+    is_counted = (np.diff(use, append=-1) != 0) & source.is_new[use]
+    counts = [_count(edge, is_counted, chunk.held_out[source.pair[use]], len(candidates.source_of))]
+    for uses, hits, phrases, phrase_of in (
+        (source, source_hits, candidates.sources, candidates.source_of),
+        (target, target_hits, candidates.targets, candidates.target_of),
+    ):
+        reach = np.maximum.accumulate(np.where(hits, uses.stop, 0))
+        misses = ~hits & (reach[np.searchsorted(uses.first, uses.first, side="right") - 1] < uses.stop)
+        counts += [
+            _count(uses.phrase, rows & uses.is_new, chunk.held_out[uses.pair], len(phrases))[:, phrase_of]
+            for rows in (hits, misses)
+        ]
+    return np.stack(counts, axis=1)
+
+
+def _count(items: Array, rows: Array, is_held_out: Array, size: int) -> Array:
+    return np.array(
+        [np.bincount(items[kept], minlength=size) for kept in (rows, rows & is_held_out)], np.int32
+    )
 
 
 def _meetings(candidates: Candidates, chunk: Chunk) -> _Meetings:
@@ -96,16 +115,3 @@ def _meetings(candidates: Candidates, chunk: Chunk) -> _Meetings:
     wanted = source.pair[use].astype(np.int64) << 32 | candidates.target_of[edge]
     met = positions_in(np.sort(target.labels), wanted) >= 0
     return _Meetings(source, target, use[met], edge[met])
-
-
-def _outcomes(uses: _Uses, hits: Array, size: int, held_out: Array) -> Array:
-    reach = np.maximum.accumulate(np.where(hits, uses.stop, 0))
-    last_with_same_start = np.searchsorted(uses.first, uses.first, side="right") - 1
-    misses = ~hits & (reach[last_with_same_start] < uses.stop)
-    held = held_out[uses.pair]
-    return np.stack(
-        [
-            np.bincount(uses.phrase[rows & uses.is_new], minlength=size)
-            for rows in (hits, misses, hits & held, misses & held)
-        ]
-    )

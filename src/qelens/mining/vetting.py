@@ -1,105 +1,101 @@
-"""Learning, from errors planted in held-out pairs, when a missing or added term deserves an alarm."""
+"""Choosing, on held-out pairs, the risk at which a missing or added term raises an alarm."""
 
-from collections.abc import Sequence
-from math import inf, log, sqrt
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil, inf, log, sqrt
+from statistics import fmean
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from qelens.graph.rows import Trial, Vetting
-from qelens.mining.planting import Observation
+from qelens.checks.pair import Pair
+from qelens.graph.rows import Risks, Vetting
+from qelens.graph.store import Graph
+from qelens.graph.terminology import Terminology
+from qelens.mining.chunks import TextPair
+from qelens.mining.planting import planted_errors
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
-from qelens.terms.risk import ERRORS_OF, FEATURES, PRIOR_VETTING, RiskModel, Suspect
+from qelens.terms.check import TermCheck
+from qelens.terms.reading import Rendered
+from qelens.terms.risk import PairRisks
 
-# With fewer held-out pairs than this, they say less than the prior does.
-_FEWEST_PAIRS_TO_LEARN_FROM = 100
-_PULL_TO_PRIOR = 3.0
-# With the encoder's opinion the prior is a better guess, and there are more weights to overfit.
-_PULL_WITH_ENCODER = 15.0
-_FOLDS = 4
-# Machines add a term less often than they drop or swap one.
-_ADDITION_ODDS = 0.6
-
-
-Weights = dict[str, dict[str, float]]
+# However few false alarms a lower risk would bring, most of its alarms would not be worth reading.
+_LOWEST_THRESHOLD = 0.0
+# A paragraph may raise as many false alarms as its sentences would, were they this long.
+_WORDS_IN_A_SENTENCE = 30
+# Names and phrases have the first claim on the false alarms, up to this share of them.
+_REWORDED_SHARE = 0.8
+_MOST_ERRORS_PLANTED = 150
 
 
-def vet(observations: Sequence[Observation], false_alarm_rate: float) -> Trial:
-    """The most alert vetting that alarms at most this share of the sound pairs; 1 gives no vetting."""
-    errors = np.array([seen.error or "" for seen in observations])
-    is_sound = errors == ""
-    is_doubted = np.array([seen.is_doubted for seen in observations], bool)
+class Trial(NamedTuple):
+    """One held-out pair against a graph that has not seen it."""
+
+    sentences: float
+    # What the rule of KG-IQES goes by.
+    lacks_a_term: bool
+    risks: Risks
+    # For each term in which an error was planted: the highest risk at that place.
+    planted: dict[str, Risks]
+
+
+def try_pairs(graph: Graph, texts: Sequence[TextPair]) -> list[Trial]:
+    return list(_trials(TermCheck([Terminology(graph, graph.require_pair())]), texts))
+
+
+def _trials(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Trial]:
+    analyse_source, analyse = (
+        check.terminology.source_analyser.analyse,
+        check.terminology.target_analyser.analyse,
+    )
+    planted_terms: set[str] = set()
+    for source, translation in texts:
+        pair = Pair(analyse_source(source), analyse(translation))
+        reading = check.read(pair)
+        risks = PairRisks(pair, reading, check.lexicon)
+        found = [*map(risks.of_missing, reading.missing), *map(risks.of_unprompted, reading.unprompted)]
+        planted = {}
+        for term, damaged in planted_errors(pair, reading, check.matcher):
+            is_wanted = term.entry.key not in planted_terms and len(planted_terms) < _MOST_ERRORS_PLANTED
+            if is_wanted and (there := _risks_at(term, Pair(pair.source, analyse(damaged)), check)):
+                planted_terms.add(term.entry.key)
+                planted[term.entry.key] = there
+        words = (len(pair.source.words) + len(pair.translation.words)) / 2
+        yield Trial(max(words / _WORDS_IN_A_SENTENCE, 1), bool(reading.missing), _highest(found), planted)
+
+
+def _risks_at(term: Rendered, pair: Pair, check: TermCheck) -> Risks | None:
+    """None if the planted words are only another form of the right ones."""
+    reading = check.read(pair)
+    if reading.finder.accepted(term.entry):
+        return None
+    there = (match for match in reading.missing if match.first < term.stop and term.first < match.stop)
+    return _highest(list(map(PairRisks(pair, reading, check.lexicon).of_missing, there)))
+
+
+def _highest(found: list[Risks]) -> Risks:
+    return Risks(
+        max((risks.reworded for risks in found), default=-inf),
+        max((risks.lost for risks in found), default=-inf),
+    )
+
+
+def vet(trials: Sequence[Trial], false_alarm_rate: float) -> Vetting:
+    """The most alert threshold that alarms at most this share of sound sentences; 1 gives no threshold."""
+    planted = {key: risk for trial in trials for key, risk in trial.planted.items()}
+    sentences = sum(trial.sentences for trial in trials)
     if false_alarm_rate >= 1:
-        vetting, alarmed = None, np.array([seen.lacks_a_term for seen in observations])
-    else:
-        # Even where no held-out pair would be alarmed, an alarm needs some odds in its favour.
-        threshold = PRIOR_VETTING.threshold + log(DEFAULT_FALSE_ALARM_RATE / max(false_alarm_rate, 1e-6))
-        expected = false_alarm_rate * is_sound.sum()
-        if is_sound.sum() < _FEWEST_PAIRS_TO_LEARN_FROM:
-            weights, risks = PRIOR_VETTING.weights, _highest_risks(PRIOR_VETTING.weights, observations)
-            # Among so few, one faulty pair must not silence every term.
-            allowed = int(expected) + 1
-        else:
-            weights, risks = _learn(observations), _cross_validated_risks(observations)
-            # Half a standard error of caution.
-            allowed = max(int(expected - sqrt(expected) / 2), 0)
-        # The encoder's own alarms count against the rate, but on free translations must not use it all up.
-        allowed = max(allowed - int(is_doubted.sum()), -(-allowed // 2))
-        too_many = np.sort(risks[is_sound & ~is_doubted])[::-1][allowed:]
-        threshold = max(threshold, float(too_many.max(initial=-inf)) + 1e-4)
-        vetting, alarmed = Vetting(weights, round(threshold, 4)), risks >= threshold
-    alarmed = alarmed.astype(bool) | is_doubted
-    shares = {error: round(float(alarmed[errors == error].mean()), 4) for error in set(errors.tolist())}
-    caught = {error: shares[error] for error in PRIOR_VETTING.weights if error in shares}
-    return Trial(vetting, shares.get(""), caught)
+        alarmed = sum(trial.lacks_a_term for trial in trials)
+        return Vetting(None, len(trials), sentences, alarmed, None)
+    expected = false_alarm_rate * sentences
+    # Half a standard error of caution. Among few pairs, though, one faulty pair must not silence every term.
+    allowed = max(int(expected - sqrt(expected) / 2), 1)
+    lowest = _LOWEST_THRESHOLD + log(DEFAULT_FALSE_ALARM_RATE / max(false_alarm_rate, 1e-6))
+    reworded = _threshold((trial.risks.reworded for trial in trials), ceil(_REWORDED_SHARE * allowed), lowest)
+    rest = [trial.risks.lost for trial in trials if trial.risks.reworded < reworded]
+    thresholds = Risks(reworded, _threshold(rest, max(allowed - len(trials) + len(rest), 1), lowest))
+    alarmed = sum(trial.risks.beyond(thresholds) >= 0 for trial in trials)
+    caught = round(fmean(risks.beyond(thresholds) >= 0 for risks in planted.values()), 4) if planted else None
+    return Vetting(thresholds, len(trials), round(sentences, 1), alarmed, caught, len(planted))
 
 
-def _cross_validated_risks(observations: Sequence[Observation]) -> NDArray[np.float64]:
-    """Weights fit the pairs that they were learnt from too well to say how new pairs will fare."""
-    risks = np.empty(len(observations))
-    for fold in range(_FOLDS):
-        others = [seen for index, seen in enumerate(observations) if index % _FOLDS != fold]
-        risks[fold::_FOLDS] = _highest_risks(_learn(others), observations[fold::_FOLDS])
-    return risks
-
-
-def _highest_risks(weights: Weights, observations: Sequence[Observation]) -> NDArray[np.float64]:
-    model = RiskModel(Vetting(weights, 0.0))
-    return np.array([max(map(model.risk, seen.suspects), default=-inf) for seen in observations])
-
-
-def _learn(observations: Sequence[Observation]) -> Weights:
-    weights = {}
-    sound = [suspect for seen in observations if seen.error is None for suspect in seen.suspects]
-    for side, errors in ERRORS_OF.items():
-        innocent = [suspect for suspect in sound if suspect.side == side]
-        for error in errors:
-            guilty = [
-                max(seen.suspects, key=lambda suspect: suspect.evidence.surprise)
-                for seen in observations
-                if seen.error == error and seen.suspects
-            ]
-            weights[error] = _logistic_regression(innocent, guilty, PRIOR_VETTING.weights[error])
-    weights["added"] = weights["added"] | {"bias": weights["added"]["bias"] + log(_ADDITION_ODDS)}
-    return weights
-
-
-def _logistic_regression(
-    innocent: list[Suspect], guilty: list[Suspect], prior: dict[str, float]
-) -> dict[str, float]:
-    """Newton's method, with each weight pulled towards its prior value."""
-    if not (guilty and innocent):
-        return prior
-    features = np.array([suspect.features for suspect in innocent + guilty], float)
-    names = FEATURES[: features.shape[1]]
-    labels = np.arange(len(features)) >= len(innocent)
-    pull = _PULL_WITH_ENCODER if guilty[0].opinion else _PULL_TO_PRIOR
-    centre = np.array([prior.get(name, 0.0) for name in names])
-    weights = np.zeros(len(names))
-    for _ in range(9):
-        # einsum keeps these small products away from BLAS threads, which only spin on a busy machine.
-        chances = 0.5 + 0.5 * np.tanh(np.einsum("nf,f", features, weights) / 2)
-        gradient = np.einsum("nf,n", features, chances - labels) + pull * (weights - centre)
-        curvature = np.einsum("nf,ng", features * (chances * (1 - chances))[:, None], features)
-        weights -= np.linalg.solve(curvature + pull * np.eye(len(names)), gradient)
-    return prior | dict(zip(names, weights.round(4).tolist(), strict=True))
+def _threshold(risks: Iterable[float], allowed: int, lowest: float) -> float:
+    too_many = sorted(risks, reverse=True)[allowed:]
+    return round(max(lowest, max(too_many, default=-inf) + 1e-3), 4)

@@ -9,29 +9,39 @@ from rich.table import Table
 from rich.text import Text
 
 from qelens.graph.decisions import Summary
-from qelens.graph.rows import Build, Pending, Trial
+from qelens.graph.rows import Build, Pending
 from qelens.printable import printable_lines
 from qelens.records import Languages, Term
+
+# Sentences a segment, from which the two rates differ enough to give both.
+_PARAGRAPH = 1.5
+# A share of fewer errors than this says nothing.
+_FEWEST_PLANTED = 20
 
 
 def describe_build(build: Build) -> str:
     lines = [
         f"Mined {build.terms:,} terms with {build.translations:,} translations from {build.segments:,} pairs."
     ]
-    if build.trial.vetting is None:
+    vetting = build.vetting
+    if vetting.thresholds is None:
         lines.append("Terms are not vetted: every missing term is an alarm.")
-    trial = build.encoder_trial or build.trial
-    if trial.false_alarm_rate is not None:
+    if vetting.held_out:
+        share = vetting.false_alarms / vetting.held_out
         lines.append(
-            f"Expect false alarms on {trial.false_alarm_rate:.1%} of sound segments, and on at most "
-            f"{_upper_bound(trial.false_alarm_rate, build.held_out):.1%}, in text like the memory's "
-            f"(measured on {build.held_out:,} held-out pairs)."
+            f"Expect false alarms on {share:.1%} of sound segments like the memory's, and on at most "
+            f"{_upper_bound(share, vetting.held_out):.1%} (measured on {vetting.held_out:,} held-out pairs)."
         )
-    if trial.caught:
-        lines.append(f"Of the errors planted in those pairs, it caught {_caught(trial)}.")
-    if build.encoder_trial and build.trial.caught:
+        if vetting.sentences > _PARAGRAPH * vetting.held_out:
+            lines.append(
+                f"Those are paragraphs: that is {vetting.false_alarms / vetting.sentences:.1%} of sentences."
+            )
+    elif vetting.thresholds is not None:
+        lines.append("False alarms were not measured: the memory is too small, or an older qelens built it.")
+    if vetting.caught is not None and vetting.planted >= _FEWEST_PLANTED:
         lines.append(
-            f"Under --fast: {build.trial.false_alarm_rate:.1%} false alarms; {_caught(build.trial)}."
+            f"In those pairs, {vetting.planted:,} names and phrases were then put word for word or in a "
+            f"near-synonym, and it caught {vetting.caught:.0%} of those."
         )
     lines.append("Built with: " + ", ".join(f"{part} {model}" for part, model in build.models.items()) + ".")
     return "\n".join(lines)
@@ -88,10 +98,6 @@ def show_pending(queue: Sequence[Pending]) -> None:
             for term in queue
         ],
     )
-
-
-def _caught(trial: Trial) -> str:
-    return ", ".join(f"{share:.0%} of {error}" for error, share in trial.caught.items()) + " terms"
 
 
 def _upper_bound(share: float, size: int) -> float:

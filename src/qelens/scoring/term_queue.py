@@ -5,12 +5,13 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from qelens.alignment.leftovers import Lexicon, leftover_translation
 from qelens.graph.decisions import LONGEST_TERM
 from qelens.graph.rows import Pending
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.records import Estimate, Languages, Span
+from qelens.terms.leftovers import Lexicon, LinkedWords
+from qelens.terms.substitutes import substitute_for
 
 _EXAMPLE_CONTEXT = 200
 
@@ -54,10 +55,9 @@ def _suggestion(term: Pending, terminology: Terminology, lexicon: Lexicon) -> st
         return None
     source = terminology.source_analyser.analyse(term.example_source)
     translation = terminology.target_analyser.analyse(term.example_translation)
-    span = leftover_translation(
-        source, translation, Span(start, start + len(term.source), term.source), lexicon
-    )
-    return span.text if span else None
+    inside = source.words_in(Span(start, start + len(term.source), term.source))
+    said = inside and substitute_for(LinkedWords.of(source, translation, ((), ()), lexicon), inside)
+    return translation.span(said.start, said.stop).text if said else None
 
 
 def _sighting(estimate: Estimate, term: Span, rendering: Span | None) -> Pending:

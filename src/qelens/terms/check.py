@@ -1,21 +1,21 @@
 """The term check of KG-IQES: aligned, misaligned and forbidden terms, and terms that the translation adds."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from qelens.checks.pair import Pair
-from qelens.graph.entries import is_mined
+from qelens.graph.entries import Entry, is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
-from qelens.graph.rows import Edge
+from qelens.graph.renderings import words_of
+from qelens.graph.rows import UNVETTED_THRESHOLDS, Edge
 from qelens.graph.terminology import Terminology
-from qelens.records import Finding, Severity
+from qelens.records import Finding, Severity, Span
 from qelens.terms import findings
-from qelens.terms.mined_alarms import MinedAlarms, MinedRule
+from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
-from qelens.terms.risk import LEAST_RELIABILITY
+from qelens.terms.risk import SETTLED_SHARE, PairRisks
+from qelens.terms.substitutes import substitute_for
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
@@ -23,8 +23,10 @@ if TYPE_CHECKING:
 
 # Word counts show an addition only where few source words are left to account for.
 _MOST_OPEN_WORDS = 3
-# At these log-odds from the encoder, a word surely stands for something in the source.
-_SURELY_MATCHED = -2.5
+# Below this probability from the encoder, a word surely stands for something in the source.
+_SURELY_MATCHED = 0.05
+# A mined translation is worth a remark if the memory has it this often, and in this share of the segments.
+_FEWEST_USES_TO_REMARK, _LEAST_SHARE_TO_REMARK = 3, 0.5
 
 
 class TermCheck:
@@ -33,11 +35,16 @@ class TermCheck:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
         self.terminology = terminologies[0]
-        self.rule = MinedRule(self.terminology)
-        self.lexicon = self.rule.lexicon
+        self.lexicon = lru_cache(25_000)(self.terminology.word)
+        build = self.terminology.build
+        thresholds = build.vetting.thresholds if build else UNVETTED_THRESHOLDS
+        is_silent = bool(build and build.counted_letters)
+        # The rule of KG-IQES: mined terms bind as prescribed ones do.
+        self._trusts_all = thresholds is None and not is_silent
+        self.thresholds = None if is_silent else thresholds
 
     def read(self, pair: Pair) -> TermReading:
-        return read_terms(pair, self.matcher, trust_all=self.rule.trusts_all)
+        return read_terms(pair, self.matcher, trust_all=self._trusts_all)
 
     def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
         """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
@@ -50,26 +57,17 @@ class _Judgement:
         self._check = check
         self._pair = pair
         self._reading = reading
-        self._encoder = None
-        if meaning:
-            # Imported here, so that --fast loads no numeric library.
-            from qelens.terms.encoder_opinion import EncoderOpinion
-
-            self._encoder = EncoderOpinion(pair, reading, meaning)
-        self._mined = MinedAlarms(check.rule, pair, reading, self._encoder)
+        self._meaning = meaning
+        self._risks = PairRisks(pair, reading, check.lexicon)
 
     def source_terms(self) -> Iterator[Finding]:
         reading = self._reading
         alarmed: set[int] = set()
-        if errors := list(filter(self._is_error, reading.missing)):
-            # Blame the term that is wholly gone before a longer one of which a part is still there.
-            gone = [
-                match for match in errors if reading.source_covered.isdisjoint(range(match.first, match.stop))
-            ]
-            for match in longest_first(gone, alarmed) + longest_first(errors, alarmed):
-                yield self._misaligned(match, "major")
         if reading.missing:
-            for match in longest_first(reading.missing, alarmed | reading.source_covered):
+            for match in self._errors(alarmed):
+                yield self._misaligned(match, "major")
+            remarkable = (match for match in reading.missing if _is_worth_a_remark(match.entry))
+            for match in longest_first(remarkable, alarmed | reading.source_covered):
                 yield self._misaligned(match, "info")
         for match in reading.violated:
             prescribed = (edge for edge in match.entry.accepted if not is_mined(edge))
@@ -103,20 +101,37 @@ class _Judgement:
             _count_open(self._pair.translation.words, self._reading.target_covered),
         )
 
-    def _is_error(self, match: Match) -> bool:
-        entry = match.entry
-        if entry.binding and not any(map(is_mined, entry.accepted)):
-            # It stands inside a compound with a meaning of its own.
-            return False
-        if not entry.accepted:
-            # People have ruled out all that the memory has, which still says how freely the term is treated.
-            match = replace(match, entry=replace(entry, accepted=entry.mined))
-        return self._mined.is_missing_an_alarm(match)
+    def _errors(self, taken: set[int]) -> list[Match]:
+        """Of missing terms that overlap, a name goes first; then one that is wholly gone; then the longer."""
+        thresholds, covered = self._check.thresholds, self._reading.source_covered
+        errors = [
+            match
+            for match in self._reading.missing
+            # A prescribed term is here only if it stands inside a compound with a meaning of its own.
+            if (not match.entry.binding or any(map(is_mined, match.entry.accepted)))
+            and thresholds
+            and self._risks.of_missing(match).beyond(thresholds) >= 0
+        ]
+        gone = [match for match in errors if covered.isdisjoint(range(match.first, match.stop))]
+        names = [match for match in errors if match.entry.mined[0].is_name]
+        return [match for group in (names, gone, errors) for match in longest_first(group, taken)]
 
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
         source = self._pair.source.span(match.first, match.stop)
-        said = self._encoder.said_instead(source) if self._encoder else None
+        # With no model, the search for a mere remark would cost more than all the rest of the check.
+        said = self._said_instead(match) if severity != "info" or self._meaning else None
         return findings.misaligned(match.entry, source, said, severity)
+
+    def _said_instead(self, match: Match) -> Span | None:
+        translation = self._pair.translation
+        expected = words_of(translation.language, next(iter(match.entry.expected), ""))
+        said = substitute_for(self._best_links, range(match.first, match.stop), expected)
+        return translation.span(said.start, said.stop) if said else None
+
+    @cached_property
+    def _best_links(self) -> LinkedWords:
+        words = self._risks.words
+        return words.linked_by(self._meaning.links.links) if self._meaning else words
 
     def _addition(self, match: TargetMatch) -> Finding | None:
         translation = self._pair.translation
@@ -127,7 +142,11 @@ class _Judgement:
         # A part of a compound says little about what the whole means.
         if translation.is_inside_word(match.first, match.stop):
             return None
-        standing = next(self._standing(match), None) if self._mined.is_addition_an_alarm(match) else None
+        if self._meaning and self._meaning.added[match.first : match.stop].max() <= _SURELY_MATCHED:
+            return None
+        thresholds = self._check.thresholds
+        is_unusual = thresholds and self._risks.of_unprompted(match).beyond(thresholds) >= 0
+        standing = next(self._standing(match), None) if is_unusual else None
         if not standing and self._is_surplus(match):
             standing = next((edge for edge in self._standing(match) if self._is_spelt_as(edge, match)), None)
         return findings.added(standing.term, translation.span(match.first, match.stop)) if standing else None
@@ -137,9 +156,7 @@ class _Judgement:
         record, positions = match.commonest, range(match.first, match.stop)
         if not match.edges[-1].decided or not self._reading.target_covered.isdisjoint(positions):
             return False
-        if record.target_segments and (record.target_reliability or 0) < LEAST_RELIABILITY:
-            return False
-        if self._encoder and self._encoder.on_unprompted(match).unmatched <= _SURELY_MATCHED:
+        if record.target_segments and (record.target_reliability or 0) < SETTLED_SHARE:
             return False
         in_source, in_translation = self._open_words
         in_term = _count_open(self._pair.translation.words[match.first : match.stop], set())
@@ -157,6 +174,13 @@ class _Judgement:
             entry = self._check.matcher.entry(edge.source_key, edge.term.source)
             if entry and not entry.stopped:
                 yield from (kept for kept in entry.accepted if kept.target_key == edge.target_key)
+
+
+def _is_worth_a_remark(entry: Entry) -> bool:
+    if entry.binding or entry.acceptances or entry.forbidden:
+        return True
+    uses = entry.mined[0].term.count
+    return uses >= _FEWEST_USES_TO_REMARK and (entry.reliability or 0) >= _LEAST_SHARE_TO_REMARK
 
 
 def _count_open(words: list[Word], covered: set[int]) -> int:

@@ -1,5 +1,7 @@
 """What the term check says, in words."""
 
+from collections.abc import Iterable
+
 from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry
 from qelens.records import Finding, Severity, Span, Term
@@ -28,11 +30,10 @@ def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity
         )
     elif entry.rows[0].term.status == "do-not-translate":
         message = f"“{source.text}” must stay untranslated."
-    elif entry.binding or entry.reliability is None or not entry.accepted:
-        message = f"“{source.text}” should be {_choices(entry)}."
+    elif entry.binding or not any(edge.term.count for edge in entry.accepted):
+        message = f"“{source.text}” should be {_choices(entry.expected)}."
     else:
-        record = f"{round(entry.reliability * entry.segments):,} of {entry.segments:,} memory segments"
-        message = f"“{source.text}” is {_choices(entry)} in {record}, but not here."
+        message = f"“{source.text}” is {_record(entry)}, but not here."
     if said:
         message += f" The translation says “{said.text}”."
     return Finding(
@@ -48,7 +49,7 @@ def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity
 
 def forbidden(pair: Pair, rendered: Rendered) -> Finding:
     entry, source = rendered.entry, pair.source.span(rendered.first, rendered.stop)
-    advice = f" Use {_choices(entry)}." if entry.expected else ""
+    advice = f" Use {_choices(entry.expected)}." if entry.expected else ""
     is_withdrawn = rendered.edge.term.status == "rejected"
     ruling = "was withdrawn" if is_withdrawn else "is forbidden"
     return Finding(
@@ -72,5 +73,12 @@ def added(term: Term, span: Span) -> Finding:
     return Finding(kind="added", severity="minor", translation=span, type=term.type, message=message)
 
 
-def _choices(entry: Entry) -> str:
-    return "“" + "” or “".join(entry.expected) + "”"
+def _record(entry: Entry) -> str:
+    """Only what the memory has and people have let stand, so that the counts of the evidence add up to it."""
+    counted = [edge.term for edge in entry.accepted if edge.term.count]
+    uses = sum(term.count for term in counted)
+    return f"{_choices(term.target for term in counted)} in {uses:,} of {entry.segments:,} memory segments"
+
+
+def _choices(translations: Iterable[str]) -> str:
+    return "“" + "” or “".join(translations) + "”"

@@ -79,11 +79,14 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     firm = longest_first(firm, decided)
     covered = set(decided)
     chosen = firm + longest_first(present, covered)
+    # A phrase is missing even where all its parts are there, unless a longer one around it is there whole.
+    reach: dict[int, int] = {}
+    for match in sorted(present, key=lambda match: match.stop) if absent else ():
+        reach.update(dict.fromkeys(range(match.first, match.stop), match.stop))
     missing = [
         match
         for match in absent
-        if decided.isdisjoint(positions := range(match.first, match.stop))
-        and any(index not in covered and source.words[index].role == "content" for index in positions)
+        if reach.get(match.first, 0) < match.stop and decided.isdisjoint(range(match.first, match.stop))
     ]
     all_uses = chain(*map(finder.accepted, entries), *bans.values())
     target_covered = {index for _, place in all_uses for index in range(*place)}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from qelens.records import Finding, Span
-from qelens.terms.risk import Lexicon
+from qelens.terms.leftovers import Lexicon
 from qelens.text.analysis import Analysis
 from qelens.text.candidates import noun_runs
 

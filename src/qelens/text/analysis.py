@@ -99,6 +99,12 @@ class Analysis(Struct, frozen=True):
         """The positions of the words that `span` touches."""
         return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
+    def part(self, first: int, stop: int) -> "Analysis":
+        """The same text with only `words[first:stop]`."""
+        return replace(
+            self, words=self.words[first:stop], starts=self.starts[first:stop], ends=self.ends[first:stop]
+        )
+
     def is_inside_word(self, first: int, stop: int) -> bool:
         return self.words[first].glued or (stop < len(self.words) and self.words[stop].glued)
 

@@ -5,10 +5,13 @@ from collections.abc import Container
 from qelens.text.analysis import Analysis, Word
 
 LONGEST_CANDIDATE = 6
+# In words and parts of compounds. Names and titles run longer than other terms.
+LONGEST_PHRASE = 10
 
 # Function words that may stand inside a term, as in `point of sale`.
 _CONNECTORS = frozenset(
-    "of to in on de d du des à en di del della da do dos das van für ' การ ความ ការ ການ".split()
+    """of to in on for and de d du des à en et di del della da do dos das van für und и 及 与 和
+    การ ความ ការ ການ ' s /""".split()
 )
 # Those that form words with what follows or precedes them: 不透明度, 运行时.
 _PREFIXES = frozenset("non 非 不 无 未 可 只 自 中".split())
@@ -31,6 +34,11 @@ def may_bound_translation(word: Word) -> bool:
 
 def may_join_term(word: Word) -> bool:
     return may_bound_translation(word) or word.folded in _CONNECTORS
+
+
+def may_join_translation(word: Word) -> bool:
+    """Languages differ in how much grammar they put inside a term."""
+    return word.role == "function" or may_join_term(word)
 
 
 def noun_runs(text: Analysis, skip: Container[int] = ()) -> list[range]:

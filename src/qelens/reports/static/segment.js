@@ -58,16 +58,17 @@ function evidenceTable(terms, languages, actions = () => null) {
   const rows = terms.map((term) => [
     element(`span.known.${term.status}`, {}, phrase(term.target || term.source, languages.targetLanguage)),
     element("span.muted", {}, termStanding(term)),
-    term.count ? `${thousands(term.count)}×` : "",
+    term.count ? thousands(term.count) : "",
     examplePair(term, languages),
     actions(term),
   ]);
   const mined = terms.find((term) => term.reliability != null);
+  const listed = terms.reduce((sum, term) => sum + term.count, 0);
   return [
-    element("div.translations", {}, table(["Translation", "Status", "#Times mined", "Example", ""], rows)),
+    element("div.translations", {}, table(["Translation", "Status", "#Segments", "Example", ""], rows)),
     mined && element("p.muted", {},
-      `The memory has this term in ${counted(mined.segments, "segment")}; `,
-      `${percent(mined.reliability, 1)} of them use a known translation.`),
+      `The memory has this term in ${counted(mined.segments, "segment")}: `,
+      `${thousands(listed)} counted above, and ${thousands(mined.segments - listed)} with other words or none.`),
   ];
 }
 

@@ -1,8 +1,9 @@
 import pytest
 
-from qelens.alignment.leftovers import leftover_translation
 from qelens.graph.rows import LexiconWord
 from qelens.records import Span
+from qelens.terms.leftovers import LinkedWords
+from qelens.terms.substitutes import substitute_for
 from qelens.text.analysis import analyser_for
 
 
@@ -22,7 +23,7 @@ def test_the_translation_is_what_the_other_words_leave_over(source, translation,
         for word, partner in [("clean", "reinigen"), ("pump", "Pumpe")]
     }
     span = Span.of(source, source.index(term), source.index(term) + len(term))
-    found = leftover_translation(
-        english.analyse(source), german.analyse(translation), span, lambda *key: known.get(key)
-    )
-    assert (found and found.text) == expected
+    texts = english.analyse(source), german.analyse(translation)
+    words = LinkedWords.of(*texts, ((), ()), lambda *key: known.get(key))
+    found = substitute_for(words, texts[0].words_in(span))
+    assert (found and texts[1].span(found.start, found.stop).text) == expected
