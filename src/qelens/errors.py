@@ -1,6 +1,6 @@
 """The errors that qelens raises on purpose. Each message names the place, the cause and the next step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -14,6 +14,14 @@ class InputError(QelensError):
 
 class MissingLanguageError(InputError):
     """A file is sound, but has no text in a language that was asked for."""
+
+
+class SeveralLanguagesError(InputError):
+    """A file has more languages than a pair, and nothing says which to read."""
+
+    def __init__(self, message: str, source: str | None = None, offered: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.source, self.offered = source, offered
 
 
 class UsageError(QelensError):

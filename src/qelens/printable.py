@@ -16,6 +16,10 @@ def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def printable_json(encoded: bytes) -> bytes:
     """It decodes to the same value."""
     return _CONTROL_IN_JSON.sub(lambda match: rb"\u%04x" % match[0][-1], encoded)

@@ -16,6 +16,7 @@ Kind = Literal[
     "placeholder",
     "untranslated",
     "empty",
+    "missing",
     "repetition",
     "too_long",
     "length",
@@ -94,6 +95,8 @@ class Context(Struct, frozen=True, omit_defaults=True):
     # Pieces of the source that the file marks as not to be translated. The marks are not in the texts.
     protected: tuple[str, ...] = ()
     codes: tuple[InlineCode, ...] = ()
+    # The file has no translation for it yet, which is not the same as a blank one.
+    missing: bool = False
 
 
 NO_CONTEXT = Context()

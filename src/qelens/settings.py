@@ -56,15 +56,21 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def load_settings(path: Path | None = None) -> Settings:
+    values = read_settings_file(path)
+    # That table says what to read, and moves no score.
+    values.pop("project", None)
+    return Settings().updated(values, str(path or SETTINGS_FILE))
+
+
+def read_settings_file(path: Path | None) -> dict[str, Any]:
     """Read `path`, or `qelens.toml` in the current folder if there is one."""
     if path is None and not SETTINGS_FILE.exists():
-        return Settings()
+        return {}
     path = path or SETTINGS_FILE
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise UsageError(f"{path}: cannot be read as TOML: {error}") from error
-    return Settings().updated(values, str(path))
 
 
 def _require_choice(where: str, what: str, value: object, choices: "list[str] | tuple[str, ...]") -> None:

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from qelens.files.headings import language_in_path, language_of
+from qelens.files.headings import language_of
+from qelens.files.layouts import language_in_path
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,9 @@ def test_language_of_a_heading(heading, tag):
         ("news.fr.gz", "fr"),
         ("values-zh-rTW/strings.xml", "zh-TW"),
         ("values-b+sr+Latn/strings.xml", "sr-Latn"),
+        ("app_id.arb", "id"),
+        ("values-id/strings.xml", "id"),
+        ("en/nav.json", "en"),
         ("ru/LC_MESSAGES/app.po", "ru"),
         *((path, None) for path in ("values/strings.xml", "dev.mt", "cr/app.po")),
     ],

@@ -22,6 +22,11 @@ def blank(source: str, translation: str) -> list[Finding]:
     return [Finding(kind="added", severity="critical", translation=whole, message=message)]
 
 
+def missing(source: str) -> list[Finding]:
+    whole = Span.of(source, 0, len(source))
+    return [Finding(kind="missing", severity="major", source=whole, message="There is no translation yet.")]
+
+
 def too_long(source: str, translation: str) -> list[Finding]:
     if len(source) <= MAX_SEGMENT_LENGTH >= len(translation):
         return []

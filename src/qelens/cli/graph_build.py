@@ -1,31 +1,35 @@
 """`qelens graph build`."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from qelens.cli.console import note, show, showing_progress
 from qelens.cli.graph import only_pair
-from qelens.cli.options import (
-    Reading,
-    report_reading,
-)
+from qelens.cli.options import Exclude, Files, Inputs, Reading, Sources, Translations, report_reading
+from qelens.cli.scorer_options import ConfigOption
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
-from qelens.errors import InputError, place
-from qelens.records import Languages, Segment
+from qelens.errors import GraphError, InputError, QelensError, UsageError
+from qelens.project import load_project
+from qelens.records import Languages, Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
+
+if TYPE_CHECKING:
+    from qelens.mining.build import BuildReport
 
 
 def graph_build(
-    memories: Annotated[
-        list[Path],
-        typer.Argument(metavar="MEMORY...", help="Translation memories, or finished jobs, in any format."),
-    ],
+    memories: Files = None,
     *,
-    output: Annotated[Path, typer.Option("-o", "--output", help="The graph. Decisions in it are kept.")],
+    sources: Sources = None,
+    translations: Translations = None,
+    exclude: Exclude = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="The graph. Decisions in it are kept.")
+    ] = None,
     glossary: Annotated[
         Path | None, typer.Option(help="Terms to import, and to look for however rare.")
     ] = None,
@@ -51,60 +55,82 @@ def graph_build(
     aligner: Annotated[
         Path | None, typer.Option(metavar="DIR", help="An entity aligner, in place of word links.")
     ] = None,
+    config: ConfigOption = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
     reading: Reading,
 ) -> None:
-    """Mine terms and their translations from a translation memory."""
-    from qelens.files.glossaries import read_glossary
-    from qelens.files.jobs import ReadOptions, describe_passed_over, open_job
+    """Mine terms and their translations from a translation memory, for each of its language pairs."""
+    from qelens.graph.store import Graph
     from qelens.mining.build import build_graph
-    from qelens.reports.graph_tables import describe_build
-    from qelens.scoring.languages import DefaultLanguages
+    from qelens.runs.memories import keep_apart, split_by_pair
 
+    project = load_project(config)
+    output, glossary = output or project.graph, glossary or project.glossary
+    if not output:
+        raise UsageError("Give -o GRAPH, the file to write, or `graph` under [project] in qelens.toml.")
+    Graph.check_destination(output)
+    reading = reading._replace(source_lang=reading.source_lang or project.source_lang)
     fallback = only_pair(output)
-    options = reading.options(fallback, skip_fuzzy=True)
-    memory = open_job(memories, options)
-    segments = iter(memory)
-    first = next(segments)
-    languages = DefaultLanguages(fallback or (None, None)).of(first)
-    terms = []
-    if glossary:
-        read = read_glossary(
-            glossary,
-            ReadOptions(source_lang=languages[0], target_lang=languages[1], encoding=reading.encoding),
-        )
-        report_reading(read)
-        terms = read.terms
-    with open_workers(jobs, cluster) as workers, showing_progress() as progress:
-        build, skipped = build_graph(
-            _all_in(languages, chain([first], segments)),
-            output,
-            languages,
-            glossary=terms,
-            false_alarm_rate=false_alarm_rate,
-            fast=fast,
-            force=force,
-            ner=ner or (),
-            aligner=aligner,
-            workers=workers,
-            progress=progress,
-        )
-    report_reading(memory)
-    if skipped:
-        note(f"Not mined: {describe_passed_over(skipped)}.")
-    show(f"{output}: {' to '.join(languages)}\n{describe_build(build)}")
-
-
-def _all_in(languages: Languages, segments: Iterable[Segment]) -> Iterator[Segment]:
-    source_lang, target_lang = languages
-    for segment in segments:
-        if (segment.source_lang or source_lang) != source_lang or (
-            segment.target_lang or target_lang
-        ) != target_lang:
-            raise InputError(
-                f"{place(segment.file, segment.line)}: is {segment.source_lang} to {segment.target_lang}, "
-                f"but earlier segments are {source_lang} to {target_lang}. One build mines one pair: "
-                "choose it with --source-lang and --target-lang."
+    inputs = Inputs(memories, sources, translations, exclude)
+    memory = inputs.open(
+        reading.options(fallback, skip_fuzzy=True), project, config, [glossary, project.baseline]
+    )
+    with showing_progress() as progress, split_by_pair(memory, fallback, progress) as by_pair:
+        report_reading(memory)
+        terms = _glossary_terms(glossary, list(by_pair), reading.encoding) if glossary else {}
+        keep_apart(output, list(by_pair))
+        with open_workers(jobs, cluster) as workers:
+            build = partial(
+                build_graph,
+                false_alarm_rate=false_alarm_rate,
+                fast=fast or project.fast,
+                force=force,
+                ner=ner or (),
+                aligner=aligner,
+                workers=workers,
+                progress=progress,
             )
-        yield segment
+            _build_each(
+                by_pair, output, lambda pair: build(by_pair[pair], output, pair, glossary=terms.get(pair, []))
+            )
+
+
+def _glossary_terms(path: Path, pairs: list[Languages], encoding: str | None) -> dict[Languages, list[Term]]:
+    from qelens.files.glossaries import Glossary, glossary_for
+
+    read: dict[Languages, Glossary] = {}
+    for pair in pairs:
+        if glossary := glossary_for(path, pair, encoding, read, required=len(pairs) == 1):
+            read[pair] = glossary
+    report_reading(*read.values())
+    if lacking := [" to ".join(pair) for pair in pairs if pair not in read]:
+        note(f"{path}: has no terms for {', '.join(lacking)}.")
+    return {pair: glossary.terms for pair, glossary in read.items()}
+
+
+def _build_each(
+    pairs: Collection[Languages], output: Path, build: Callable[[Languages], "BuildReport"]
+) -> None:
+    """A pair that fails does not cost the others."""
+    from qelens.files.jobs import describe_passed_over
+    from qelens.reports.graph_tables import describe_build
+
+    errors: list[QelensError] = []
+    for pair in pairs:
+        try:
+            report = build(pair)
+        except (InputError, UsageError, GraphError) as error:
+            if len(pairs) == 1:
+                raise
+            note(f"{' to '.join(pair)}: {error}")
+            errors.append(error)
+            continue
+        if report.skipped:
+            note(f"Not mined: {describe_passed_over(report.skipped)}.")
+        show(f"{output}: {' to '.join(pair)}\n{describe_build(report.build)}")
+    # A locale that is still all copies of its source has nothing to mine, and that is no failure.
+    if len(errors) == len(pairs) or not all(isinstance(error, InputError) for error in errors):
+        raise GraphError(
+            f"{output}: {len(errors):,} of the {len(pairs):,} pairs were not built, as said above."
+        )

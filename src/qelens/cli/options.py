@@ -1,16 +1,20 @@
 """The options for reading files, shared by every command. Each default is None, or False for a flag."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
+from msgspec.structs import replace
 
 from qelens.cli.console import note
 from qelens.errors import UsageError
+from qelens.project import Project
 from qelens.records import Languages
+from qelens.settings import SETTINGS_FILE
 
 if TYPE_CHECKING:
     from qelens.files.glossaries import Glossary
@@ -25,7 +29,7 @@ Files = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="FILE...",
-        help="XLIFF, PO, TMX, xlsx, CSV, TSV or JSON Lines files; a folder; or - for standard input.",
+        help="Files, a project's folder, or - for standard input. Default: the paths in qelens.toml.",
         show_default=False,
     ),
 ]
@@ -36,7 +40,14 @@ Sources = Annotated[
     ),
 ]
 Translations = Annotated[
-    Path | None, _option("-t", "--translations", metavar="FILE", help="Their translations, in the same form.")
+    list[Path] | None,
+    _option("-t", "--translations", metavar="FILE", help="Their translations, in the same form. Repeatable."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    _option(
+        "--exclude", metavar="PATTERN", help="What to leave out of a folder, as in .gitignore. Repeatable."
+    ),
 ]
 SourceLang = Annotated[
     str | None, _option("--source-lang", metavar="TAG", help="Such as en or zh-CN. Default: from the file.")
@@ -74,17 +85,39 @@ class Reading(NamedTuple):
         )
 
 
-def open_input(
-    files: list[Path] | None, sources: Path | None, translations: Path | None, options: "ReadOptions"
-) -> "Job":
-    """The job of a command that takes `FILE...` or `-s SOURCES -t TRANSLATIONS`."""
-    from qelens.files.jobs import open_job, open_parallel
+class Inputs(NamedTuple):
+    """`FILE...`, or `-s SOURCES -t TRANSLATIONS`, or else the project's paths."""
 
-    if files and not sources and not translations:
-        return open_job(files, options)
-    if sources and translations and not files:
-        return open_parallel(sources, translations, options)
-    raise UsageError("Give either FILE..., or both -s SOURCES and -t TRANSLATIONS.")
+    files: list[Path] | None
+    sources: Path | None
+    translations: list[Path] | None
+    exclude: list[str] | None
+
+    def open(
+        self, options: "ReadOptions", project: Project, config: Path | None, in_use: Iterable[Path | None]
+    ) -> "Job":
+        """`in_use` are the run's other files, which a folder may hold too."""
+        from qelens.files.discovery import Exclusions
+        from qelens.files.jobs import open_job, open_parallel
+        from qelens.files.walking import Patterns
+
+        options = replace(options, every_pair=True)
+        if self.sources and self.translations and not self.files:
+            return open_parallel(self.sources, self.translations, options)
+        if self.sources or self.translations:
+            raise UsageError("Give either FILE..., or both -s SOURCES and -t TRANSLATIONS.")
+        if not (self.files or project.paths):
+            raise UsageError(
+                "Give either FILE... or a folder, such as `.`; or both -s SOURCES and -t TRANSLATIONS; "
+                "or `paths` under [project] in qelens.toml."
+            )
+        patterns = [
+            Patterns.of(Path(), self.exclude or ()),
+            Patterns.of((config or SETTINGS_FILE).parent, project.exclude),
+        ]
+        return open_job(
+            self.files or project.paths, options, Exclusions(patterns, list(filter(None, in_use)))
+        )
 
 
 def report_reading(*read: "Job | Glossary") -> None:

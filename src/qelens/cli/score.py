@@ -4,17 +4,28 @@ import sys
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from msgspec.structs import replace
 
 from qelens.cli.console import note, showing_progress
-from qelens.cli.options import Files, Reading, SkipApproved, Sources, Translations, open_input, report_reading
+from qelens.cli.options import (
+    Exclude,
+    Files,
+    Inputs,
+    Reading,
+    SkipApproved,
+    Sources,
+    Translations,
+    report_reading,
+)
 from qelens.cli.results import report_deliveries
 from qelens.cli.scorer_options import ScorerOptions, ThresholdOption, make_scorer, refuse_overwriting
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
 from qelens.files.output import check_writable
+from qelens.project import FailOn, load_project
 from qelens.records import Estimate, Verdict
 
 if TYPE_CHECKING:
@@ -55,7 +66,7 @@ RecordUnknown = Annotated[
 ]
 FailUnder = Annotated[float | None, _gate(metavar="MEAN", min=0, help="Exit 1 if the mean quality is lower.")]
 FailOnOption = Annotated[
-    Literal["minor", "major", "critical", "review"] | None,
+    FailOn | None,
     _gate(case_sensitive=False, help="Exit 1 on an alarm this grave or worse, or on any `review` verdict."),
 ]
 BaselineOption = Annotated[Path | None, _gate(metavar="FILE", help="Alarms to dismiss.")]
@@ -71,6 +82,7 @@ def score(
     *,
     sources: Sources = None,
     translations: Translations = None,
+    exclude: Exclude = None,
     reading: Reading,
     skip_approved: SkipApproved = False,
     scoring: ScorerOptions,
@@ -94,9 +106,18 @@ def score(
     from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
     from qelens.runs.gate import Gate
     from qelens.runs.journal import journal_of
-    from qelens.runs.run import score_job, signature_of
+    from qelens.runs.run import missing_by_pair, score_job, signature_of
     from qelens.scoring.term_queue import TermQueue
 
+    project = load_project(scoring.config)
+    scoring = scoring._replace(
+        graph=scoring.graph or project.graph,
+        glossary=scoring.glossary or project.glossary,
+        fast=scoring.fast or project.fast,
+    )
+    reading = reading._replace(source_lang=reading.source_lang or project.source_lang)
+    baseline, fail_on = baseline or project.baseline, fail_on or project.fail_on
+    fail_under = project.fail_under if fail_under is None else fail_under
     if update_baseline and not baseline:
         raise UsageError("--update-baseline needs --baseline FILE, the file to write.")
     if record_unknown and not scoring.graph:
@@ -106,8 +127,9 @@ def score(
     outputs = outputs or []
     journal = journal_of([path for path in outputs if path != STANDARD_OUTPUT]) if resume else None
     scorer = make_scorer(scoring, reading, pass_threshold, any_pair=True)
-    options = reading.options(scorer.languages, skip_approved=skip_approved)
-    job = open_input(files, sources, translations, options)
+    options = replace(reading.options(scorer.languages, skip_approved=skip_approved), list_missing=True)
+    in_use = [*scoring.files, baseline]
+    job = Inputs(files, sources, translations, exclude).open(options, project, scoring.config, in_use)
     refuse_overwriting([*outputs, baseline], [*job.paths, *scoring.files])
     if baseline and update_baseline:
         check_writable(baseline)
@@ -126,7 +148,9 @@ def score(
                     annotator.add(estimate)
                 if record_unknown:
                     unknown.add(estimate)
-            overview = results.finish(job.passed_over, signature_of(scorer, dismissals))
+            overview = results.finish(
+                job.passed_over, missing_by_pair(scorer, job), signature_of(scorer, dismissals)
+            )
             if annotator:
                 annotator.write(results.deliveries)
         if journal and not results.deliveries.failures:
@@ -150,10 +174,14 @@ def _show(overview: "Overview", worst: list[Estimate] | None, *, piped: bool) ->
     """The whole report if there are worst segments to show, and else the summary as a note."""
     from rich.console import Console
 
-    from qelens.reports.terminal import print_report, summary_lines
+    from qelens.reports.terminal import language_lines, print_report, summary_lines
 
     if worst is None:
-        note("\n".join([*summary_lines(overview.summary), overview.signature]))
+        note(
+            "\n".join(
+                [*language_lines(overview.summary), *summary_lines(overview.summary), overview.signature]
+            )
+        )
     else:
         print_report(Console(stderr=piped), worst, overview)
 

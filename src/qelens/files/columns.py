@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
+from qelens.errors import SeveralLanguagesError
 from qelens.files.directions import as_asked, choose_languages, lacking
 from qelens.files.headings import language_of
 from qelens.files.reading import InputFile
@@ -63,6 +64,10 @@ def header_rank(file: InputFile, cells: Sequence[str]) -> int:
 
 def is_heading(cell: str) -> bool:
     return fold_name(cell) in _HEADINGS
+
+
+def is_text_column(name: str) -> bool:
+    return is_heading(name) or (_may_be_text(name) and bool(language_of(name)))
 
 
 def text_columns(file: InputFile, columns: Sequence[str], line: int | None) -> TextColumns:
@@ -130,7 +135,9 @@ def _beside_named_column(
         option = "--target-lang" if named_is_source else "--source-lang"
         if wanted and not fitting:
             raise lacking(file, wanted, list(by_language), option)
-        raise file.error(f"has columns for: {', '.join(by_language)}. Give {option} one of them.")
+        problem = f"has columns for: {', '.join(by_language)}. Give {option} one of them."
+        targets = list(by_language) if named_is_source else []
+        raise SeveralLanguagesError(f"{file.name}: {problem}", _language(named), targets)
     if named_is_source:
         return TextColumns(named, by_language[fitting[0]], _language(named), fitting[0])
     return TextColumns(by_language[fitting[0]], named, fitting[0], _language(named))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from langcodes import Language
 
-from qelens.errors import MissingLanguageError
+from qelens.errors import MissingLanguageError, SeveralLanguagesError
 from qelens.files.reading import InputFile
 from qelens.records import Languages
 from qelens.text.languages import base_language, closest_tags, normalise_tag, script_of
@@ -28,7 +28,8 @@ def choose_languages(
     rest = [tag for tag in offered if tag not in (source, target)]
     missing = [option for option, tag in zip(_OPTIONS, (source, target), strict=True) if not tag]
     if missing and len(rest) > len(missing):
-        raise file.error(f"has the languages {', '.join(offered)}. Choose with {' and '.join(missing)}.")
+        problem = f"has the languages {', '.join(offered)}. Choose with {' and '.join(missing)}."
+        raise SeveralLanguagesError(f"{file.name}: {problem}", source, rest)
     if len(missing) == 2:
         file.note(f"read as {rest[0]} to {rest[1]}, the file's order; --source-lang changes that.")
     return source or rest.pop(0), target or rest.pop(0)

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache, lru_cache
-from pathlib import Path
 
 from babel import Locale, localedata
 
@@ -42,18 +41,6 @@ def language_of(heading: str) -> str | None:
     if not parts and not qualified:
         return None
     return parse_tag("-".join([languages[name], *parts])) or parse_tag(languages[name])
-
-
-def language_in_path(path: Path) -> str | None:
-    """As in `de.json`, `app_de.arb`, `test.de`, `values-pt-rBR/strings.xml` and `de/LC_MESSAGES/app.po`."""
-    name = path.name.lower().removesuffix(".gz")
-    stem, _, suffix = name.rpartition(".")
-    folder = path.parent.parent.name if path.parent.name == "LC_MESSAGES" else path.parent.name
-    folder = re.sub(r"^values-(?:b\+)?|(?<=-)r(?=[A-Z]{2})", "", folder).replace("+", "-")
-    places = stem, stem.partition("_")[2], stem.rpartition(".")[2], suffix, folder.lower()
-    # In a file's name, these mean machine translation, an identifier and gettext.
-    codes = (_code(place.replace("_", "-")) for place in places if place not in ("mt", "id", "po"))
-    return next(filter(None, codes), None)
 
 
 def _code(text: str) -> str | None:

@@ -2,34 +2,78 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from qelens.errors import InputError
+from qelens.errors import InputError, SeveralLanguagesError, UsageError
 from qelens.files.directions import is_reversed, other_languages
-from qelens.files.formats import FORMATS, Format, format_found, format_named, format_of
-from qelens.files.headings import language_in_path
+from qelens.files.discovery import Exclusions, pairs_among, search
+from qelens.files.formats import Format, format_named, format_of
+from qelens.files.layouts import language_in_path, languages_of_pair
+from qelens.files.locale_pairs import LocalePair
 from qelens.files.pairing import joined_if_keyed, paired
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
 from qelens.files.syntax import refuse_foreign
 from qelens.records import Segment
+from qelens.text.languages import base_language, closest_tags
 
 __all__ = ["Job", "ReadOptions", "open_job", "open_parallel"]
 
+_NO_EXCLUSIONS = Exclusions()
+
+
+class _Part(NamedTuple):
+    """One file of translations."""
+
+    file: InputFile
+    read: Callable[[], Iterator[Segment]]
+    # Its sources, if they have a file of their own.
+    sources: InputFile | None = None
+    inherits: bool = False
+    exists: bool = True
+
+
+class _Group(NamedTuple):
+    """The parts behind one argument, of which one at least must have a segment."""
+
+    name: str
+    parts: list[_Part]
+    found: Sequence[str] = ()
+
 
 class Job:
-    """Segments, read afresh each time they are iterated. The counts and notes are whole after one pass."""
+    """Segments, read afresh each time they are iterated. The counts and notes are whole after one pass.
 
-    def __init__(self, files: Sequence[InputFile], read: Callable[[], Iterator[Segment]]) -> None:
-        self.files = files
-        self._read = read
+    With `list_missing`, what a file lacks follows its segments, unless a wider locale stands in for it.
+    """
+
+    def __init__(self, groups: Sequence[_Group]) -> None:
+        self._groups = groups
+        self._parts = [part for group in groups for part in group.parts]
+        sources = {part.sources.path: part.sources for part in self._parts if part.sources}
+        self.files = [*sources.values(), *(part.file for part in self._parts if part.exists)]
+        # With `list_missing`: the keys and plural forms that have no translation, by their languages.
+        self.missing: Counter[tuple[str | None, str | None]] = Counter()
 
     def __iter__(self) -> Iterator[Segment]:
-        for file in self.files:
-            file.passed_over.clear()
-            file.missing.clear()
-        return self._read()
+        self.missing.clear()
+        for group in self._groups:
+            found = False
+            for part in group.parts:
+                part.file.passed_over.clear()
+                part.file.missing.clear()
+                for segment in part.read():
+                    found = True
+                    yield segment
+                yield from self._missing_in(part)
+            if not found:
+                advice = why_nothing(_passed_over_in(group.parts))
+                raise InputError(
+                    " ".join([f"{group.name or part.file.name}: has no segment to read.", advice])
+                )
 
     @property
     def paths(self) -> list[Path]:
@@ -38,47 +82,62 @@ class Job:
     @property
     def passed_over(self) -> Counter[str]:
         """How many units were left out, by a reason that reads well after the number: `3 locked`."""
-        return sum((file.passed_over for file in self.files), Counter())
+        return _passed_over_in(self._parts)
 
     @property
     def notes(self) -> list[str]:
-        """What was assumed about a file, for the user to see."""
-        return [note for file in self.files for note in file.notes]
+        """What was found in a folder, and what was assumed about a file, for the user to see."""
+        found = [line for group in self._groups for line in group.found]
+        return found + [note for file in self.files for note in file.notes]
+
+    def _missing_in(self, part: _Part) -> Iterator[Segment]:
+        missing, part.file.missing = part.file.missing, []
+        for segment in missing:
+            source_lang, target_lang = segment.source_lang, segment.target_lang
+            # A catalogue in the source language is a template.
+            if segment.source.strip() and not (source_lang and source_lang == target_lang):
+                self.missing[source_lang, target_lang] += 1
+                is_variety = source_lang and base_language(source_lang) == base_language(target_lang or "")
+                if not (part.inherits or is_variety):
+                    yield replace(segment, context=replace(segment.context, missing=True))
 
 
-def open_job(paths: Iterable[Path | str] | Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Job:
+def open_job(
+    paths: Iterable[Path | str] | Path | str,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    exclusions: Exclusions = _NO_EXCLUSIONS,
+) -> Job:
     """Files of any job or memory format, folders of them, or `-` for standard input."""
     given = [Path(paths)] if isinstance(paths, Path | str) else list(dict.fromkeys(map(Path, paths)))
-    groups = [(path, _files_at(path, options)) for path in given]
-
-    def read() -> Iterator[Segment]:
-        for path, files in groups:
-            found = False
-            for file in files:
-                for segment in _selected(file, read_segments(file)):
-                    found = True
-                    yield segment
-            if not found:
-                raise _nothing_in(str(path) if path.is_dir() else files[0].name, files)
-
-    return Job([file for _, files in groups for file in files], read)
+    files = {path: existing_file(path, options) for path in given if not path.is_dir()}
+    monolingual = [path for path in files if (named := format_named(path)) and not named.bilingual]
+    pairs = pairs_among(monolingual, options) if options.every_pair else []
+    paired_paths = {path for pair in pairs for path in pair[:2]}
+    groups = [_Group("", [_paired_part(pair, options) for pair in pairs])] if pairs else []
+    for path in given:
+        if path not in files:
+            groups.append(_folder_group(path, options, exclusions))
+        elif path not in paired_paths:
+            groups.append(_Group("", [_Part(files[path], partial(_read_whole, files[path]))]))
+    return Job(groups)
 
 
 def open_parallel(
-    sources: Path | str, translations: Path | str, options: ReadOptions = DEFAULT_OPTIONS
+    sources: Path | str,
+    translations: Iterable[Path | str] | Path | str,
+    options: ReadOptions = DEFAULT_OPTIONS,
 ) -> Job:
-    """Two texts joined line by line, or two resource files joined by key."""
-    files = [existing_file(sources, options), existing_file(translations, options)]
-
-    def read() -> Iterator[Segment]:
-        found = False
-        for segment in _read_parallel(*files):
-            found = True
-            yield segment
-        if not found:
-            raise _nothing_in(files[1].name, files)
-
-    return Job(files, read)
+    """Texts joined line by line, or resource files joined by key, each with the same sources."""
+    given = [translations] if isinstance(translations, Path | str) else dict.fromkeys(map(Path, translations))
+    original, files = existing_file(sources, options), [existing_file(path, options) for path in given]
+    named = {base_language(tag) for file in files if (tag := language_in_path(file.path))}
+    if options.target_lang and len(named) > 1:
+        raise UsageError(
+            f"--target-lang names one language, but -t has {', '.join(sorted(named))}. Leave it out."
+        )
+    return Job(
+        [_Group("", [_Part(file, partial(_read_parallel, original, file), original) for file in files])]
+    )
 
 
 def describe_passed_over(passed_over: Counter[str]) -> str:
@@ -98,19 +157,72 @@ def existing_file(path: Path | str, options: ReadOptions) -> InputFile:
     return file
 
 
-def _files_at(path: Path, options: ReadOptions) -> list[InputFile]:
-    if not path.is_dir():
-        return [existing_file(path, options)]
-    visible = (
-        InputFile(found, options)
-        for found in sorted(path.rglob("*"))
-        if found.is_file() and not any(part.startswith((".", "~$")) for part in found.relative_to(path).parts)
+def _passed_over_in(parts: Iterable[_Part]) -> Counter[str]:
+    return sum((part.file.passed_over for part in parts), Counter())
+
+
+def _folder_group(folder: Path, options: ReadOptions, exclusions: Exclusions) -> _Group:
+    found = search(folder, options, exclusions)
+    if not (found.bilingual or found.pairs):
+        problem = "has no catalogue, and no resource file with a translation. Check the path."
+        raise InputError("\n".join([f"{folder}: {problem}", *found.describe()]))
+    files = [InputFile(path, options) for path in found.bilingual]
+    parts = [_Part(file, partial(_read_whole, file, in_folder=True)) for file in files]
+    parts += [_paired_part(pair, options) for pair in found.pairs]
+    return _Group(str(folder), parts, list(found.describe()))
+
+
+def _paired_part(pair: LocalePair, options: ReadOptions) -> _Part:
+    options = replace(options, source_lang=pair.source_lang, target_lang=pair.target_lang)
+    sources, file = InputFile(pair.source, options), InputFile(pair.translation, options)
+
+    def read() -> Iterator[Segment]:
+        # A copy, so that no locale's part holds on to the source's bytes.
+        original = InputFile(pair.source, options)
+        if pair.exists:
+            yield from _read_parallel(original, file)
+        else:
+            for message in format_of(original).messages(original):
+                if not message.left_out:
+                    lacking = Segment(message.text, "", file.name, None, message.key, context=message.context)
+                    file.lacks(_under(options, lacking))
+        sources.notes = original.notes
+
+    return _Part(file, read, sources, pair.inherits, pair.exists)
+
+
+def _read_whole(file: InputFile, *, in_folder: bool = False) -> Iterator[Segment]:
+    options = file.options
+    try:
+        yield from _selected(file, read_segments(file))
+    except SeveralLanguagesError as several:
+        if not options.every_pair or options.target_lang or not (in_folder or options.source_lang):
+            raise
+        english = closest_tags("en", several.offered)
+        source = several.source or options.source_lang or (english[0] if len(english) == 1 else None)
+        if not (source and several.offered):
+            raise
+        for target in [tag for tag in several.offered if tag != source]:
+            file.options = replace(options, source_lang=source, target_lang=target)
+            yield from _selected(file, read_segments(file))
+        del file.passed_over["texts in other languages"]
+    finally:
+        file.options = options
+    asked = [segment for segment in file.missing if is_reversed(file, *_tags(segment)) is False]
+    file.missing = [_under(options, segment) for segment in asked]
+
+
+def _tags(segment: Segment) -> tuple[str | None, str | None]:
+    return segment.source_lang, segment.target_lang
+
+
+def _under(options: ReadOptions, segment: Segment) -> Segment:
+    source_lang, target_lang = options.languages
+    return replace(
+        segment,
+        source_lang=source_lang or segment.source_lang,
+        target_lang=target_lang or segment.target_lang,
     )
-    files = [file for file in visible if (found := format_found(file)) and found.bilingual]
-    if not files:
-        endings = sorted(name[1:] for known in FORMATS if known.bilingual for name in known.names)
-        raise InputError(f"{path}: the folder has no file ending in {', '.join(endings)}.")
-    return files
 
 
 def read_segments(file: InputFile) -> Iterator[Segment]:
@@ -128,7 +240,8 @@ def _read_parallel(sources: InputFile, translations: InputFile) -> Iterator[Segm
         raise plain.error(f"is plain text by its name, so it has no keys to pair with those of {keyed.name}.")
     else:
         segments = _parallel_lines(*files)
-    named = [file.language or language_in_path(file.path) for file in files]
+    in_paths = languages_of_pair(sources.path, translations.path) or [language_in_path(f.path) for f in files]
+    named = [file.language or tag for file, tag in zip(files, in_paths, strict=True)]
     if named[0] == named[1] or (not resources and not all(named)):
         named = [None, None]
     source_lang, target_lang = sources.options.languages
@@ -199,8 +312,3 @@ def _last_text_and_length(lines: Iterable[str]) -> tuple[int, int]:
     for length, line in enumerate(lines, 1):
         last = last if line.isspace() else length
     return last, length
-
-
-def _nothing_in(name: str, files: Sequence[InputFile]) -> InputError:
-    passed_over = sum((file.passed_over for file in files), Counter[str]())
-    return InputError(f"{name}: has no segment to read. {why_nothing(passed_over)}")

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from qelens.files.formats import PO, XLIFF, Format
 from qelens.files.formats.document import Message, refusing
-from qelens.files.headings import language_in_path
 from qelens.files.keyed_join import join
+from qelens.files.layouts import language_in_path
 from qelens.files.reading import InputFile
 from qelens.records import Segment
 from qelens.text.languages import base_language

@@ -53,6 +53,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     skip_fuzzy: bool = False
     # Keep what has no translation yet in each file's `missing`, besides counting it.
     list_missing: bool = False
+    # Read each target language of a file that has several, once its source language is known.
+    every_pair: bool = False
 
     @property
     def languages(self) -> tuple[str | None, str | None]:

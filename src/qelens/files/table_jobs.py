@@ -8,7 +8,7 @@ from typing import Any
 
 from qelens.files.columns import LANGUAGE_COLUMNS, TextColumns, find_column, header_rank, text_columns
 from qelens.files.headings import language_of
-from qelens.files.reading import NO_TRANSLATION, InputFile
+from qelens.files.reading import InputFile
 from qelens.files.rows import Table, read_tables, repeats_of
 from qelens.records import Segment, State
 from qelens.text.languages import parse_tag
@@ -74,10 +74,7 @@ def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: st
         if type(source) is not str or type(translation) is not str:
             source = text_field(file, fields, source_column, line) or ""
             translation = text_field(file, fields, translation_column, line)
-            if translation is None:
-                file.passed_over[NO_TRANSLATION] += 1
-                continue
-        if not source and not translation and table.is_grid:
+        if not source and translation == "" and table.is_grid:
             file.passed_over["rows with no text"] += 1
             continue
         key = fields.get(id_column) if id_column else None
@@ -88,6 +85,9 @@ def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: st
             source_lang = row_language(file, fields.get(source_lang_column), line) or columns.source_lang
         if target_lang_column:
             target_lang = row_language(file, fields.get(target_lang_column), line) or columns.target_lang
-        yield Segment(
-            source, translation, file.name, line, key, state or "translated", source_lang, target_lang, fields
-        )
+        where = file.name, line, key, state or "translated"
+        segment = Segment(source, translation or "", *where, source_lang, target_lang, fields)
+        if translation is None:
+            file.lacks(segment)
+        else:
+            yield segment

@@ -98,10 +98,13 @@ class Graph:
         same = self._merged(languages)
         return languages if languages in same else next(iter(same)) if len(same) == 1 else None
 
-    def ensure_pair(self, languages: Languages) -> None:
-        """Make the pair, unless the graph has it under vaguer or more exact tags. It keeps the more exact."""
+    def ensure_pair(self, languages: Languages, *, apart: bool = False) -> None:
+        """Make the pair, unless the graph has it under vaguer or more exact tags. It keeps the more exact.
+
+        `apart` is for a project that has both `pt` and `pt-BR`: only the same tags are then the same pair.
+        """
         with self.writing() as connection:
-            same = self._merged(languages)
+            same = {old: new for old, new in self._merged(languages).items() if not apart or old == languages}
             if not same:
                 connection.execute("INSERT INTO pairs VALUES (NULL, ?, ?, '', NULL)", languages)
             elif len(same) == 1:

@@ -46,6 +46,10 @@ def overview_data(overview: Overview) -> Mapping[str, Any]:
     return {
         "total": summary.total,
         "files": list(summary.files.items()),
+        "languages": [
+            (name, pair, totals, totals.mean_quality)
+            for pair, (name, totals) in zip(sorted(summary.languages), summary.by_language, strict=True)
+        ],
         "quality": summary.mean_quality,
         "termScore": summary.mean_term_score,
         "histogram": summary.histogram,

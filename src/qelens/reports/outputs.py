@@ -13,7 +13,7 @@ from qelens.errors import UsageError
 from qelens.files.delimited import writing_corpus, writing_table
 from qelens.files.output import Deliveries, check_writable, replacing
 from qelens.printable import printable_json
-from qelens.records import Estimate, Verdict
+from qelens.records import Estimate, Languages, Verdict
 from qelens.reports.junit import Failing, writing_junit
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
@@ -88,7 +88,11 @@ class Outputs:
     def worst(self) -> list[Estimate]:
         return heapq.nsmallest(self._worst, self._kept, key=worst_first)
 
-    def finish(self, passed_over: Mapping[str, int], signature: str) -> Overview:
+    def finish(
+        self, passed_over: Mapping[str, int], missing: Mapping[Languages, int], signature: str
+    ) -> Overview:
+        for languages, count in missing.items():
+            self._summary.languages[languages].missing += count
         patterns = self._patterns.finish() if self._patterns else Patterns()
         overview = Overview(self._summary, patterns, passed_over, signature)
         for rows in self._rows:

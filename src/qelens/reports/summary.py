@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
-from qelens.records import Estimate, Kind, Severity
+from qelens.records import Estimate, Kind, Languages, Severity
 from qelens.text.markup import find_markup, mask_markup
 
 HISTOGRAM_BINS = 20
@@ -24,9 +24,21 @@ class Workload(Struct):
     review_words: int = 0
 
 
+class LanguageTotals(Workload):
+    alarms: int = 0
+    quality_sum: float = 0.0
+    # Keys and plural forms that have no translation.
+    missing: int = 0
+
+    @property
+    def mean_quality(self) -> float | None:
+        return round(self.quality_sum / self.segments, 1) if self.segments else None
+
+
 class Summary:
     def __init__(self) -> None:
         self.files: defaultdict[str, Workload] = defaultdict(Workload)
+        self.languages: defaultdict[Languages, LanguageTotals] = defaultdict(LanguageTotals)
         self.alarms: Counter[tuple[Kind, Severity]] = Counter()
         self.histogram = {"pass": [0] * HISTOGRAM_BINS, "review": [0] * HISTOGRAM_BINS}
         self._quality_sum = 0.0
@@ -35,20 +47,36 @@ class Summary:
 
     def add(self, estimate: Estimate) -> None:
         words = count_words(estimate.source)
-        workload = self.files[estimate.file or ""]
-        workload.segments += 1
-        workload.words += words
-        if estimate.verdict == "review":
-            workload.review_segments += 1
-            workload.review_words += words
+        language = self.languages[estimate.languages]
+        for workload in self.files[estimate.file or ""], language:
+            workload.segments += 1
+            workload.words += words
+            if estimate.verdict == "review":
+                workload.review_segments += 1
+                workload.review_words += words
+        language.quality_sum += estimate.quality
         for alarm in estimate.alarms:
             self.alarms[alarm.kind, alarm.severity] += 1
+            language.alarms += 1
         band = min(int(estimate.quality * HISTOGRAM_BINS / 100), HISTOGRAM_BINS - 1)
         self.histogram[estimate.verdict][band] += 1
         self._quality_sum += estimate.quality
         if estimate.term_score is not None:
             self._term_score_sum += estimate.term_score
             self._term_scores += 1
+
+    @property
+    def missing(self) -> int:
+        return sum(language.missing for language in self.languages.values())
+
+    @property
+    def by_language(self) -> list[tuple[str, LanguageTotals]]:
+        """Each under its name, which says the source language too if the job has several."""
+        one_source = len({source for source, _ in self.languages}) == 1
+        return [
+            (pair[1] if one_source else " to ".join(pair), self.languages[pair])
+            for pair in sorted(self.languages)
+        ]
 
     @property
     def total(self) -> Workload:

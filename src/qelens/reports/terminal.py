@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from qelens.errors import place
-from qelens.printable import printable
+from qelens.printable import counted, printable
 from qelens.records import Estimate, Finding
 from qelens.reports.marks import Side, describe, gravest_first, marked_runs
 from qelens.reports.overview import Overview
@@ -25,6 +25,7 @@ def print_report(console: Console, worst: Sequence[Estimate], overview: Overview
         ("Worst segments", [line for estimate in flawed for line in _segment(estimate)][:-1]),
         ("Terms that fail most often", list(_failing_terms(overview.patterns))),
         ("Translated in different ways (no alarm)", list(_inconsistencies(overview.patterns))),
+        ("Languages", list(map(Text, language_lines(overview.summary)))),
         (
             "Summary",
             [*map(Text, summary_lines(overview.summary)), Text(overview.signature, "dim")],
@@ -42,11 +43,26 @@ def summary_lines(summary: Summary) -> list[str]:
         scores += f", mean term score {summary.mean_term_score:.1f}"
     alarms = ", ".join(f"{count:,} {kind}" for kind, count in summary.alarms_by_kind)
     return [
-        f"{_count(total.segments, 'segment')}, {scores}",
-        f"  pass    {_count(passed, 'segment')}, {_count(passed_words, 'source word')}",
-        f"  review  {_count(total.review_segments, 'segment')}, {_count(total.review_words, 'source word')}",
+        f"{counted(total.segments, 'segment')}, {scores}",
+        f"  pass    {counted(passed, 'segment')}, {counted(passed_words, 'source word')}",
+        f"  review  {counted(total.review_segments, 'segment')}, "
+        f"{counted(total.review_words, 'source word')}",
         f"  alarms  {alarms or 'none'}",
+        *([f"  missing {summary.missing:,} with no translation yet"] if summary.missing else []),
     ]
+
+
+def language_lines(summary: Summary) -> list[str]:
+    """A table, if the job has several pairs."""
+    if len(summary.languages) < 2:
+        return []
+    rows = [["language", "segments", "review", "alarms", "missing", "quality"]]
+    for name, totals in summary.by_language:
+        counts = totals.segments, totals.review_segments, totals.alarms, totals.missing
+        quality = "-" if totals.mean_quality is None else f"{totals.mean_quality:.1f}"
+        rows.append([name, *(f"{count:,}" for count in counts), quality])
+    width = max(len(row[0]) for row in rows)
+    return [f"  {name:{width}}" + "".join(f"{cell:>10}" for cell in cells) for name, *cells in rows]
 
 
 def alarm_line(estimate: Estimate, alarm: Finding) -> str:
@@ -104,7 +120,3 @@ def _remainder(entries: Sequence[object]) -> Iterator[Text]:
 
 def _brief(text: str) -> str:
     return printable(text if len(text) < 3 * _CONTEXT else f"{text[:_CONTEXT]} … {text[-_CONTEXT:]}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

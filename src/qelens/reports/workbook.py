@@ -41,6 +41,13 @@ _COUNT_COLUMNS = {
     "pass words": 14,
     "review words": 16,
 }
+_LANGUAGE_COLUMNS = {
+    "language": 16,
+    **{title: width for title, width in _COUNT_COLUMNS.items() if title != "file"},
+    "alarms": 10,
+    "missing": 10,
+    "mean quality": 15,
+}
 _FAILING_COLUMNS = {"term": 30, "expected": 50, "failures": 12, "occurrences": 14}
 _VARIED_COLUMNS = {"what": 10, "text": 55, "translated as": 55, "times": 9}
 
@@ -53,6 +60,11 @@ def write_workbook(path: Path, job: Sequence[Estimate], overview: Overview) -> N
         book = _Book(workbook)
         book.add_segments(sorted(job, key=worst_first))
         book.add_table("Word counts", _COUNT_COLUMNS, [_count_row(*entry) for entry in counts])
+        languages = [
+            (*_count_row(name, totals), totals.alarms, totals.missing, totals.mean_quality)
+            for name, totals in overview.summary.by_language
+        ]
+        book.add_table("Languages", _LANGUAGE_COLUMNS, languages)
         failing = [
             (term.source, " | ".join(term.expected), term.failures, term.occurrences)
             for term in overview.patterns.failing_terms

@@ -1,5 +1,6 @@
 """Scoring a job from end to end, as a stream."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -7,9 +8,10 @@ from itertools import chain
 from pathlib import Path
 
 from qelens.files.baseline import Baseline
+from qelens.files.jobs import Job
 from qelens.parallel import Workers, start_workers
 from qelens.progress import Progress, no_progress
-from qelens.records import Estimate, Segment
+from qelens.records import ALARMS, Estimate, Languages, Segment
 from qelens.runs.journal import resumed
 from qelens.scoring.judge import judge
 from qelens.scoring.scorer import Scorer
@@ -32,7 +34,9 @@ def score_job(
     baseline: Baseline | None = None,
 ) -> Iterator[Estimate]:
     """With a `journal`, the run goes on from where an earlier one with that journal stopped."""
-    segments, total = _look_ahead(iter(segments))
+    # What has no translation yet is only counted, unless the settings make it an alarm.
+    is_alarm = scorer.settings.checks.get("missing") in ALARMS
+    segments, total = _look_ahead(segment for segment in segments if is_alarm or not segment.context.missing)
     prepared, dismissals = scorer.prepare_all(segments), baseline.dismissals if baseline else ()
     # The encoder spreads over the cores by itself.
     with open_workers(total is None and scorer.fast) as workers:
@@ -48,6 +52,15 @@ def score_job(
                     estimate = judge(segment, assessment, scorer.settings, dismissals)
                 baseline.note(estimate)
             yield estimate
+
+
+def missing_by_pair(scorer: Scorer, job: Job) -> Counter[Languages]:
+    """Call it once the job has been read through."""
+    counts: Counter[Languages] = Counter()
+    for (source_lang, target_lang), count in job.missing.items():
+        unnamed = Segment("", "", source_lang=source_lang, target_lang=target_lang)
+        counts[scorer.default_languages.of(unnamed)] += count
+    return counts
 
 
 def signature_of(scorer: Scorer, baseline: Baseline | None) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from qelens.checks.pair import Pair
-from qelens.checks.unreadable import blank, too_long
+from qelens.checks.unreadable import blank, missing, too_long
 from qelens.detectors.base import Detector, Draft, Prediction
 from qelens.records import NO_CONTEXT, Context, Finding, Kind, Languages, Segment, digest
 from qelens.text.analysis import analyser_for
@@ -92,7 +92,8 @@ class Assessor:
         """The pair to check, or the findings that say why it cannot be checked."""
         source, translation = segment.source, segment.translation
         source_lang, target_lang = segment.languages
-        if unreadable := too_long(source, translation) or blank(source, translation):
+        absent = missing(source) if segment.context.missing else []
+        if unreadable := absent or too_long(source, translation) or blank(source, translation):
             return [replace(f, detector="reading") for f in unreadable if f.kind not in self._off]
         texts = analyser_for(source_lang).analyse(source), analyser_for(target_lang).analyse(translation)
         return Draft(Pair(*texts, context=segment.context))

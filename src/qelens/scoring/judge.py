@@ -124,7 +124,7 @@ def _share_left(findings: Iterable[Finding]) -> float:
     share = 1.0
     for finding in findings:
         if finding.severity in _KEPT_BY_SEVERITY:
-            share *= 0.0 if finding.kind == "empty" else _KEPT_BY_SEVERITY[finding.severity]
+            share *= 0.0 if finding.kind in ("empty", "missing") else _KEPT_BY_SEVERITY[finding.severity]
     return share
 
 

@@ -11,7 +11,7 @@ from qelens.text.languages import base_language, script_of
 _SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang"}
 _RIVALS = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
 # Names and code have few of these, in any language.
-_PLAIN_WORD = regex.compile(r"(?<!\S)(?:\p{Ll}+|\p{Lo}+)(?=[\s\p{P}]|$)")
+_PLAIN_WORD = regex.compile(r"(?<!\S)\p{Ll}+(?=[\s\p{P}]|$)|\p{Lo}+")
 _FEWEST_LETTERS = 8
 
 

@@ -16,7 +16,8 @@ from qelens.files.formats.document import (
     line_end_of,
     text_document,
 )
-from qelens.files.headings import language_in_path, language_of
+from qelens.files.headings import language_of
+from qelens.files.layouts import language_in_path
 from qelens.files.reading import InputFile
 from qelens.files.syntax import ascii_start
 from qelens.records import NO_CONTEXT, Context, Segment, State

@@ -58,6 +58,8 @@ class JobView {
     const kinds = new Set(segments.notes.map(([kind]) => kind));
     fill(this.fields.kind, options("Any finding", [...kinds].sort(), kindName));
     fill(this.fields.file, options("All files", overview.files.map(([file]) => file))).hidden = overview.files.length < 2;
+    const languages = overview.languages.map(([name, pair]) => new Option(name, pair.join(">")));
+    fill(this.fields.language, new Option("All languages", ""), languages).hidden = languages.length < 2;
     this.drawOverview(overview);
     this.filter();
   }
@@ -75,31 +77,33 @@ class JobView {
   }
 
   drawOverview(overview) {
-    fill(byId("overview"), overviewCards(overview, ({ kind = "", file = "", ...focus }) => {
+    fill(byId("overview"), overviewCards(overview, ({ kind = "", file = "", language = "", ...focus }) => {
       this.fields.text.value = this.fields.verdict.value = "";
       this.fields.kind.value = kind;
       this.fields.file.value = file;
+      this.fields.language.value = language;
       this.focus = { ...focus, alarmKind: kind };
       this.filter();
     }));
   }
 
   filter() {
-    const [text, verdict, kind, file, order] =
-      ["text", "verdict", "kind", "file", "order"].map((name) => this.fields[name].value);
+    const [text, verdict, kind, file, language, order] =
+      ["text", "verdict", "kind", "file", "language", "order"].map((name) => this.fields[name].value);
     const query = text.trim().toLowerCase();
     const { range, term, source, alarmKind } = this.focus;
     const hasKind = (finding) => finding.kind === kind && (kind !== alarmKind || isAlarm(finding));
     this.listed = this.segments.filter((segment) =>
       (!verdict || segment.verdict === verdict) &&
       (!file || segment.file === file) &&
+      (!language || `${segment.sourceLanguage}>${segment.targetLanguage}` === language) &&
       (!kind || segment.findings.some(hasKind)) &&
       (!query || searchText(segment).includes(query)) &&
       isFocused(segment, this.focus)).sort(ORDERS[order]);
 
     const subject = range ? `quality ${range.join("-")}` : (term ?? source);
     const clear = this.form.querySelector("[type=reset]");
-    fill(clear, "Clear", subject && [": ", phrase(subject)]).hidden = !(query || verdict || kind || file || subject);
+    fill(clear, "Clear", subject && [": ", phrase(subject)]).hidden = !(query || verdict || kind || file || language || subject);
     this.fields.count.value = `${thousands(this.listed.length)} of ${counted(this.segments.length, "segment")}`;
     fill(this.list);
     this.drawMore();

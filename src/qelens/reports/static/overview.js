@@ -77,8 +77,17 @@ function fileTable(files, show) {
   ]));
 }
 
+function languageTable(languages, show) {
+  const titles = ["Language", "#Segments", "#To review", "#Alarms", "#Missing", "#Mean quality"];
+  return table(titles, languages.map(([name, pair, totals, quality]) => [
+    button("button.link", () => show({ language: pair.join(">") }), name),
+    ...[totals.segments, totals.review_segments, totals.alarms, totals.missing].map(thousands),
+    quality?.toFixed(1) ?? "",
+  ]));
+}
+
 function overviewCards(overview, show) {
-  const { inconsistencies, files, passedOver } = overview;
+  const { inconsistencies, files, languages, passedOver } = overview;
   const skipped = passedOver.map(([reason, count]) => `${thousands(count)} ${reason}`).join(", ");
   const varied = (subject, what) => {
     const entries = inconsistencies.filter((entry) => entry.what === what);
@@ -91,6 +100,7 @@ function overviewCards(overview, show) {
       histogram(overview.histogram, show), alarmCard(overview.alarms, show), failingTermCard(overview.failingTerms, show)),
     element("div.cards.folds", {},
       varied("Terms", "term"), varied("Sources", "segment"),
+      languages.length > 1 && folded("Languages", thousands(languages.length), () => languageTable(languages, show)),
       files.length > 1 && folded("Files", thousands(files.length), () => fileTable(files, show))),
     skipped && element("p.muted.skipped", {}, `Passed over: ${skipped}.`),
   ];

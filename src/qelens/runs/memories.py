@@ -1,0 +1,58 @@
+"""A memory of many language pairs as one memory for each, read once and kept on disk."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import permutations
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from msgspec import msgpack
+
+from qelens.graph.store import Graph
+from qelens.progress import Progress
+from qelens.records import Languages, Segment
+from qelens.scoring.languages import DefaultLanguages
+from qelens.text.languages import base_language, narrower_tag
+
+_CHUNK = 500
+_DECODER = msgpack.Decoder(list[Segment])
+
+
+@contextmanager
+def split_by_pair(
+    memory: Iterable[Segment], fallback: Languages | None, progress: Progress
+) -> Iterator[dict[Languages, Iterator[Segment]]]:
+    """Among several pairs, one such as `en` to `en-GB` is left out: it has no terms to learn."""
+    defaults = DefaultLanguages(trained_on=fallback)
+    waiting: defaultdict[Languages, list[Segment]] = defaultdict(list)
+    chunks: defaultdict[Languages, list[tuple[int, int]]] = defaultdict(list)
+    with TemporaryFile() as scratch:
+
+        def store(pair: Languages) -> None:
+            chunks[pair].append((scratch.tell(), scratch.write(msgpack.encode(waiting.pop(pair)))))
+
+        def stored(pair: Languages) -> Iterator[Segment]:
+            for start, length in chunks[pair]:
+                scratch.seek(start)
+                yield from _DECODER.decode(scratch.read(length))
+
+        for done, segment in enumerate(defaults.checking_fit(memory)):
+            pair = defaults.of(segment)
+            waiting[pair].append(Segment(segment.source, segment.translation, context=segment.context))
+            if len(waiting[pair]) == _CHUNK:
+                store(pair)
+                progress("Reading the files", done, None)
+        for pair in list(waiting):
+            store(pair)
+        foreign = [pair for pair in chunks if base_language(pair[0]) != base_language(pair[1])]
+        yield {pair: stored(pair) for pair in sorted(foreign or chunks)}
+
+
+def keep_apart(path: Path, pairs: Sequence[Languages]) -> None:
+    """A graph takes `pt` and `pt-BR` for one pair, and the second build would replace the first."""
+    alike = {first for first, second in permutations(pairs, 2) if all(map(narrower_tag, first, second))}
+    if alike:
+        with Graph(path, create=True) as graph:
+            for pair in sorted(alike):
+                graph.ensure_pair(pair, apart=True)
