@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from qelens.errors import InputError
 from qelens.files.glossaries import read_glossary
 from qelens.files.jobs import open_job, open_parallel
-from tests.files import samples
+from tests.files import resource_samples, samples
 from tests.files.test_tables import table, workbook
+from tests.files.test_writing import FILES
 
 BOOK = workbook(Terms=[["en", "de"], ["a", "b"], [1, True]])
 JOBS = {
@@ -27,6 +28,8 @@ JOBS = {
     "a.jsonl": '{"source": "a", "translation": "ü", "target_lang": "de", "id": 1}\n' * 2,
     "a.tmx.gz": gzip.compress(samples.TMX.encode(), mtime=0),
     "a.xlsx": BOOK,
+    "a.parquet": FILES["a.parquet"],
+    **resource_samples.BILINGUAL,
 }
 GLOSSARIES = {
     "g.tbx": samples.TBX_DCT,
@@ -37,6 +40,7 @@ RESOURCES = {
     "de.json": '{"a": {"b": "c\\n", "d": ["e", 1]}}',
     "de.xml": '<resources><string name="a">\\u0041 <b>c</b></string></resources>',
     "de.txt": "eins\nzwei ü\n",
+    **resource_samples.MONOLINGUAL,
 }
 SAMPLES = {
     name: content if isinstance(content, bytes) else content.encode()

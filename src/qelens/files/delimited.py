@@ -70,10 +70,13 @@ def is_corpus(file: InputFile) -> bool:
     return file.head.startswith(_CORPUS_START)
 
 
+def table_encoding(file: InputFile) -> str:
+    return file.encoding(() if all(file.options.languages) else _header_languages(file.head))
+
+
 def read_delimited(file: InputFile, is_header: HeaderTest) -> Iterator[Cells]:
     """Each row with the line that it starts on."""
-    named = () if all(file.options.languages) else _header_languages(file.head)
-    lines = file.lines(file.encoding(named), any_line_end=True)
+    lines = file.lines(table_encoding(file), any_line_end=True)
     top = list(islice(lines, _TOP_LINES))
     if top and (hint := re.fullmatch(r'"?sep=(.)"?\s*', top[0], re.IGNORECASE)):
         separator, top[0] = hint[1], "\n"

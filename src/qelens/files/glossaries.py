@@ -97,7 +97,7 @@ def glossary_for(
 
 
 def _entries(file: InputFile) -> Iterator[Entry]:
-    if syntax_of(file) in ("json", "delimited", "workbook"):
+    if syntax_of(file) in ("json", "delimited", "workbook", "parquet"):
         return read_table_glossary(file)
     if syntax_of(file) == "xml" and root_name(file) in TERMBASE_ROOTS:
         return read_termbase(file)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from qelens.files.formats import PO, XLIFF, Format
 from qelens.files.formats.document import Message, refusing
-from qelens.files.keyed_join import join
+from qelens.files.formats.keyed_join import join
 from qelens.files.layouts import language_in_path
 from qelens.files.reading import InputFile
 from qelens.records import Segment
@@ -34,7 +34,7 @@ def paired(
     language = (
         translations.options.languages[1] or translations.language or language_in_path(translations.path)
     )
-    return iter(join(originals, translated, translations, language or ""))
+    return iter(join(originals, translated, translations, (None, language)))
 
 
 def sources_are_keys(segments: Iterable[Segment]) -> bool:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from qelens.files.delimited import Cells, HeaderTest, is_corpus, read_delimited, unguard_formula
 from qelens.files.reading import InputFile
 from qelens.files.syntax import ascii_start, syntax_of
-from qelens.files.workbooks import read_sheets
 
 Row = tuple[int, dict[str, Any]]
 
@@ -49,17 +48,19 @@ def read_tables(
     """
     sheets: Iterable[tuple[str | None, Iterator[Cells]]]
     match syntax_of(file):
-        case "json":
-            rows = _json_rows(file)
+        case "json" | "parquet" as syntax:
+            rows = _json_rows(file) if syntax == "json" else _parquet_rows(file)
             if first := next(rows, None):
                 yield Table(None, list(first[1]), first[0], chain([first], rows), is_grid=False)
             return
         case "delimited":
             sheets = [(None, read_delimited(file, is_header))]
         case "workbook":
+            from qelens.files.workbooks import read_sheets
+
             sheets = read_sheets(file)
         case _:
-            raise file.error("has no rows and columns. Give JSON Lines, CSV, TSV or xlsx.")
+            raise file.error("has no rows and columns. Give JSON Lines, CSV, TSV, xlsx or Parquet.")
     for sheet, cells in sheets:
         top = list(islice((row for row in cells if any(map(str.strip, row[1]))), _TITLE_ROWS))
         if not top:
@@ -110,9 +111,13 @@ def json_tokens(text: str) -> Iterator[tuple[int, str]]:
             yield line, match[0]
 
 
+def is_json_array(file: InputFile) -> bool:
+    return bool(re.match(r"\[\s*\{", ascii_start(file)))
+
+
 def _json_rows(file: InputFile) -> Iterator[Row]:
     values: Iterator[tuple[int, Any]]
-    if re.match(r"\[\s*\{", ascii_start(file)):
+    if is_json_array(file):
         file.refuse_if_too_big()
         text = "".join(file.lines())
         values = zip(chain(_object_lines(text), repeat(1)), parse_json(file, text), strict=False)
@@ -125,6 +130,12 @@ def _json_rows(file: InputFile) -> Iterator[Row]:
                 'each row must be an object, such as {"source": ..., "translation": ...}.', number
             )
         yield number, value
+
+
+def _parquet_rows(file: InputFile) -> Iterator[Row]:
+    from qelens.files.parquet import parquet_rows
+
+    return parquet_rows(file)
 
 
 def _object_lines(text: str) -> Iterator[int]:

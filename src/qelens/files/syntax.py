@@ -13,6 +13,7 @@ _BY_SUFFIX: dict[str, Syntax] = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], "delimited"),
     **dict.fromkeys([".xlsx", ".xlsm"], "workbook"),
     **dict.fromkeys([".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".tbx", ".xml"], "xml"),
+    ".parquet": "parquet",
     **dict.fromkeys([".po", ".pot"], "po"),
 }
 _EXPORT = "It has no segments: export XLIFF from the tool that it was translated in."

@@ -38,7 +38,7 @@ def usable_tables(file: InputFile, tables: Iterator[Table]) -> Iterator[tuple[Ta
 def read_table_job(file: InputFile) -> Iterator[Segment]:
     tables = read_tables(file, partial(header_rank, file))
     for index, (table, columns) in enumerate(usable_tables(file, tables)):
-        yield from _segments(file, table, columns, f"{table.sheet}!" if index else "")
+        yield from segments_of(file, table, columns, index)
 
 
 def text_field(file: InputFile, fields: dict[str, Any], column: str, line: int) -> str | None:
@@ -58,7 +58,9 @@ def row_language(file: InputFile, value: object, line: int) -> str | None:
     raise file.error(f"{value!r} is not a language tag. Use one such as en, de or zh-CN.", line)
 
 
-def _segments(file: InputFile, table: Table, columns: TextColumns, id_prefix: str) -> Iterator[Segment]:
+def segments_of(file: InputFile, table: Table, columns: TextColumns, index: int) -> Iterator[Segment]:
+    """`index` is the table's place among those of its file."""
+    id_prefix = f"{table.sheet}!" if index else ""
     for column in columns[:2]:
         if len(repeats_of(column, table.columns)) > 1:
             raise file.error(f"has two columns named {column!r}. Rename or remove one.", table.header_line)

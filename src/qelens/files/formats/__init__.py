@@ -64,7 +64,8 @@ class Format(NamedTuple):
 
 
 _XLIFF_NAMES = ("*.xlf", "*.xliff", "*.sdlxliff", "*.mqxliff", "*.mxliff")
-_TABLE_NAMES = ("*.csv", "*.tsv", "*.tab", "*.jsonl", "*.ndjson", "*.xlsx", "*.xlsm")
+_TABLE_NAMES = ("*.csv", "*.tsv", "*.tab", "*.jsonl", "*.ndjson", "*.xlsx", "*.xlsm", "*.parquet")
+_PACKAGE_NAMES = ("*.sdlppx", "*.sdlrpx", "*.mqxlz")
 TABLE = Format("a table", "table", _TABLE_NAMES, bilingual=True)
 PO = Format("a PO catalogue", "po", ("*.po",), bilingual=True, takes_comments=True)
 XLIFF = Format("XLIFF", "xliff", _XLIFF_NAMES, bilingual=True, root="xliff", takes_comments=True)
@@ -76,6 +77,16 @@ FORMATS = (
     XLIFF,
     Format("TMX", "tmx", ("*.tmx",), bilingual=True, root="tmx"),
     Format("an Android resource file", "android", ("*.xml",), bilingual=False, root="resources"),
+    Format("a zipped hand-off", "package", _PACKAGE_NAMES, bilingual=True, takes_comments=True),
+    Format("a Qt catalogue", "qt", ("*.ts",), bilingual=True, root="TS"),
+    Format("a string catalogue", "xcstrings", ("*.xcstrings",), bilingual=True),
+    Format("an Apple strings file", "apple_strings", ("*.strings",), bilingual=False),
+    Format("an Apple plurals file", "stringsdict", ("*.stringsdict",), bilingual=False, root="plist"),
+    Format("a properties file", "properties", ("*.properties",), bilingual=False),
+    Format("a .NET resource file", "resx", ("*.resx", "*.resw"), bilingual=False, root="root"),
+    Format("a YAML resource file", "yaml_messages", ("*.yml", "*.yaml"), bilingual=False),
+    Format("a Fluent file", "fluent_messages", ("*.ftl",), bilingual=False),
+    Format("a subtitle file", "subtitles", ("*.srt", "*.vtt"), bilingual=False),
 )
 
 
@@ -98,7 +109,8 @@ def format_of(file: InputFile) -> Format:
     """For a file that was asked for: its format, or an error that says what it is."""
     named = format_named(file.path)
     if named and not named.root and named not in (TABLE, PO, JSON):
-        refuse_foreign(file)
+        if named.names is not _PACKAGE_NAMES:
+            refuse_foreign(file)
         return named
     syntax = syntax_of(file)
     if syntax == "xml" or (named and named.root and syntax != "workbook"):
@@ -114,7 +126,8 @@ def _xml_format(file: InputFile, named: Format | None) -> Format:
     if file.suffix == ".ts" and not ascii_start(file).startswith("<"):
         raise file.error("is not a Qt catalogue, which is XML. TypeScript is not read: give JSON resources.")
     root = root_name(file)
-    for known in [named] * bool(named) + list(FORMATS):
+    # Much XML that is no resource file has the root <root> or <plist>.
+    for known in named, *(known for known in FORMATS if known.bilingual):
         if known and known.root == root:
             return known
     raise file.error(f"is not a job or a memory: its root element is <{root}>. Give TMX or XLIFF.")

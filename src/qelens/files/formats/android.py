@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from qelens.files.formats.document import Edit, Message, Unwritable
+from qelens.files.formats.document import Edit, Message, Unwritable, joined_surrogates, unicode_escapes
+from qelens.files.formats.notes import noted
 from qelens.files.formats.xml_edits import Code, XmlText, escape_text
 from qelens.files.formats.xml_edits import xml_encoding as encoding
 from qelens.files.reading import NOT_TRANSLATABLE, InputFile
 from qelens.files.xml_stream import Element, line_of, name_of, stream_units
-from qelens.records import Context
+from qelens.records import NO_CONTEXT, Context
 
 __all__ = ["encoding", "messages"]
 
 _SPACE = " \t\r\n"
 _PIECE = re.compile(r'\\u[0-9A-Fa-f]{4}|\\.|"|[ \t\r\n]+|[^\\" \t\r\n]+', re.DOTALL)
 _REFERENCE = re.compile(r"\s*[@?][\w.:]+/\S+\s*")
-# Spaces at the ends, or in a row, would be dropped.
-_TO_ESCAPE = re.compile("""[\\\\'"\0-\x1f\ufffe\uffff]|^[@? ]|(?<= ) | $""")
+# A noncharacter, put before what needs an escape only at an end of the whole text.
+_AT_AN_END = "\ufdd0"
+_TO_ESCAPE = re.compile(f"""[\\\\'"\0-\x1f\ufffe\uffff]|(?<= ) |{_AT_AN_END}.""")
 _ESCAPES = {"\n": r"\n", "\t": r"\t", **{sign: f"\\{sign}" for sign in "\\'\"@?"}}
 _TAG = re.compile(r"""(</?[A-Za-z][\w.-]*(?:\s+[\w.-]+="[^"<&]*")*\s*/?>)""")
 # A comment on lines of its own, and the name of the resource below it.
 _COMMENT = re.compile(
     r"""(?ms)^[ \t]*<!--((?:(?!-->).)*+)-->\s*+<(?:string|plurals)\b[^<>]*?\bname=["']([^"']+)"""
 )
-_LIMIT = re.compile(r"(?i)CHAR[ _]LIMIT\s*[=:]\s*(\d{1,9})")
 _PLAIN = Context(flags=("java-printf-format",))
 
 
@@ -33,24 +34,17 @@ def messages(file: InputFile, text: str) -> Iterator[Message]:
     if not units:
         return
     xml = XmlText(text, units[0])
-    notes = {name: " ".join(comment.split()) for comment, name in _COMMENT.findall(text)}
+    notes = {name: comment for comment, name in _COMMENT.findall(text)}
     for unit in units:
         name = unit.get("name", "") + (f"/{unit.get('product')}" if unit.get("product") else "")
         items = {f"{name}[{item.get('quantity', n)}]": item for n, item in enumerate(unit)}
-        context = _context(unit, notes.get(unit.get("name", "")))
+        context = noted(
+            notes.get(unit.get("name", "")), NO_CONTEXT if unit.get("formatted") == "false" else _PLAIN
+        )
         for key, item in ({name: unit} if name_of(unit) == "string" else items).items():
             fixed = unit.get("translatable") == "false" or _REFERENCE.fullmatch(item.text or "")
             translate, left_out = partial(_translate, xml, item), NOT_TRANSLATABLE if fixed else None
             yield Message(key, "".join(_pieces(item)), line_of(item), translate, context, left_out=left_out)
-
-
-def _context(unit: Element, note: str | None) -> Context:
-    """`[CHAR LIMIT=30]` in a comment is the convention of Android's own sources."""
-    flags = () if unit.get("formatted") == "false" else _PLAIN.flags
-    if not note:
-        return _PLAIN if flags else Context()
-    limit = _LIMIT.search(note)
-    return Context(flags, (note,), int(limit[1]) if limit else None)
 
 
 def _pieces(item: Element) -> list[str]:
@@ -88,19 +82,17 @@ def _unescape(text: str, *, quoted: bool) -> tuple[str, bool]:
             )
         else:
             pieces.append(" " if piece[0] in _SPACE and not quoted else piece)
-    # Escapes spell an emoji as two surrogates.
-    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace"), quoted
+    return joined_surrogates("".join(pieces)), quoted
 
 
 def _translate(xml: XmlText, item: Element, new: str) -> list[Edit]:
-    pieces = _pieces(item)
+    pieces, new = _pieces(item), re.sub(r"\A[@? ]| \Z", rf"{_AT_AN_END}\g<0>", new)
     # A string has its styling either as elements or as escaped text, and an app reads the two differently.
     has_escaped_tags = any("<" in piece for piece in pieces if not isinstance(piece, Code))
     try:
-        edits = xml.retext(item, new, pieces, (), _escaped if has_escaped_tags else _escaped_but_for_tags)
+        return xml.retext(item, new, pieces, (), _escaped if has_escaped_tags else _escaped_but_for_tags)
     except Unwritable:
-        edits = xml.retext(item, new, pieces, (), _escaped)
-    return [edit._replace(text=_with_plain_spaces(edit.text)) for edit in edits]
+        return xml.retext(item, new, pieces, (), _escaped)
 
 
 def _escaped_but_for_tags(text: str) -> str:
@@ -108,9 +100,7 @@ def _escaped_but_for_tags(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return escape_text(_TO_ESCAPE.sub(lambda sign: _ESCAPES.get(sign[0], f"\\u{ord(sign[0]):04x}"), text))
+    def escape(found: re.Match[str]) -> str:
+        return _ESCAPES.get(found[0][-1]) or unicode_escapes(found[0][-1])
 
-
-def _with_plain_spaces(content: str) -> str:
-    """Between a word and a tag, a space needs no escape."""
-    return re.sub(r"(?<=[^\s>\\])\\u0020(?=<\w)|(?<=\w>)\\u0020(?=[^\s<\\])", " ", content)
+    return escape_text(_TO_ESCAPE.sub(escape, text))

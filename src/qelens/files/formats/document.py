@@ -11,6 +11,8 @@ from qelens.errors import InputError
 from qelens.files.reading import InputFile
 from qelens.records import NO_CONTEXT, Context, Segment, State
 
+MAX_DEPTH = 256
+TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -61,10 +63,13 @@ class Message(Struct, frozen=True):
     left_out: str | None = None
     # The variant that stands in for any that is not there, where a format has such a one.
     is_default: bool = False
+    # The edits that say it is no longer fuzzy.
+    confirm: Callable[[], list[Edit]] = list
 
     def slot(self, file: InputFile) -> Slot:
         segment = Segment("", self.text, file.name, self.line, self.key, self.state, context=self.context)
-        return Slot(segment, refusing(self.left_out) if self.left_out else self.translate)
+        translate = refusing(self.left_out) if self.left_out else self.translate
+        return Slot(segment, translate, lambda _: self.confirm())
 
 
 class Lines:
@@ -79,6 +84,15 @@ class Lines:
 
 def line_end_of(text: str) -> str:
     return end[0] if (end := _LINE_END.search(text)) else "\n"
+
+
+def joined_surrogates(text: str) -> str:
+    """Escapes spell an emoji as two surrogates."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def unicode_escapes(text: str) -> str:
+    return "".join(f"\\u{unit}" for unit in text.encode("utf-16-be").hex(" ", 2).upper().split())
 
 
 def respell(start: int, end: int, spell: Callable[[str], str]) -> Translate:

@@ -8,6 +8,7 @@ from functools import partial
 from qelens.files.columns import header_rank
 from qelens.files.formats.document import Message
 from qelens.files.formats.json_text import Route, json_strings, replace_string
+from qelens.files.formats.notes import noted
 from qelens.files.reading import InputFile
 from qelens.files.syntax import ascii_start
 from qelens.records import NO_CONTEXT, Context
@@ -50,8 +51,7 @@ def messages(file: InputFile, text: str) -> Iterator[Message]:
             continue
         line, position = line + text.count(line_end, position, token.start()), token.start()
         note = notes and notes.get(route[:-1] if route[:-1] in described else (*route[:-1], f"@{route[-1]}"))
-        context = Context(plain.flags, (note,)) if note else plain
-        yield Message(key, value, line, partial(replace_string, token), context)
+        yield Message(key, value, line, partial(replace_string, token), noted(note or None, plain))
 
 
 def _described(routes: Iterator[Route]) -> set[Route]:

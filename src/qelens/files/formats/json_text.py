@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from qelens.files.formats.document import Edit
+from qelens.files.formats.document import MAX_DEPTH, TOO_DEEP, Edit
 from qelens.files.reading import InputFile
 from qelens.files.rows import parse_json
 
@@ -14,7 +14,6 @@ Route = tuple[str | int, ...]
 # An object, as its pairs in the order of the file.
 Members = tuple[tuple[str, Any], ...]
 
-MAX_DEPTH = 256
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
@@ -24,7 +23,7 @@ def json_strings(file: InputFile, text: str, line: int = 1) -> Iterator[tuple[Ro
 
     def walk(route: Route, value: Members | list[Any]) -> Iterator[tuple[Route, str, re.Match[str]]]:
         if len(route) >= MAX_DEPTH:
-            raise file.error(f"is nested deeper than the limit of {MAX_DEPTH} levels. Flatten it.", line)
+            raise file.error(TOO_DEEP, line)
         named = isinstance(value, tuple)
         for name, item in value if named else enumerate(value):
             if named:

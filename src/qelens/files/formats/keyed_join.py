@@ -14,6 +14,7 @@ from qelens.records import Context, Plural, Segment
 from qelens.text.languages import base_language
 
 _CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+_MOST_LEVELS = 8
 _ENDINGS = ("]", *_CATEGORIES)
 _VARIANT = re.compile(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(_CATEGORIES)})()")
 
@@ -47,13 +48,24 @@ class _Keys:
                 self.variants.setdefault(variant.message, []).append(variant.name)
                 if message.is_default or (variant.name == "other" and not depth):
                     self.general[variant.message] = message
+        for key, message in list(self.general.items()):
+            # `reason.other`, with no other form and no number in it, is an ordinary key.
+            if (
+                len(self.variants[key]) == 1
+                and not re.search(r"[{%]", message.text)
+                and message.key[-1] != "]"
+            ):
+                del self.general[key]
 
     def standing_for(self, key: str) -> Message | None:
         return self.general.get(key) or self.messages.get(key)
 
 
 def join(
-    originals: list[Message], translated: list[Message], file: InputFile, language: str
+    originals: list[Message],
+    translated: list[Message],
+    file: InputFile,
+    languages: tuple[str | None, str | None],
 ) -> list[Segment]:
     sources, translations = _Keys(originals), _Keys(translated)
     file.passed_over.update(["whose key comes again later"] * (len(translated) - len(translations.messages)))
@@ -67,11 +79,25 @@ def join(
         else:
             context = _context(source.context, message.context, _plural(key, sources, translations))
             where = file.name, message.line, key
-            segments.append(Segment(source.text, message.text, *where, message.state, context=context))
+            segments.append(
+                Segment(source.text, message.text, *where, message.state, *languages, None, context)
+            )
     for key, source in sources.messages.items():
         if not source.left_out:
-            for lacking in _lacking(source, sources, translations, language):
-                file.lacks(Segment(source.text, "", file.name, None, lacking, context=source.context))
+            for lacking in _lacking(source, sources, translations, languages[1] or ""):
+                file.lacks(
+                    Segment(
+                        source.text,
+                        "",
+                        file.name,
+                        None,
+                        lacking,
+                        "translated",
+                        *languages,
+                        None,
+                        source.context,
+                    )
+                )
         elif key not in translations.messages:
             file.passed_over[source.left_out] += 1
     return segments
@@ -91,7 +117,11 @@ def plural_categories(language: str, *, ordinal: bool = False) -> list[str]:
 def _variants(key: str) -> list[_Variant]:
     """From the innermost: `a[x][one]` is a variant of `a[x]`, which is one of `a`."""
     found: list[_Variant] = []
-    while key.endswith("]" if found else _ENDINGS) and (parts := _VARIANT.fullmatch(key)):
+    while (
+        len(found) < _MOST_LEVELS
+        and key.endswith("]" if found else _ENDINGS)
+        and (parts := _VARIANT.fullmatch(key))
+    ):
         found.append(_Variant(*(part for part in parts.groups() if part is not None)))
         key = found[-1].message
     return found
@@ -125,15 +155,25 @@ def _lacking(source: Message, sources: _Keys, translations: _Keys, language: str
     general = sources.general.get(variants[-1].message) if variants else None
     if general and general.is_default:
         # Its format falls back by itself, so only the whole message can be missing.
-        if source is general and not translations.standing_for(variants[-1].message):
+        if source is general and not _is_there(variants, translations):
             yield variants[-1].message
     elif variants and variants[0].message in sources.general and variants[0].name in _CATEGORIES:
         variant = variants[0]
-        if variant.name == "other" and variant.message not in translations.messages:
+        # Variants within a variant are wanted only where the translation has chosen to have them.
+        is_whole = variant.message in translations.messages or (
+            len(variants) > 1
+            and variant.message not in translations.variants
+            and _is_there(variants, translations)
+        )
+        if variant.name == "other" and not is_whole:
             needed = map(variant.key_of, plural_categories(language, ordinal=variant.is_ordinal))
             yield from (key for key in needed if key not in translations.messages)
     elif not translations.standing_for(source.key):
         yield source.key
+
+
+def _is_there(variants: list[_Variant], translations: _Keys) -> bool:
+    return translations.standing_for(variants[-1].message) is not None
 
 
 def _context(source: Context, own: Context, plural: Plural | None) -> Context:
