@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from qelens.errors import InputError
 from qelens.files.jobs import describe_passed_over
-from qelens.graph.rows import Build
+from qelens.graph.rows import UNVETTED_THRESHOLDS, Build, Vetting
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology, check_rebuild
 from qelens.mining.chunks import TextPair
@@ -63,9 +64,11 @@ def build_graph(
         segments=corpus.size,
         terms=len(np.unique(mined.edges["source"])),
         translations=len(mined.edges["source"]),
-        vetting=vet(_trials(mined, languages, held_out, workers, progress), false_alarm_rate),
+        vetting=Vetting(UNVETTED_THRESHOLDS),
         models=mined.models,
     )
+    trials = _trials(mined, build, languages, held_out, workers, progress)
+    build = replace(build, vetting=vet(trials, false_alarm_rate))
     progress("Writing the graph", 0, None)
     with Graph(path, create=True) as graph, graph.writing():
         terminology = Terminology(graph, languages, create=True)
@@ -77,7 +80,12 @@ def build_graph(
 
 
 def _trials(
-    mined: Mined, languages: Languages, held_out: list[TextPair], workers: Workers, progress: Progress
+    mined: Mined,
+    build: Build,
+    languages: Languages,
+    held_out: list[TextPair],
+    workers: Workers,
+    progress: Progress,
 ) -> list[Trial]:
     """The held-out pairs, against a graph in memory that has not seen them."""
     progress("Vetting the terms", 0, len(held_out))
@@ -85,7 +93,7 @@ def _trials(
     trials: list[Trial] = []
     with Graph(None) as graph:
         words = lexicon_words(mined.words, mined.keys, trial=True)
-        Terminology(graph, languages, create=True).replace_mined(trial_edges(mined.edges), words, None)
+        Terminology(graph, languages, create=True).replace_mined(trial_edges(mined.edges), words, build)
         for batch in (workers if len(batches) > 1 else IN_PROCESS).map(try_pairs, batches, graph):
             trials += batch
             progress("Vetting the terms", len(trials), len(held_out))

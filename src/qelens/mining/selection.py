@@ -1,5 +1,7 @@
 """From projected counts to the translations worth keeping."""
 
+import re
+
 import numpy as np
 
 from qelens.mining.chunks import Side
@@ -23,6 +25,8 @@ _LEAST_NOUN = -0.6
 _LINKED_MARGIN = 0.1
 _OWNING_SHARE = 0.8
 _RIVALS_COMPARED = 5
+# Such as YYYY-MM-DD.
+_PATTERN = re.compile(r"(?:(\w)\1++\W?)++")
 
 
 def frequent_terms(candidates: Tally, seeds: Array, *, trusted_links: bool) -> Tally:
@@ -117,9 +121,13 @@ def true_alternatives(edges: Tally, meetings: Array, unrivalled: Array) -> Tally
 def without_junk(edges: Tally) -> Tally:
     """Judged on the spelt-out edges. A term goes with its best translation."""
     texts = zip(edges["source_text"], edges["target_text"], strict=True)
-    # An identifier or a lower-case word that is only ever copied is code or a quotation.
+    # An identifier, a pattern or a lower-case word that is only ever copied is code or a quotation.
     is_junk = np.array(
-        [source == target and (source.islower() or "_" in source) for source, target in texts], bool
+        [
+            source == target and (source.islower() or "_" in source or _PATTERN.fullmatch(source) is not None)
+            for source, target in texts
+        ],
+        bool,
     )
     is_junk |= _is_borrowed(edges)
     is_junk |= is_junk[np.arange(len(is_junk)) - ranks_within(edges["source"])]

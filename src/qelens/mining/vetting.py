@@ -14,7 +14,6 @@ from qelens.mining.planting import planted_errors
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 from qelens.terms.check import TermCheck
 from qelens.terms.reading import Rendered
-from qelens.terms.risk import PairRisks
 
 # However few false alarms a lower risk would bring, most of its alarms would not be worth reading.
 _LOWEST_THRESHOLD = 0.0
@@ -49,7 +48,7 @@ def _trials(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Trial]:
     for source, translation in texts:
         pair = Pair(analyse_source(source), analyse(translation))
         reading = check.read(pair)
-        risks = PairRisks(pair, reading, check.lexicon)
+        risks = check.risks(pair, reading)
         found = [*map(risks.of_missing, reading.missing), *map(risks.of_unprompted, reading.unprompted)]
         planted = {}
         for term, damaged in planted_errors(pair, reading, check.matcher):
@@ -67,7 +66,7 @@ def _risks_at(term: Rendered, pair: Pair, check: TermCheck) -> Risks | None:
     if reading.finder.accepted(term.entry):
         return None
     there = (match for match in reading.missing if match.first < term.stop and term.first < match.stop)
-    return _highest(list(map(PairRisks(pair, reading, check.lexicon).of_missing, there)))
+    return _highest(list(map(check.risks(pair, reading).of_missing, there)))
 
 
 def _highest(found: list[Risks]) -> Risks:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from math import inf
 from typing import TYPE_CHECKING
 
 from qelens.checks.pair import Pair
@@ -38,6 +39,7 @@ class TermCheck:
         self.lexicon = lru_cache(25_000)(self.terminology.word)
         build = self.terminology.build
         thresholds = build.vetting.thresholds if build else UNVETTED_THRESHOLDS
+        self._memory_size = build.segments if build else inf
         is_silent = bool(build and build.counted_letters)
         # The rule of KG-IQES: mined terms bind as prescribed ones do.
         self._trusts_all = thresholds is None and not is_silent
@@ -45,6 +47,9 @@ class TermCheck:
 
     def read(self, pair: Pair) -> TermReading:
         return read_terms(pair, self.matcher, trust_all=self._trusts_all)
+
+    def risks(self, pair: Pair, reading: TermReading) -> PairRisks:
+        return PairRisks(pair, reading, self.lexicon, self._memory_size)
 
     def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
         """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
@@ -58,7 +63,7 @@ class _Judgement:
         self._pair = pair
         self._reading = reading
         self._meaning = meaning
-        self._risks = PairRisks(pair, reading, check.lexicon)
+        self._risks = check.risks(pair, reading)
 
     def source_terms(self) -> Iterator[Finding]:
         reading = self._reading

@@ -29,6 +29,8 @@ FEWEST_SETTLED_SEGMENTS = 3
 _LEAST_STANDING = 1.5
 # Below this, a word in the translation says little by containing the term's.
 _SHORTEST_ROOT = 4
+_LARGE_MEMORY = 30_000
+_EVERYDAY_SHARE = 0.007
 
 
 class _Gap(NamedTuple):
@@ -43,8 +45,10 @@ class _Gap(NamedTuple):
 class PairRisks:
     """The risks of each mined term that one side of a pair lacks."""
 
-    def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon) -> None:
+    def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon, memory_size: float) -> None:
         self._pair, self._reading, self._lexicon = pair, reading, lexicon
+        self._memory_size = memory_size
+        self._smallness = 0.5 * log(max(_LARGE_MEMORY / memory_size, 1))
 
     @cached_property
     def words(self) -> LinkedWords:
@@ -104,16 +108,24 @@ class PairRisks:
         lost = list(filter(source.is_left_over, unaligned))
         spare = len(target.left_over) - len(target.left_over_places.intersection(gap.said))
         freedom = 0.5 * log1p(len(source.left_over) - len(lost)) + 1.25 * log1p(spare)
-        kinship = source.kinship(lost)
-        excuses = 0.5 * self._is_replaced(gap) + 0.5 * kinship + 2 * target.likeness(gap.expected)
-        swap = 1.75 * (1 - kinship) * (not self._other_terms.isdisjoint(gap.said))
+        kinship, is_replaced = source.kinship(lost), self._is_replaced(gap)
+        swap = (1 - kinship) * (not self._other_terms.isdisjoint(gap.said))
+        usual = gap.usual.term
+        # Verbs and adjectives have many synonyms, and a word that the memory is full of goes without saying.
+        wordiness = 2 * (1 - swap) * max(0.5 - gap.usual.noun, 0)
+        everydayness = 1.5 * log(max(usual.segments / self._memory_size / _EVERYDAY_SHARE, 1))
+        excuses = (
+            (0.25 + wordiness if is_replaced else everydayness)
+            + 0.5 * kinship
+            + 2 * target.likeness(gap.expected)
+            # Where the memory has several translations, one more is no surprise.
+            + log((usual.segments + 1) / (usual.count + 1))
+            # A small memory has yet to show how often translators leave out a noun, or reword any other word.
+            + self._smallness * (not is_replaced or gap.usual.noun < 0.4)
+        )
         # A longer text has more words left over by chance.
         allowance = 0.5 * log(len(source.text.words))
-        # Where the memory has several translations, one more is no surprise.
-        oneness = log((gap.usual.term.count + 1) / (gap.usual.term.segments + 1))
-        return (
-            -5.25 + 1.5 * len(lost) / max(len(unaligned), 1) + swap - excuses - freedom + allowance + oneness
-        )
+        return -5.25 + 1.5 * len(lost) / max(len(unaligned), 1) + 1.75 * swap - excuses - freedom + allowance
 
     def _is_replaced(self, gap: _Gap) -> bool:
         said = self._pair.translation.words[gap.said.start : gap.said.stop]

@@ -69,7 +69,8 @@ def _evidence(before: Cue, own: Cue, after: Cue) -> float:
         return 1.0
     if after in _ENGLISH_CONTENT:
         return -0.3
-    return 1.0 if is_introduced or before in _ENGLISH_CONTENT else 0.0
+    # After a participle it may be an adverb or a preposition, as in `saved due to`.
+    return 1.0 if is_introduced or before in (Cue.BASE_FORM, Cue.PLURAL) else 0.0
 
 
 # By the cues before, of and after a word: from -1, surely no noun, to 1.
