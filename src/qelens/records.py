@@ -85,7 +85,7 @@ class Context(Struct, frozen=True, omit_defaults=True):
     """
 
     # As gettext and Weblate have them: `c-format`, `no-wrap`. A reader adds the one for its format's runtime:
-    # `java-printf-format` (Android), `objc-format` (Apple), `qt-format`, `icu-message-format` (ARB).
+    # `java-printf-format` (Android), `objc-format` (Apple), `qt-format`, `flutter-format` (ARB).
     flags: tuple[str, ...] = ()
     # What the developer or the file's maker tells the translator.
     notes: tuple[str, ...] = ()

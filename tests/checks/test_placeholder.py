@@ -26,7 +26,19 @@ PLURAL = "{n, plural, one {# file in <b>{dir}</b>} other {# files in <b>{dir}</b
         ("Use `print` on `key: value`", "„print“ mit `Schlüssel: Wert`"),
         (":meth:`~queue.Queue.join` :ref:`see this<here>`", ":meth:`join` :ref:`siehe <here>`"),
         ("A &amp; B, 100%%", "A und B, 100 %%"),
-        (PLURAL, "{n, plural, =0 {nichts} one {eine in <b>{dir}</b>} few {# in <b>{dir}</b>} other {#}}"),
+        (PLURAL, "{n, plural, one {eine in <b>{dir}</b>} few {# in <b>{dir}</b>} other {# in {dir}}}"),
+        ("Open `{folder}/{file}`", "„{folder}/{file}“ öffnen"),
+        ('<a class="a" href="b" title="Go to %s">x</a>', '<a href="b" title="Zu %s" class="a">x</a>'),
+        ("{b>Save<b} {1>now<1}", "{1>Jetzt<1} {b>speichern<b}"),
+        ("Found %d of %<PRIu64>", "%Id von %<PRIu64>"),
+        ("%-e %b", "%-m月%-d日"),
+        ("Welcome to %1", "Ongi etorri %1ra"),
+        ("Not in PATH", "Nicht in $PATH"),
+        ("Name: <q>%s</q>", "Name: „%s“"),
+        ("{}th", "{}<sup>e</sup>"),
+        ("Like http://myserver.com/a", "Wie http://meinserver.com/a"),
+        ("one~%and two", "eins~%mit zwei"),
+        ("{{PLURAL:$1|page|pages}}", "{{PLURAL:$1|Seite|Seiten}}"),
     ],
 )
 def test_markup_that_works_the_same_is_no_alarm(source, translation):
@@ -50,11 +62,18 @@ def test_markup_that_works_the_same_is_no_alarm(source, translation):
         ("Save<x1/>", "Speichern<x1/><x1/>", (None, "<x1/>")),
         ('<a href="a">x</a>', '<a href="b">x</a>', ('<a href="a">', '<a href="b">')),
         ("https://a.org/help", "https://a.org/hilfe", ("https://a.org/help", "https://a.org/hilfe")),
+        ("Open `{folder}/{file}`", "`{folder}/{Datei}` öffnen", ("{file}", "{Datei}")),
+        ('<img alt="Photo of {name}">', '<img alt="Foto">', ("{name}", None)),
+        ("{1>Save<1}", "<1}Speichern{1>", (None, "<1}")),
+        ("Hello {name}", "Hallo %{name}", ("{name}", "%{name}")),
+        ("Show %#@items@", "%#@Dinge@ zeigen", ("%#@items@", "%#@Dinge@")),
+        ("%s has %d", "%d hat %s", ("%s", "%d")),
+        ("%s has %d", "%2$s hat %1$d", ("%d", "%2$s")),
         ("Write to a@b.org", "Schreiben Sie uns", ("a@b.org", None)),
         ("Run `install`", "`installieren` ausführen", ("`install`", "`installieren`")),
         (PLURAL, PLURAL.replace("other", "andere"), (None, "{n, plural,")),
         (PLURAL, PLURAL[:-1], (None, "{n, plural,")),
-        ("{n, plural, other {# files}}", "{n, plural, other {Dateien}}", ("#", None)),
+        ("{n, plural, other {# files}}", "{n, plural, other {Dateien}}", ("#", "other")),
         (PLURAL, PLURAL.replace("{n,", "{anzahl,"), ("{n, plural,", "{anzahl, plural,")),
     ],
 )
@@ -62,10 +81,20 @@ def test_broken_markup(source, translation, expected):
     assert alarms("placeholder", "en de", source, translation) == [expected]
 
 
-def test_a_turkish_percentage_is_no_variable():
-    assert alarms("placeholder", "en tr", "%1 is 5% off", "%1 için %5 indirim") == []
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("%1 is 5% off", "%1 için %5 indirim"),
+        ("{share}% used", "%{share} kullanıldı"),
+        ("{{share}}% used", "%{{share}} kullanıldı"),
+        ("%1% used", "%%1 kullanıldı"),
+        ("%d%% used", "%%%d kullanıldı"),
+    ],
+)
+def test_turkish_puts_the_percent_sign_first(source, translation):
+    assert alarms("placeholder", "en tr", source, translation) == []
 
 
-def test_unnumbered_arguments_in_another_order_are_noted():
-    found = findings("placeholder", "en de", "%s has %d", "%d hat %s")
-    assert [(finding.severity, finding.translation.text) for finding in found] == [("info", "%d")]
+def test_letters_that_printf_lacks_may_change_places():
+    found = findings("placeholder", "en de", "%t by %v", "%v: %t")
+    assert [finding.severity for finding in found] == ["info"]

@@ -32,7 +32,7 @@ def test_a_language_that_first_appears_late_is_on_offer(job):
         ("<ph>%s</ph> <ph>%d</ph>", "<ph>%d</ph> <ph>%s</ph>", ("<x1/> <x2/>", "<x2/> <x1/>")),
         ("<ut>a</ut><ut>b</ut>", "<ut>c</ut><ut>d</ut>", ("<x1/><x2/>", "<x1/><x2/>")),
         ("<ph>a</ph><ph>a</ph>", "<ph>b</ph><ph>a</ph><ph>a</ph>", ("<x1/><x2/>", "<x1/><x2/><x3/>")),
-        ('<ph x="1">a<sub>Hi</sub></ph>', '<ph x="2">b</ph>', ("<x1/>", "<x2/>")),
+        ('<ph x="1">a<sub>Hi</sub></ph>', '<ph x="2">b</ph>', ("<x1/>Hi<x2/>", "<x3/>")),
     ],
 )
 def test_codes_are_numbered_alike_on_both_sides(job, source, target, expected):

@@ -17,6 +17,7 @@ _REDUPLICATING = re.compile(
     "az|bn|bo|fa|fil|gu|hi|id|ja|km|kn|ko|lo|ml|mr|ms|my|ne|pa|si|sw|ta|te|th|tr|ur|vi|zh"
 )
 _STUTTER = re.compile(r"([^\W\d_]{1,8}?)\1{7,}")
+_BRANCH = re.compile(r"\}\s*+=?\w++\s*+\{")
 _LONG_WORD = 24
 _SENTENCE_ENDS = frozenset(".!?。！？।")
 
@@ -72,6 +73,9 @@ def _severity(loop: _Loop, text: Analysis) -> Severity | None:
     roles = [word.role for word in words]
     prose = roles.count("content") + roles.count("function")
     if not prose and not (roles == ["number"] and loop.times > 3):
+        return None
+    # The branches of an ICU message may well be the same.
+    if "{" in text.text and _BRANCH.search(text.span(loop.first, loop.first + 2 * loop.period).text):
         return None
     if loop.times > 3 or (loop.times == 3 and prose > 1):
         return "major"

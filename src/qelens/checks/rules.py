@@ -27,6 +27,10 @@ class Rule(NamedTuple):
 RULES = {
     "number": Rule("number", ("babel", "unicode-rbnf")),
     "placeholder": Rule("placeholder"),
+    "plural": Rule("plural", ("babel",)),
+    "bare_variables": Rule("placeholder"),
+    "markdown": Rule("placeholder"),
+    "protected": Rule("placeholder"),
     "untranslated": Rule("untranslated"),
     "repetition": Rule("repetition"),
     "language": Rule("untranslated"),

@@ -91,12 +91,10 @@ class Assessor:
     def _read(self, segment: Segment) -> Draft | list[Finding]:
         """The pair to check, or the findings that say why it cannot be checked."""
         source, translation = segment.source, segment.translation
-        source_lang, target_lang = segment.languages
         absent = missing(source) if segment.context.missing else []
         if unreadable := absent or too_long(source, translation) or blank(source, translation):
             return [replace(f, detector="reading") for f in unreadable if f.kind not in self._off]
-        texts = analyser_for(source_lang).analyse(source), analyser_for(target_lang).analyse(translation)
-        return Draft(Pair(*texts, context=segment.context))
+        return Draft(Pair.of(segment))
 
     def _assessment(self, segment: Segment, read: Draft | list[Finding]) -> Assessment:
         stamp, model = self._label(segment.languages)

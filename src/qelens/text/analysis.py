@@ -17,7 +17,7 @@ from qelens.text.compounds import COMPOUNDING_LANGUAGES, CompoundSplitter
 from qelens.text.derivation import Derivation
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
-from qelens.text.markup import MASK, Markup, find_markup, mask_markup
+from qelens.text.markup import MASK, Markup, find_markup, mask_markup, with_protected
 from qelens.text.morphology import Morphology, is_korean_particle, plain
 
 Role = Literal["content", "function", "number", "punctuation", "markup"]
@@ -136,8 +136,8 @@ class Analyser:
         """Whether a word's key has a space between its letters."""
         return self._split_pieces is not None
 
-    def analyse(self, text: str) -> Analysis:
-        markup = find_markup(text)
+    def analyse(self, text: str, protected: tuple[str, ...] = ()) -> Analysis:
+        markup = with_protected(text, find_markup(text), protected) if protected else find_markup(text)
         masked = mask_markup(text, markup) if markup else text
         pieces, gap = (self._split_pieces(masked), 0) if self._split_pieces else (masked.split(" "), 1)
         words, starts, ends = [], [], []

@@ -1,10 +1,12 @@
 """The parts of a text that are not prose: variables, tags, URLs and code."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 # `syntax` is what a format needs and a translator may change: escapes, entities, the frame of an ICU message.
-MarkupKind = Literal["variable", "tag", "url", "code", "syntax"]
+# `protected` is text that the file marks as not to be translated.
+MarkupKind = Literal["variable", "tag", "url", "code", "syntax", "protected"]
 
 # Stands in for each character of a variable, URL or piece of code in masked text.
 MASK = "\ufffc"
@@ -26,6 +28,11 @@ _CONVERSION = (
 
 # The first that fits wins. Each starts with a literal, which lets `re` skip through prose at C speed.
 _PATTERNS: list[tuple[MarkupKind, str]] = [
+    # C's integer macros, Ruby's names, Apple's plurals, glibc's local digits and Qt's.
+    ("variable", r"%(?:\d\d?\$)?(?:[-0']?\d{0,2}<PRI\w{2,9}>|#@\w{1,60}@)"),
+    ("variable", r"%<\w{1,60}>[\d.]{0,5}[sdif](?![a-z])"),
+    ("variable", r"%(?:\d\d?\$)?[-0']{0,2}I[-0']{0,2}\d{0,3}(?:\.\d)?l{0,2}[dfgiu](?![a-z])"),
+    ("variable", r"%L(?:[1-9]|n\b)"),
     ("syntax", r"%(?:[%<>]|'(?![\d.]*l*[diuf]))"),
     ("variable", r"%(?<!\d%)(?:[A-Z][A-Z0-9_]+|[a-z][A-Za-z0-9_]{3,40}|\d)%(?![a-zA-Z](?![a-zA-Z])|\d)"),
     ("variable", r"%(?<!\d%)[A-Z][A-Z_]{2,}\d*"),
@@ -41,12 +48,12 @@ _PATTERNS: list[tuple[MarkupKind, str]] = [
     ("variable", r"\$(?<![A-Za-z]\$)(?:t?\([\w.:-]{1,60}\)|[A-Za-z_]\w+\$?)"),
     ("variable", r"\{\{\{?[^{}\n]{1,100}\}\}\}?"),
     ("variable", r"\{%[^{}\n]{1,200}%\}"),
-    ("variable", r"\{ ?\w{1,60} ?, ?(?:plural|select|selectordinal) ?,"),
+    ("variable", r"\{[ \t]*+(?u:\w{1,60}+)[ \t]*+,[ \t]*+(?:plural|select|selectordinal)[ \t]*+,"),
     ("variable", r"\{ ?\w{1,60} ?, ?(?:number|date|time|spellout|ordinal|duration) ?(?:,[^{}\n]{1,60})?\}"),
     ("variable", r"\{(?:\$?(?u:\w[\w.\[\]-]{0,60}+)(?:,-?\d+)?)?(?:![rsa])?(?::[^{}\s]{1,30})?\}"),
     ("variable", r"\{ [$-][\w.-]{1,60} \}"),
-    ("tag", r"\{\d{1,3}>"),
-    ("tag", r"<\d{1,3}\}"),
+    ("tag", r"\{(?:\d{1,3}|[biu^_]{1,4})>"),
+    ("tag", r"<(?:\d{1,3}|[biu^_]{1,4})\}"),
     ("variable", r"<%[=-][^<>\n]{1,100}%>"),
     ("syntax", r"<!(?:--[^<>\n]{0,500}--|DOCTYPE[^<>\n]{0,200})>"),
     ("tag", rf"<(?:/(?:{_NAME}|\d{{1,3}}) ?|(?:{_NAME}|\d{{1,3}}) ?/|[a-z]{{0,2}}\d{{1,3}})>"),
@@ -87,6 +94,27 @@ def find_markup(text: str) -> list[Markup]:
         if opens_icu_message(match[0]):
             position = _add_icu_message(text, position, found)
     return found
+
+
+def with_protected(text: str, markup: list[Markup], protected: Iterable[str]) -> list[Markup]:
+    """`markup`, and each place where the words of a protected piece stand outside it."""
+    wanted = sorted({words for piece in protected for words in prose_of(piece)}, key=len, reverse=True)
+    if not wanted:
+        return markup
+    # A piece may take an ending, but does not start inside a word.
+    pattern = "(?<![A-Za-z])(?:" + "|".join(map(re.escape, wanted)) + ")"
+    places = re.finditer(pattern, _without(text, markup))
+    return sorted([*markup, *(Markup(*place.span(), "protected") for place in places)])
+
+
+def prose_of(text: str) -> list[str]:
+    """The runs of words between the markup of a text."""
+    runs = _without(text, find_markup(text)).split("\n")
+    return [run.strip() for run in runs if any(map(str.isalnum, run))]
+
+
+def _without(text: str, markup: list[Markup]) -> str:
+    return mask_markup(text, [Markup(start, end, "code") for start, end, _ in markup]).replace(MASK, "\n")
 
 
 def mask_markup(text: str, markup: list[Markup]) -> str:

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from html import escape
 
+from msgspec.structs import replace
+
+from qelens.files.formats.code_facts import protected_text
 from qelens.files.formats.document import Edit, Message, Unwritable, joined_surrogates, unicode_escapes
 from qelens.files.formats.notes import noted
 from qelens.files.formats.xml_edits import Code, XmlText, escape_text
@@ -44,7 +48,9 @@ def messages(file: InputFile, text: str) -> Iterator[Message]:
         for key, item in ({name: unit} if name_of(unit) == "string" else items).items():
             fixed = unit.get("translatable") == "false" or _REFERENCE.fullmatch(item.text or "")
             translate, left_out = partial(_translate, xml, item), NOT_TRANSLATABLE if fixed else None
-            yield Message(key, "".join(_pieces(item)), line_of(item), translate, context, left_out=left_out)
+            pieces = _pieces(item)
+            known = replace(context, protected=protected_text(pieces)) if len(item) else context
+            yield Message(key, "".join(pieces), line_of(item), translate, known, left_out=left_out)
 
 
 def _pieces(item: Element) -> list[str]:
@@ -64,7 +70,8 @@ def _with_tags(element: Element) -> Iterator[str]:
     for inner in element:
         name = name_of(inner)
         # <xliff:g> only marks text for the translator. Other tags are styling.
-        yield Code.of("" if name == "g" else f"<{name}>", inner, "start")
+        attributes = (f' {str(key).rpartition("}")[2]}="{escape(str(text))}"' for key, text in inner.items())
+        yield Code.of("" if name == "g" else f"<{name}{''.join(attributes)}>", inner, "start")
         yield from _with_tags(inner)
         yield Code.of("" if name == "g" else f"</{name}>", inner, "end")
         yield inner.tail or ""

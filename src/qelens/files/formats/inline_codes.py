@@ -11,6 +11,7 @@ _WRAPPING = ("g", "pc")
 _OPENING = ("bpt", "bx", "sc")
 _CLOSING = ("ept", "ex", "ec")
 _STANDALONE = ("ph", "x", "it", "ut")
+_ANGULAR_PAIR = re.compile(r"(START|CLOSE)_(\w+?)(?:_\d+)?")
 
 # The numbers given so far, under each way of recognising a code; None lists them all.
 _Numbers = defaultdict[Hashable, list[int]]
@@ -47,7 +48,8 @@ class _Side:
     def __init__(self, numbers: _Numbers, *, is_source: bool) -> None:
         self._numbers = numbers
         self._is_source = is_source
-        self._open: dict[str | None, int] = {}
+        self._open: defaultdict[str | None, list[int]] = defaultdict(list)
+        self._given: dict[Hashable, int] = {}
         self._used: set[int] = set()
         self._unnamed: Counter[str] = Counter()
 
@@ -63,14 +65,9 @@ class _Side:
             yield Code.of(f"<g{number}>", child, "start")
             yield from self.pieces(child)
             yield Code.of(f"</g{number}>", child, "end")
-        elif name in _OPENING:
-            number = self._open[_pairing(child)] = self._number_of("opening", child)
-            yield Code.of(f"<g{number}>", child)
-        elif name in _CLOSING:
-            number = self._open.pop(_pairing(child), 0) or self._number_of("closing", child)
-            yield Code.of(f"</g{number}>", child)
-        elif name in _STANDALONE:
-            yield Code.of(f"<x{self._number_of('standalone', child)}/>", child)
+        elif is_code(child):
+            tag = Code.of(self._tag(child, name), child)
+            yield from self._with_subflows(tag) if len(child) else [tag]
         elif name == "cp":
             # Stands for a character that XML cannot hold.
             code = child.get("hex", "")
@@ -82,11 +79,35 @@ class _Side:
             yield from self.pieces(child)
             yield Code.of("", child, "end")
 
+    def _tag(self, code: Element, name: str) -> str:
+        angular = _ANGULAR_PAIR.fullmatch(code.get("id", "")) if name == "x" else None
+        opened = self._open[angular[2] if angular else _pairing(code)]
+        if name in _OPENING or (angular and angular[1] == "START"):
+            opened.append(self._number_of("opening", code))
+            return f"<g{opened[-1]}>"
+        if name in _CLOSING or angular:
+            return f"</g{opened.pop() if opened else self._number_of('closing', code)}>"
+        return f"<x{self._number_of('standalone', code)}/>"
+
+    def _with_subflows(self, code: Code) -> Iterator[str]:
+        """Text inside native code, such as an `alt`, is shown between the two parts of that code."""
+        whole = code.element
+        for sub in (inner for inner in whole if name_of(inner) == "sub" and has_text(inner)):
+            code.until = sub
+            yield code
+            yield from self.pieces(sub)
+            code = Code.of(f"<x{self._number('subflow', None, '')}/>", sub)
+            code.until = whole
+        yield code
+
     def _number_of(self, kind: str, code: Element) -> int:
         return self._number(kind, code.get("id") or code.get("x") or code.get("startRef"), code.text or "")
 
     def _number(self, kind: str, name: str | None, native: str) -> int:
         """Tools renumber codes and translators localise their content, so either may make the match."""
+        # The branches of a plural repeat a code, each language as often as it needs.
+        if name and (kind, name, native) in self._given:
+            return self._given[kind, name, native]
         self._unnamed[kind] += name is None
         identity = name or self._unnamed[kind]
         keys = [(kind, identity, native), (kind, None, native or identity), (kind, identity)]
@@ -97,6 +118,7 @@ class _Side:
             for key in None, *keys:
                 self._numbers[key].append(number)
         self._used.add(number)
+        self._given[kind, name, native] = number
         return number
 
 

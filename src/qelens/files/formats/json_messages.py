@@ -37,7 +37,7 @@ def messages(file: InputFile, text: str) -> Iterator[Message]:
     strings = list(json_strings(file, text))
     described = _described(route for route, _, _ in strings)
     notes = {route[:-1]: value for route, value, _ in strings if route[-1] == "description"}
-    plain = Context(flags=("icu-message-format",)) if file.suffix == ".arb" else NO_CONTEXT
+    plain = Context(flags=("flutter-format",)) if file.suffix == ".arb" else NO_CONTEXT
     line, position, line_end = 1, 0, "\n" if "\n" in text else "\r"
     for route, value, token in strings:
         key = ".".join(map(str, route))

@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-from babel import Locale, UnknownLocaleError
 from msgspec.structs import replace
 
 from qelens.files.formats.document import Message
 from qelens.files.reading import InputFile
 from qelens.records import Context, Plural, Segment
-from qelens.text.languages import base_language
+from qelens.text.plural_forms import CATEGORIES, plural_categories
 
-_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _MOST_LEVELS = 8
-_ENDINGS = ("]", *_CATEGORIES)
-_VARIANT = re.compile(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(_CATEGORIES)})()")
+_ENDINGS = ("]", *CATEGORIES)
+_VARIANT = re.compile(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(CATEGORIES)})()")
 
 
 class _Variant(NamedTuple):
@@ -103,17 +100,6 @@ def join(
     return segments
 
 
-@cache
-def plural_categories(language: str, *, ordinal: bool = False) -> list[str]:
-    """Those of CLDR that everyday whole numbers fall in, and `other`. French has one more for millions."""
-    try:
-        locale = Locale.parse(base_language(language))
-    except (UnknownLocaleError, ValueError):
-        return ["other"]
-    used = set(map(locale.ordinal_form if ordinal else locale.plural_form, range(200)))
-    return [name for name in _CATEGORIES if name in used or name == "other"]
-
-
 def _variants(key: str) -> list[_Variant]:
     """From the innermost: `a[x][one]` is a variant of `a[x]`, which is one of `a`."""
     found: list[_Variant] = []
@@ -143,8 +129,8 @@ def _plural(key: str, sources: _Keys, translations: _Keys) -> Plural | None:
     for variant in _variants(key)[:1]:
         known = variant.message in sources.general or variant.message in translations.general
         source = sources.standing_for(variant.message) or _nearest(key, sources, translations)
-        if known and source and variant.name in _CATEGORIES:
-            forms = tuple(name for name in translations.variants[variant.message] if name in _CATEGORIES)
+        if known and source and variant.name in CATEGORIES:
+            forms = tuple(name for name in translations.variants[variant.message] if name in CATEGORIES)
             return Plural(variant.name, forms, source.text, ordinal=variant.is_ordinal)
     return None
 
@@ -157,7 +143,7 @@ def _lacking(source: Message, sources: _Keys, translations: _Keys, language: str
         # Its format falls back by itself, so only the whole message can be missing.
         if source is general and not _is_there(variants, translations):
             yield variants[-1].message
-    elif variants and variants[0].message in sources.general and variants[0].name in _CATEGORIES:
+    elif variants and variants[0].message in sources.general and variants[0].name in CATEGORIES:
         variant = variants[0]
         # Variants within a variant are wanted only where the translation has chosen to have them.
         is_whole = variant.message in translations.messages or (

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from qelens.files.formats.document import (
     CommentsOn,
     Document,
@@ -18,11 +20,12 @@ from qelens.files.formats.document import (
 )
 from qelens.files.headings import language_of
 from qelens.files.layouts import language_in_path
-from qelens.files.reading import InputFile
+from qelens.files.reading import NOT_TRANSLATABLE, InputFile
 from qelens.files.syntax import ascii_start
-from qelens.records import NO_CONTEXT, Context, Segment, State
+from qelens.records import NO_CONTEXT, Context, Plural, Segment, State
 from qelens.text.languages import base_language, parse_tag
 from qelens.text.markup import find_markup
+from qelens.text.plural_forms import Forms, numbered_forms
 
 _LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{1,2})+)|\\(.)")
@@ -30,6 +33,8 @@ _ESCAPED = dict(zip('ntrabfv"\\', '\n\t\r\a\b\f\v"\\', strict=True))
 _ESCAPES = str.maketrans({character: f"\\{letter}" for letter, character in _ESCAPED.items()})
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _OWN_COMMENT = re.compile(r"# qelens: (?:msgstr\[\d+\]: )?\w+ \(\w+\):")
+# GNOME's and KDE's slots for the translators' own names.
+_CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
 _SCRIPT_MODIFIERS = {"latin": "-Latn", "cyrillic": "-Cyrl"}
 
 
@@ -106,20 +111,31 @@ def _forms(file: InputFile) -> Iterator[tuple[Segment, Entry, str]]:
     """Each msgstr, with its entry and its keyword."""
     file.refuse_if_too_big()
     languages = _languages(file, "")
-    number = 0
+    number, rule = 0, ""
     for entry in read_entries(file):
         strings = {keyword: "".join(pieces) for keyword, pieces in entry.strings.items()}
         if not strings["msgid"] and "msgctxt" not in strings:
             languages = _languages(file, strings.get("msgstr", ""))
+            rule = _fields(strings.get("msgstr", "")).get("plural-forms", "")
             continue
         number += 1
         state: State = "fuzzy" if "fuzzy" in entry.flags else "translated"
         context = _context(entry) if entry.flags or entry.notes else NO_CONTEXT
+        if strings["msgid"] in _CREDITS:
+            file.passed_over[NOT_TRANSLATABLE] += 1
+            continue
+        forms = _written_forms(strings) if "msgid_plural" in strings else ()
         for keyword, translation in strings.items():
             if not keyword.startswith("msgstr"):
                 continue
             form = keyword.removeprefix("msgstr")
-            source = _source_of_form(strings, keyword) if form else strings["msgid"]
+            source = (
+                _source_of_form(strings, keyword, numbered_forms(languages[1] or "", rule))
+                if form
+                else strings["msgid"]
+            )
+            if forms:
+                context = replace(context, plural=Plural(form[1:-1], forms, strings["msgid_plural"], rule))
             where = file.name, entry.line, f"{number}{form}" if form else number
             yield Segment(source, translation, *where, state, *languages, None, context), entry, keyword
 
@@ -174,6 +190,10 @@ def _context(entry: Entry) -> Context:
     return Context(flags, tuple(entry.notes), next((int(limit[1]) for limit in limits if limit), None))
 
 
+def _written_forms(strings: dict[str, str]) -> tuple[str, ...]:
+    return tuple(keyword[7:-1] for keyword, text in strings.items() if text and keyword.startswith("msgstr["))
+
+
 def _fault(match: re.Match[str] | None) -> str:
     if not match:
         return "expected a comment, or a keyword and a string in closed quotes"
@@ -197,21 +217,25 @@ def _unescape(text: str, encoding: str) -> str:
     return _ESCAPE.sub(character, text)
 
 
-def _source_of_form(strings: dict[str, str], keyword: str) -> str:
+def _source_of_form(strings: dict[str, str], keyword: str, forms: Forms) -> str:
     """The msgid that a plural form translates. Russian's first form also counts 21, and Chinese has one."""
     singular, plural = strings["msgid"], strings.get("msgid_plural", strings["msgid"])
     first = keyword == "msgstr[0]" and "msgstr[1]" in strings
     usual, other = (singular, plural) if first else (plural, singular)
-    if not strings[keyword]:
+    if not strings[keyword] or not (first or 1 in forms.get(keyword[7:-1], (1,))):
         return usual
     codes = [len(find_markup(text)) for text in (strings[keyword], usual, other)]
     return other if codes[1] != codes[0] == codes[2] else usual
 
 
-def _languages(file: InputFile, header: str) -> tuple[str | None, str | None]:
-    fields = {
+def _fields(header: str) -> dict[str, str]:
+    return {
         name.lower(): value.strip() for name, _, value in (line.partition(":") for line in header.split("\n"))
     }
+
+
+def _languages(file: InputFile, header: str) -> tuple[str | None, str | None]:
+    fields = _fields(header)
     code, _, modifier = fields.get("language", "").partition("@")
     asked_source, asked_target = file.options.languages
     target = parse_tag(code.partition(".")[0] + _SCRIPT_MODIFIERS.get(modifier, ""))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from qelens.files.formats.inline_codes import has_text, is_code, texts_with_codes
+from qelens.files.formats.code_facts import kept_codes, with_code_facts
+from qelens.files.formats.inline_codes import has_text, is_code, pieces_with_codes
 from qelens.files.reading import NO_TRANSLATION, NOT_TRANSLATABLE, InputFile
 from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import NO_CONTEXT, Context, Segment, State
@@ -65,13 +66,18 @@ def parts_of(file: InputFile, *, keep: bool = False) -> Iterator[Part]:
         read_parts = _parts_1 if unit.tag.endswith("trans-unit") else _parts_2
         parts = list(read_parts(file, unit, translatable=unit.get("translate", translate) != "no"))
         context = _context(unit, len(parts), counts_characters=counts_characters)
+        in_unit = kept_codes([(part[1], part[2]) for part in parts]) if len(parts) > 1 else ()
         for key, source, target, status, left_out in parts:
             if not (left_out or has_text(source) or (target is not None and has_text(target))):
                 left_out = "with no source text"
             elif not left_out and (target is None or (status in _NOT_STARTED and not has_text(target))):
                 left_out = NO_TRANSLATION
             shown = source if target is None else target
-            source_text, translation = texts_with_codes(source, shown)
+            source_text, translation, known = source.text or "", shown.text or "", context
+            if len(source) or len(shown):
+                pieces = pieces_with_codes(source, shown)
+                source_text, translation = map("".join, pieces)
+                known = with_code_facts(context, *pieces, in_unit)
             segment = Segment(
                 source_text,
                 "" if target is None else translation,
@@ -81,7 +87,7 @@ def parts_of(file: InputFile, *, keep: bool = False) -> Iterator[Part]:
                 _state(status),
                 source_lang or parse_tag(source.get(XML_LANG, "")),
                 target_lang or (None if target is None else parse_tag(target.get(XML_LANG, ""))),
-                context=context,
+                context=known,
             )
             yield Part(segment, unit, source, target, left_out)
 

@@ -28,6 +28,8 @@ class Code(str):
 
     element: Element
     part: Literal["start", "end", "whole"]
+    # Where native code is cut by a `<sub>`: the next sub, or the code itself after the last one.
+    until: Element | None = None
 
     @classmethod
     def of(cls, shown: str, element: Element, part: Literal["start", "end", "whole"] = "whole") -> Self:
@@ -147,6 +149,9 @@ class XmlText:
 
     def _written(self, code: Code) -> str:
         opening, *closing = self._tags[code.element]
+        if code.until is not None:
+            first, last = closing[0] if name_of(code.element) == "sub" else opening, self._tags[code.until]
+            return self.text[first.start() : last[0 if name_of(code.until) == "sub" else -1].end()]
         if code.part == "whole":
             return self.text[opening.start() : (closing or [opening])[0].end()]
         if code.part == "start":
