@@ -47,11 +47,11 @@ def read_cases(language):
     ]
 
 
-def is_alarmed(estimate, source):
+def is_alarmed(estimate, term):
+    """An alarm about a term marks this one: a word that has its letters, or another form of it."""
     key = analyser_for("en").key
-    return any(
-        alarm.source and f" {key(source)} " in f" {key(alarm.source.text)} " for alarm in estimate.alarms
-    )
+    marked = [alarm.source.text for alarm in estimate.alarms if alarm.kind == "misaligned"]
+    return any(term.lower() in text.lower() or f" {key(term)} " in f" {key(text)} " for text in marked)
 
 
 def by_qelens(language, cases, field):

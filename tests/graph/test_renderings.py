@@ -154,3 +154,26 @@ def test_a_name_of_several_words_may_have_to_stay():
 )
 def test_a_term_that_recurs_may_take_another_form_each_time(languages, term, source, translation):
     assert kinds(languages, term, source, translation) == ["aligned", "aligned"]
+
+
+@pytest.mark.parametrize(
+    ("languages", "term", "translation", "is_alarm"),
+    [
+        ("en de", "list view=Listensicht", "Listenansicht und grafische Sicht", True),
+        ("en de", "list view=Listensicht", "Listen- und Detailsicht", False),
+        ("en fr", "billing date=date de facturation", "date de calcul de facturation", True),
+        ("en fr", "billing date=date de facturation", "date de livraison et de facturation", False),
+        ("en fr", "billing date=date de facturation", "date prévue de facturation", False),
+        ("en fr", "scheduling=planification", "déplanification", True),
+    ],
+)
+def test_a_terms_words_do_not_count_where_they_make_another_term(languages, term, translation, is_alarm):
+    assert ("misaligned" in kinds(languages, term, term.partition("=")[0], translation)) == is_alarm
+
+
+def test_a_verb_form_binds_if_the_glossary_lists_it_beside_its_noun():
+    glossary = [Term("process", "Vorgang"), Term("processing", "Verarbeitung")]
+    estimate = Scorer("en", "de", glossary=glossary, fast=True).score(
+        "central processing", "zentrale Bearbeitung"
+    )
+    assert [alarm.kind for alarm in estimate.alarms] == ["misaligned"]

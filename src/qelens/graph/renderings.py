@@ -27,7 +27,7 @@ _SEPARABLE_PARTICLES = {
         ein mit vor weg ab an um zu""".split(),
     "nl": "samen terug door vast aan toe uit weg af in na om op".split(),
 }
-_WIDEST_GAP = 2
+_WIDEST_GAP = 3
 _SENTENCE_ENDS = (".", "!", "?", "¿", "¡")
 
 
@@ -39,10 +39,11 @@ def is_verb_of_noun(entry: Entry, words: Sequence[Word], languages: Languages) -
         words[-1].folded.endswith(verb_endings) and base_language(source_lang) == "en" and entry.accepted
     ):
         return False
-    term = entry.accepted[0].term
-    if term.source.lower().removesuffix("s").endswith(verb_endings):
-        return False
-    return not may_be_verb(base_language(target_lang), words_of(target_lang, term.target))
+    return not any(
+        edge.term.source.lower().removesuffix("s").endswith(verb_endings)
+        or may_be_verb(base_language(target_lang), words_of(target_lang, edge.term.target))
+        for edge in entry.accepted
+    )
 
 
 def same_letter_case(words: Sequence[Word], term_words: Sequence[Word]) -> bool:
@@ -180,15 +181,27 @@ class RenderingFinder:
         if len(wanted) < 2:
             return False
         first, *others = (
-            [at for at in self._candidates(term_word) if self._same(self._words[at], term_word)]
+            [
+                at
+                for at in self._candidates(term_word)
+                if self._same(self._words[at], term_word)
+                and not self._modifies_another(at, term_word, wanted)
+            ]
             for term_word in wanted
         )
         if not all(others):
             return False
         altered = {at for place in self._altered(edge) for at in range(*place)}
-        reach = len(wanted) + 2
+        reach = len(term) + 2
         return any(
             all(_has_near(places, at, reach) for places in others) for at in first if at not in altered
+        )
+
+    def _modifies_another(self, at: int, term_word: Word, wanted: Sequence[Word]) -> bool:
+        """The first part of `Listenansicht` is spoken for, and is no part of a `Listensicht`."""
+        following = self._words[at + 1 : at + 2]
+        return not (self._spells_keys or term_word is wanted[-1]) and any(
+            word.glued and not any(self._same(word, other) for other in wanted) for word in following
         )
 
     def _in_letter_case(self, edge: Edge, places: list[Place], wanted: Sequence[Word]) -> list[Place]:
@@ -299,9 +312,10 @@ class RenderingFinder:
     def _may_hide_a_part(self, word: Word, start: int) -> bool:
         """The dictionary's cut need not be the true one, and it leaves short first parts on: End-benutzer."""
         splitter = analyser_for(self._language).splitter
-        if word.lemma is None or splitter is None:
-            return word.lemma is None
-        return word.glued or splitter.may_start(word.text[:start])
+        if splitter is None:
+            # Where words are not joined, what goes before is a prefix, and may reverse the meaning.
+            return word.lemma is None and not analyser_for(self._language).morphology.dictionary
+        return word.lemma is None or word.glued or splitter.may_start(word.text[:start])
 
     def _separated_verb(self, wanted: Sequence[Word]) -> list[Place]:
         """German and Dutch move a verb's particle to the end of the clause: `legen … an` for `anlegen`."""

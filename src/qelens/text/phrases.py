@@ -24,6 +24,7 @@ _INFINITIVE_ENDINGS = {
     "ru": ("ть", "ти", "чь", "ться", "тись"),
     "uk": ("ти", "тися", "тись"),
 }
+_CONJUNCTIONS = frozenset("and or e et o ou u y и или або і й a i lub oraz nebo".split())
 # In these, only a compound's last part is inflected.
 _FIXED_LINKS = ("da", "de", "nb", "nl", "nn", "no", "sv")
 
@@ -55,15 +56,20 @@ def is_another_term(language: str, words: Sequence[Word], found: Sequence[int], 
             if here == before + 1
         )
     endings = _ADJECTIVE_OR_VERB_ENDINGS.get(language)
-    if endings is None:
+    return any(_has_noun(words[before + 1 : here], endings) for before, here in pairwise(found))
+
+
+def _has_noun(gap: Sequence[Word], endings: tuple[str, ...] | None) -> bool:
+    """A noun put in between makes a narrower term, where an adjective only describes this one."""
+    inserted = [word for word in gap if not is_filler(word)]
+    if not inserted or any(word.role != "content" for word in inserted):
         return False
-    # A noun put in between makes a narrower term, where an adjective only describes this one.
-    gaps = (words[before + 1 : here] for before, here in pairwise(found))
-    return any(
-        gap
-        and all(word.role == "content" and word.lemma and not word.lemma.endswith(endings) for word in gap)
-        for gap in gaps
-    )
+    if not _CONJUNCTIONS.isdisjoint(word.folded for word in gap):
+        return False
+    if endings is None:
+        # As in `date de calcul de facturation`.
+        return is_filler(gap[0]) and is_filler(gap[-1])
+    return all(word.lemma and not word.lemma.endswith(endings) for word in inserted)
 
 
 def may_be_verb(language: str, term: Sequence[Word]) -> bool:
