@@ -78,7 +78,7 @@ def test_missing_keys_are_counted_and_fail_a_gate_on_request(qelens):
     gate = ["score", "locales", "--fast", "--fail-on", "major"]
     result = qelens(*gate)
     assert result.returncode == 0
-    assert ["fr", "1", "0", "0", "1", "100.0"] in [line.split() for line in result.stdout.splitlines()]
+    assert ["fr", "1", "0", "0", "1", "0", "100.0"] in [line.split() for line in result.stdout.splitlines()]
     result = qelens(*gate, "--check", "missing=major")
     assert result.returncode == 1
     assert "fr.json: major missing: There is no translation yet. (id wait)" in result.stdout
@@ -87,12 +87,31 @@ def test_missing_keys_are_counted_and_fail_a_gate_on_request(qelens):
     assert qelens(*gate, *dismissing).returncode == 0
 
 
+def test_missing_plural_forms_are_counted_once_and_fail_a_gate(qelens):
+    icu = "{n, plural, one {# %s} other {# %s}}"
+    Path("locales/en.json").write_text(
+        json.dumps(
+            {"day_one": "{{count}} day", "day_other": "{{count}} days", "icu": icu % ("file", "files")}
+        )
+    )
+    Path("locales/ru.json").write_text(
+        json.dumps(
+            {"day_one": "{{count}} день", "day_other": "{{count}} дня", "icu": icu % ("файл", "файла")}
+        )
+    )
+    result = qelens("score", "locales", "--target-lang", "ru", "--fast", "--fail-on", "major")
+    assert (result.returncode, "  missing 0 keys, 4 plural forms\n" in result.stdout) == (1, True)
+
+
 def test_the_sheet_and_the_page_count_each_language(qelens):
     qelens("score", "locales", "--fast", "-o", "a.xlsx", "-o", "a.html")
 
     sheet = CalamineWorkbook.from_path("a.xlsx").get_sheet_by_name("Languages", load_merged_cells=False)
     titles, *counts = sheet.to_python()
-    assert [(row[0], row[1], row[titles.index("missing")]) for row in counts] == [("de", 2, 0), ("fr", 1, 1)]
+    assert [(row[0], row[1], row[titles.index("missing keys")]) for row in counts] == [
+        ("de", 2, 0),
+        ("fr", 1, 1),
+    ]
     assert '["fr",["en","fr"],{"segments":1,' in Path("a.html").read_text("utf-8")
 
 

@@ -109,13 +109,12 @@ def test_a_language_needs_its_own_plural_forms(pair):
     job = pair("yml", source, "pl:\n  n: {one: Dzień, few: dni, other: dnia}\n  reason: {other: Inny}", "pl")
     assert {key: texts for key, texts in by_key(job).items() if key in ("n.few", "n.many")} == {
         "n.few": ("%{count} days", "dni"),
-        "n.many": ("%{count} days", None),
     }
     plurals = {segment.id: segment.context.plural for segment in job}
     assert (plurals["n.few"].forms, plurals["reason.other"], len(plurals)) == (
         ("one", "few", "other"),
         None,
-        5,
+        4,
     )
 
 

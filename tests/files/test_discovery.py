@@ -116,6 +116,15 @@ def test_a_job_is_not_taken_for_a_glossary(project, write):
     ]
 
 
+def test_a_table_of_many_languages_is_read_whole_in_a_folder_or_from_a_given_source(project, write):
+    write("a.csv", "de,en,fr\nÖffnen,Open,Ouvrir\n")
+    both = [("en", "de"), ("en", "fr")]
+    assert [row[1::2] for row in pairs(project(fallback_languages=("en", "de")))] == both
+    assert [row[1::2] for row in pairs(project(given="a.csv", source_lang="en"))] == both
+    with pytest.raises(InputError, match="has the languages de, en, fr"):
+        list(project(given="a.csv"))
+
+
 def test_the_source_is_english_unless_the_options_or_the_text_say_otherwise(project, write):
     write("values/strings.xml", messages(".xml", "请先打开文件，然后保存。"))
     with pytest.raises(InputError, match=r"no file in the source language.*values-de"):
@@ -129,6 +138,13 @@ def test_of_several_englishes_the_usual_one_is_the_source(project):
     job = project("en-GB.json", "en-US.json", "fr.json")
     assert [row[1::2] for row in pairs(job)] == [("en-US", "en-GB"), ("en-US", "fr")]
     assert [row[3] for row in pairs(project(target_lang="fr"))] == ["fr"]
+
+
+def test_english_catalogues_beside_others_are_from_english(project, write):
+    for tag, text in ("de", "Farbe wählen"), ("en_GB", "Pick a colour"), ("en", ""):
+        write(f"{tag}.po", f'msgid ""\nmsgstr "Language: {tag}"\nmsgid "Pick a color"\nmsgstr "{text}"\n')
+    job = project()
+    assert ([segment.languages for segment in job], job.missing) == ([("en", "de"), ("en", "en-GB")], {})
 
 
 def test_one_locale_s_folder_finds_its_sources_outside(project):

@@ -14,7 +14,7 @@ def test_json_is_joined_by_key_not_by_order(write):
         ("n_few", 2, "{n} files", "{n} pliki", "pl"),
         ("menu.open", 4, "Open", "Otwórz", "pl"),
     ]
-    assert read.passed_over == {"whose key the source lacks": 1, "with no translation yet": 4}
+    assert read.passed_over == {"whose key the source lacks": 1, "with no translation yet": 1}
 
 
 def test_remarks_for_the_translator_are_not_messages(write):

@@ -73,3 +73,11 @@ def test_segments_are_drawn_only_as_they_are_scrolled_to(show, page):
     expect(listed).to_have_count(40)
     page.locator("footer").scroll_into_view_if_needed()
     expect(listed.nth(79)).to_be_attached()
+
+
+def test_a_language_lists_its_segments(show, page):
+    french = ("Wait.", "Attendez.", "job.po", 5, 5, "translated", "en", "fr")
+    places = show([*ROWS, french])
+    page.locator("summary", has_text="Languages").click()
+    page.get_by_role("button", name="fr", exact=True).click()
+    expect(places).to_have_text(ids(5))

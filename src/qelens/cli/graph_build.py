@@ -126,9 +126,9 @@ def _build_each(
             note(f"{' to '.join(pair)}: {error}")
             errors.append(error)
             continue
+        show(f"{output}: {' to '.join(pair)}\n{describe_build(report.build)}")
         if report.skipped:
             note(f"Not mined: {describe_passed_over(report.skipped)}.")
-        show(f"{output}: {' to '.join(pair)}\n{describe_build(report.build)}")
     # A locale that is still all copies of its source has nothing to mine, and that is no failure.
     if len(errors) == len(pairs) or not all(isinstance(error, InputError) for error in errors):
         raise GraphError(

@@ -78,6 +78,8 @@ def _wanted(file: InputFile, offered: list[str]) -> tuple[str | None, str | None
     fallback = [normalise_tag(tag) for tag in file.options.fallback_languages or ()]
     on_offer = fallback and all(closest_tags(tag, offered) for tag in fallback)
     if on_offer and all(map(_fits, (source, target), fallback)):
+        if file.options.every_pair and len(offered) > 2:
+            return source or fallback[0], target
         return source or fallback[0], target or fallback[1]
     return source, target
 

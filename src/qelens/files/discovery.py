@@ -77,7 +77,7 @@ def search(folder: Path, options: ReadOptions, exclusions: Exclusions) -> Found:
         if path not in taken and path.suffix != ".xml":
             is_beside = (path.parent, path.suffix) in homes
             left_out[
-                "beside a source file, but with no known locale" if is_beside else "not in a set of locales"
+                "beside a source file, but no translation of it" if is_beside else "not in a set of locales"
             ].append(path)
     for reason, path in walk.left_out:
         left_out[reason].append(path)
@@ -87,7 +87,7 @@ def search(folder: Path, options: ReadOptions, exclusions: Exclusions) -> Found:
 
 def pairs_among(paths: Collection[Path], options: ReadOptions) -> list[LocalePair]:
     """For files in one language each, with the source or the translations that lie beside them."""
-    pairs, _ = pair_locales({other for path in paths for other in relatives(path)}, options)
+    pairs, _ = pair_locales(relatives(paths), options)
     pairs = [pair for pair in pairs if pair.exists and _is_asked_for(pair, options)]
     given = set(paths)
     sources = given - {pair.source for pair in pairs if pair.translation in given}

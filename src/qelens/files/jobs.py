@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,13 @@ from qelens.files.pairing import joined_if_keyed, paired
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
 from qelens.files.syntax import refuse_foreign
 from qelens.records import Segment
+from qelens.text.fit import is_other_language
 from qelens.text.languages import base_language, closest_tags
 
 __all__ = ["Job", "ReadOptions", "open_job", "open_parallel"]
 
 _NO_EXCLUSIONS = Exclusions()
+_SEGMENTS_SAMPLED = 200
 
 
 class _Part(NamedTuple):
@@ -65,9 +68,14 @@ class Job:
             for part in group.parts:
                 part.file.passed_over.clear()
                 part.file.missing.clear()
-                for segment in part.read():
-                    found = True
-                    yield segment
+                try:
+                    for segment in part.read():
+                        found = True
+                        yield segment
+                except InputError as error:
+                    if group.found:
+                        error.args = (f"{error} If it is no translation, --exclude leaves it out.",)
+                    raise
                 yield from self._missing_in(part)
             if not found:
                 advice = why_nothing(_passed_over_in(group.parts))
@@ -95,9 +103,9 @@ class Job:
         for segment in missing:
             source_lang, target_lang = segment.source_lang, segment.target_lang
             # A catalogue in the source language is a template.
-            if segment.source.strip() and not (source_lang and source_lang == target_lang):
-                self.missing[source_lang, target_lang] += 1
-                is_variety = source_lang and base_language(source_lang) == base_language(target_lang or "")
+            if segment.source.strip() and (source_lang or "en") != target_lang:
+                is_variety = base_language(source_lang or "en") == base_language(target_lang or "")
+                self.missing[source_lang or ("en" if is_variety else None), target_lang] += 1
                 if not (part.inherits or is_variety):
                     yield replace(segment, context=replace(segment.context, missing=True))
 
@@ -109,7 +117,10 @@ def open_job(
 ) -> Job:
     """Files of any job or memory format, folders of them, or `-` for standard input."""
     given = [Path(paths)] if isinstance(paths, Path | str) else list(dict.fromkeys(map(Path, paths)))
-    files = {path: existing_file(path, options) for path in given if not path.is_dir()}
+    # A file that is named alone is read in one pair, unless only its source language is settled.
+    is_open = bool(options.source_lang and not options.fallback_languages)
+    alone = replace(options, every_pair=options.every_pair and is_open)
+    files = {path: existing_file(path, alone) for path in given if not path.is_dir()}
     monolingual = [path for path in files if (named := format_named(path)) and not named.bilingual]
     pairs = pairs_among(monolingual, options) if options.every_pair else []
     paired_paths = {path for pair in pairs for path in pair[:2]}
@@ -194,9 +205,10 @@ def _paired_part(pair: LocalePair, options: ReadOptions) -> _Part:
 def _read_whole(file: InputFile, *, in_folder: bool = False) -> Iterator[Segment]:
     options = file.options
     try:
-        yield from _selected(file, read_segments(file))
+        segments = _selected(file, read_segments(file))
+        yield from _from_english(file, segments) if in_folder else segments
     except SeveralLanguagesError as several:
-        if not options.every_pair or options.target_lang or not (in_folder or options.source_lang):
+        if not options.every_pair or options.target_lang:
             raise
         english = closest_tags("en", several.offered)
         source = several.source or options.source_lang or (english[0] if len(english) == 1 else None)
@@ -210,6 +222,21 @@ def _read_whole(file: InputFile, *, in_folder: bool = False) -> Iterator[Segment
         file.options = options
     asked = [segment for segment in file.missing if is_reversed(file, *_tags(segment)) is False]
     file.missing = [_under(options, segment) for segment in asked]
+
+
+def _from_english(file: InputFile, segments: Iterator[Segment]) -> Iterator[Segment]:
+    """A catalogue into English names no source language. Beside others, it is mostly English too."""
+    head = list(islice(segments, _SEGMENTS_SAMPLED))
+    is_open = head and not head[0].source_lang and base_language(head[0].target_lang or "") == "en"
+    if not is_open or file.suffix != ".po" or not _are_alike(head):
+        return chain(head, segments)
+    return (replace(segment, source_lang="en") for segment in chain(head, segments))
+
+
+def _are_alike(segments: list[Segment]) -> bool:
+    sources = {word for segment in segments for word in segment.source.casefold().split()}
+    words = [word for segment in segments for word in segment.translation.casefold().split()]
+    return 2 * sum(word in sources for word in words) >= len(words) and not is_other_language(sources, "en")
 
 
 def _tags(segment: Segment) -> tuple[str | None, str | None]:

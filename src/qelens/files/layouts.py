@@ -111,17 +111,14 @@ def locale_sets(paths: Iterable[Path], source_langs: Iterable[str]) -> list[list
     return sorted(sorted(members, key=lambda member: member.path) for members in sets.values())
 
 
-def relatives(path: Path) -> Iterator[Path]:
-    """The files on disk that could be this one in other locales."""
-    for reading in readings(path):
-        folder = Path(*reading.above)
-        beside = _listed(folder)
-        if reading.below:
-            beside = [inner for entry in beside for inner in _listed(entry.joinpath(*reading.below[:-1]))]
-        named_alike = (other for other in beside if other.suffix == path.suffix)
-        yield from (
-            other for other in named_alike if any(r.pattern == reading.pattern for r in readings(other))
-        )
+def relatives(paths: Iterable[Path]) -> set[Path]:
+    """The files on disk that could be these in other locales, and these."""
+    wanted = [reading for path in paths for reading in readings(path)]
+    patterns = {reading.pattern for reading in wanted}
+    beside = {path for above in {r.above for r in wanted if not r.below} for path in _listed(Path(*above))}
+    for above, inner in {(reading.above, reading.below[:-1]) for reading in wanted if reading.below}:
+        beside.update(path for folder in _listed(Path(*above)) for path in _listed(folder.joinpath(*inner)))
+    return {path for path in beside if any(reading.pattern in patterns for reading in readings(path))}
 
 
 def languages_of_pair(source: Path, translation: Path) -> tuple[str | None, str | None] | None:

@@ -13,8 +13,8 @@ from qelens.files.statuses import field_named, status_named
 GLOSSARIES = "glossaries"
 OWN_OUTPUTS = "written by qelens"
 
-# Results, baselines and a graph's exports.
-_OWN_COLUMNS = ({"term_score", "verdict"}, {"findings", "format_version"}, {"rank", "origin"})
+# Results, a graph's exports, and baselines, which are never a grid.
+_OWN_COLUMNS = ({"term_score", "verdict"}, {"rank", "origin"}, {"source", "translation", "findings"})
 _GLOSSARY_NAME = re.compile(
     r"(?i)glos+a|termbase|terminolog|(?<![a-z])(?:terms|termlist|dnt)(?![a-z])|术语|用語"
 )
@@ -28,7 +28,7 @@ def why_not_a_job(file: InputFile) -> str | None:
     """In words that read well before a list of files."""
     is_named = any(_GLOSSARY_NAME.search(name) for name in file.path.parts[-2:])
     for table in read_tables(file, partial(header_rank, file)):
-        if any(marks.issubset(table.columns) for marks in _OWN_COLUMNS):
+        if any(marks.issubset(table.columns) for marks in _OWN_COLUMNS[: 2 if table.is_grid else 3]):
             return OWN_OUTPUTS
         if header_rank(file, table.columns):
             return GLOSSARIES if _is_glossary(table, is_named=is_named) else None

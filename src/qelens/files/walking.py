@@ -62,7 +62,9 @@ class Walk:
                     self.left_out.append(("excluded", folder / name))
                 elif _is_ignored(whole, ignoring):
                     self.left_out.append(("ignored by git", folder / name))
-                elif is_folder and name in _PACKAGE_FOLDERS:
+                elif is_folder and (
+                    name in _PACKAGE_FOLDERS or name.endswith((".framework", ".xcframework"))
+                ):
                     self.left_out += [("packages", folder / name)] * (name != "__pycache__")
                 elif is_folder:
                     pending.append((folder / name, whole, ignoring))

@@ -46,10 +46,7 @@ def overview_data(overview: Overview) -> Mapping[str, Any]:
     return {
         "total": summary.total,
         "files": list(summary.files.items()),
-        "languages": [
-            (name, pair, totals, totals.mean_quality)
-            for pair, (name, totals) in zip(sorted(summary.languages), summary.by_language, strict=True)
-        ],
+        "languages": [(*entry, entry[2].mean_quality) for entry in summary.by_language],
         "quality": summary.mean_quality,
         "termScore": summary.mean_term_score,
         "histogram": summary.histogram,

@@ -27,8 +27,9 @@ class Workload(Struct):
 class LanguageTotals(Workload):
     alarms: int = 0
     quality_sum: float = 0.0
-    # Keys and plural forms that have no translation.
+    # Keys with no translation, and the forms that translated plurals lack.
     missing: int = 0
+    missing_forms: int = 0
 
     @property
     def mean_quality(self) -> float | None:
@@ -55,9 +56,12 @@ class Summary:
                 workload.review_segments += 1
                 workload.review_words += words
         language.quality_sum += estimate.quality
-        for alarm in estimate.alarms:
-            self.alarms[alarm.kind, alarm.severity] += 1
-            language.alarms += 1
+        for finding in estimate.findings:
+            if finding.is_alarm:
+                self.alarms[finding.kind, finding.severity] += 1
+                language.alarms += 1
+            if finding.kind == "plural":
+                language.missing_forms += len(finding.expected)
         band = min(int(estimate.quality * HISTOGRAM_BINS / 100), HISTOGRAM_BINS - 1)
         self.histogram[estimate.verdict][band] += 1
         self._quality_sum += estimate.quality
@@ -66,15 +70,11 @@ class Summary:
             self._term_scores += 1
 
     @property
-    def missing(self) -> int:
-        return sum(language.missing for language in self.languages.values())
-
-    @property
-    def by_language(self) -> list[tuple[str, LanguageTotals]]:
-        """Each under its name, which says the source language too if the job has several."""
+    def by_language(self) -> list[tuple[str, Languages, LanguageTotals]]:
+        """Each pair under its name, which says the source language too if the job has several."""
         one_source = len({source for source, _ in self.languages}) == 1
         return [
-            (pair[1] if one_source else " to ".join(pair), self.languages[pair])
+            (pair[1] if one_source else " to ".join(pair), pair, self.languages[pair])
             for pair in sorted(self.languages)
         ]
 

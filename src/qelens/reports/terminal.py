@@ -41,6 +41,8 @@ def summary_lines(summary: Summary) -> list[str]:
     scores = f"mean quality {summary.mean_quality:.1f}"
     if summary.mean_term_score is not None:
         scores += f", mean term score {summary.mean_term_score:.1f}"
+    keys = sum(language.missing for language in summary.languages.values())
+    forms = sum(language.missing_forms for language in summary.languages.values())
     alarms = ", ".join(f"{count:,} {kind}" for kind, count in summary.alarms_by_kind)
     return [
         f"{counted(total.segments, 'segment')}, {scores}",
@@ -48,7 +50,7 @@ def summary_lines(summary: Summary) -> list[str]:
         f"  review  {counted(total.review_segments, 'segment')}, "
         f"{counted(total.review_words, 'source word')}",
         f"  alarms  {alarms or 'none'}",
-        *([f"  missing {summary.missing:,} with no translation yet"] if summary.missing else []),
+        *([f"  missing {counted(keys, 'key')}, {counted(forms, 'plural form')}"] if keys or forms else []),
     ]
 
 
@@ -56,13 +58,13 @@ def language_lines(summary: Summary) -> list[str]:
     """A table, if the job has several pairs."""
     if len(summary.languages) < 2:
         return []
-    rows = [["language", "segments", "review", "alarms", "missing", "quality"]]
-    for name, totals in summary.by_language:
-        counts = totals.segments, totals.review_segments, totals.alarms, totals.missing
+    rows = [["language", "segments", "review", "alarms", "missing keys", "missing forms", "quality"]]
+    for name, _, totals in summary.by_language:
+        counts = totals.segments, totals.review_segments, totals.alarms, totals.missing, totals.missing_forms
         quality = "-" if totals.mean_quality is None else f"{totals.mean_quality:.1f}"
         rows.append([name, *(f"{count:,}" for count in counts), quality])
-    width = max(len(row[0]) for row in rows)
-    return [f"  {name:{width}}" + "".join(f"{cell:>10}" for cell in cells) for name, *cells in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]
 
 
 def alarm_line(estimate: Estimate, alarm: Finding) -> str:

@@ -45,7 +45,8 @@ _LANGUAGE_COLUMNS = {
     "language": 16,
     **{title: width for title, width in _COUNT_COLUMNS.items() if title != "file"},
     "alarms": 10,
-    "missing": 10,
+    "missing keys": 15,
+    "missing forms": 16,
     "mean quality": 15,
 }
 _FAILING_COLUMNS = {"term": 30, "expected": 50, "failures": 12, "occurrences": 14}
@@ -61,8 +62,14 @@ def write_workbook(path: Path, job: Sequence[Estimate], overview: Overview) -> N
         book.add_segments(sorted(job, key=worst_first))
         book.add_table("Word counts", _COUNT_COLUMNS, [_count_row(*entry) for entry in counts])
         languages = [
-            (*_count_row(name, totals), totals.alarms, totals.missing, totals.mean_quality)
-            for name, totals in overview.summary.by_language
+            (
+                *_count_row(name, totals),
+                totals.alarms,
+                totals.missing,
+                totals.missing_forms,
+                totals.mean_quality,
+            )
+            for name, _, totals in overview.summary.by_language
         ]
         book.add_table("Languages", _LANGUAGE_COLUMNS, languages)
         failing = [

@@ -25,6 +25,8 @@ class Fault(NamedTuple):
     kind: Kind = "placeholder"
     # A variable is missing, and the runtime does not mind.
     is_omission: bool = False
+    # The plural forms that are missing.
+    forms: tuple[str, ...] = ()
 
     def finding(self) -> Finding:
         return Finding(
@@ -32,7 +34,7 @@ class Fault(NamedTuple):
             severity=self.severity,
             source=self.source,
             translation=self.translation,
-            expected=[self.source.text] if self.source and self.kind == "placeholder" else [],
+            expected=[self.source.text] if self.source and self.kind == "placeholder" else list(self.forms),
             message=self.message,
         )
 

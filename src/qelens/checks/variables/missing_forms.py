@@ -33,4 +33,4 @@ def missing_forms(
     listed = ", ".join(f"“{form}” (for {examples(numbers)})" for form, numbers in missing.items())
     message = f"The plural lacks the form{'s' if len(missing) > 1 else ''} {listed}."
     is_serious = any(form == "other" or not is_optional(language, form) for form in missing)
-    return Fault("major" if is_serious else "minor", message, None, where, "plural")
+    return Fault("major" if is_serious else "minor", message, None, where, "plural", forms=tuple(missing))

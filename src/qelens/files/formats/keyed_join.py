@@ -145,15 +145,14 @@ def _lacking(source: Message, sources: _Keys, translations: _Keys, language: str
             yield variants[-1].message
     elif variants and variants[0].message in sources.general and variants[0].name in CATEGORIES:
         variant = variants[0]
-        # Variants within a variant are wanted only where the translation has chosen to have them.
-        is_whole = variant.message in translations.messages or (
-            len(variants) > 1
-            and variant.message not in translations.variants
-            and _is_there(variants, translations)
-        )
-        if variant.name == "other" and not is_whole:
-            needed = map(variant.key_of, plural_categories(language, ordinal=variant.is_ordinal))
-            yield from (key for key in needed if key not in translations.messages)
+        # The plural rule reports the forms that a message lacks. Variants within a variant are optional.
+        is_begun = variant.message in translations.messages or variant.message in translations.variants
+        if (
+            variant.name == "other"
+            and not is_begun
+            and not (len(variants) > 1 and _is_there(variants, translations))
+        ):
+            yield from map(variant.key_of, plural_categories(language, ordinal=variant.is_ordinal))
     elif not translations.standing_for(source.key):
         yield source.key
 

@@ -96,7 +96,7 @@ class JobView {
     this.listed = this.segments.filter((segment) =>
       (!verdict || segment.verdict === verdict) &&
       (!file || segment.file === file) &&
-      (!language || `${segment.sourceLanguage}>${segment.targetLanguage}` === language) &&
+      (!language || `${segment.sourceLanguage.lang}>${segment.targetLanguage.lang}` === language) &&
       (!kind || segment.findings.some(hasKind)) &&
       (!query || searchText(segment).includes(query)) &&
       isFocused(segment, this.focus)).sort(ORDERS[order]);

@@ -78,10 +78,10 @@ function fileTable(files, show) {
 }
 
 function languageTable(languages, show) {
-  const titles = ["Language", "#Segments", "#To review", "#Alarms", "#Missing", "#Mean quality"];
+  const titles = ["Language", "#Segments", "#To review", "#Alarms", "#Missing keys", "#Missing forms", "#Mean quality"];
   return table(titles, languages.map(([name, pair, totals, quality]) => [
     button("button.link", () => show({ language: pair.join(">") }), name),
-    ...[totals.segments, totals.review_segments, totals.alarms, totals.missing].map(thousands),
+    ...[totals.segments, totals.review_segments, totals.alarms, totals.missing, totals.missing_forms].map(thousands),
     quality?.toFixed(1) ?? "",
   ]));
 }
