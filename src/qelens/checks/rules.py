@@ -1,13 +1,14 @@
 """The checks that need no graph and no model.
 
 A rule is the module of its name, with `check(pair)`. If it has a struct `Options`, that is read from
-`[rules.NAME]` in the settings, and it has `check(pair, options=...)`.
+`[rules.NAME]` in the settings, and it has `check(pair, options=...)`. `Options` may also be a dict of
+structs, for tables that the user names.
 """
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args, get_origin
 
 import msgspec
 
@@ -22,6 +23,8 @@ class Rule(NamedTuple):
     kind: Kind
     # Packages whose data it reads, so that their versions are in the signature.
     packages: tuple[str, ...] = ()
+    # It does nothing until the settings have its table.
+    needs_options: bool = False
 
 
 RULES = {
@@ -35,6 +38,8 @@ RULES = {
     "repetition": Rule("repetition"),
     "language": Rule("untranslated"),
     "length": Rule("length"),
+    "spelling": Rule("spelling", needs_options=True),
+    "custom": Rule("custom", needs_options=True),
 }
 
 
@@ -47,8 +52,16 @@ def load_rule(name: str, options: Mapping[str, Any] | None = None) -> Check:
         if options:
             raise UsageError(f"[rules.{name}]: this rule has no options. Remove the table.")
         return check
+    if get_origin(module.Options) is not dict:
+        return partial(module.check, options=_converted(f"rules.{name}", options or {}, module.Options))
+    _, struct = get_args(module.Options)
+    tables = {key: _converted(f"rules.{name}.{key}", table, struct) for key, table in (options or {}).items()}
+    return partial(module.check, options=tables)
+
+
+def _converted(table: str, options: object, struct: type[msgspec.Struct]) -> msgspec.Struct:
     try:
-        return partial(module.check, options=msgspec.convert(options or {}, module.Options))
+        return msgspec.convert(options, struct)
     except msgspec.ValidationError as error:
-        choices = ", ".join(module.Options.__struct_fields__)
-        raise UsageError(f"[rules.{name}]: {error}. Its options are: {choices}.") from error
+        choices = ", ".join(struct.__struct_fields__)
+        raise UsageError(f"[{table}]: {error}. Its options are: {choices}.") from error

@@ -106,7 +106,13 @@ def score(
     from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
     from qelens.runs.gate import Gate
     from qelens.runs.journal import journal_of
-    from qelens.runs.run import missing_by_pair, score_job, signature_of
+    from qelens.runs.run import (
+        consistency_check,
+        inconsistent_segments,
+        missing_by_pair,
+        score_job,
+        signature_of,
+    )
     from qelens.scoring.term_queue import TermQueue
 
     project = load_project(scoring.config)
@@ -135,12 +141,14 @@ def score(
         check_writable(baseline)
     dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
     annotator = Annotator(job, annotate) if annotate else None
-    unknown = TermQueue()
+    unknown, consistency = TermQueue(), consistency_check(scorer)
 
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:
             results = Outputs(writing, outputs, scorer.terms.known_terms, only, worst, gate.failing)
-            run = score_job(scorer, job, partial(open_workers, jobs, cluster), progress, journal, dismissals)
+            run = score_job(
+                scorer, job, partial(open_workers, jobs, cluster), progress, journal, dismissals, consistency
+            )
             for estimate in run:
                 results.add(estimate)
                 gate.add(estimate)
@@ -148,6 +156,8 @@ def score(
                     annotator.add(estimate)
                 if record_unknown:
                     unknown.add(estimate)
+            for estimate in inconsistent_segments(consistency, scorer, dismissals) if consistency else ():
+                gate.add(estimate)
             overview = results.finish(
                 job.passed_over, missing_by_pair(scorer, job), signature_of(scorer, dismissals)
             )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from qelens.detectors.base import Detector
-from qelens.detectors.rules import rule_detectors
+from qelens.detectors.rules import RuleDetector, rules_in_use
 from qelens.detectors.terms import AcceptedTerms, TermDetector, TermReader
 from qelens.settings import Settings
 
@@ -15,7 +15,7 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
     cover the words that are left. The last prediction stands. Accepted translations come last of all, so that
     they can cause no alarm.
     """
-    rules = rule_detectors(settings)
+    rules = [_rule(name, settings, terms) for name in rules_in_use(settings)]
     detectors: list[Detector] = [TermReader(terms), *rules, terms]
     # Models are imported here, so that --fast loads no numeric library.
     if not fast:
@@ -27,3 +27,11 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
 
         detectors.append(trained_detector(model, fast=fast))
     return [*detectors, AcceptedTerms()]
+
+
+def _rule(name: str, settings: Settings, terms: TermDetector) -> Detector:
+    if name != "spelling":
+        return RuleDetector(name, settings)
+    from qelens.detectors.spelling import SpellingDetector
+
+    return SpellingDetector(settings, terms)

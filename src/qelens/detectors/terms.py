@@ -83,6 +83,9 @@ class TermDetector(Detector):
                 parts[f"glossary.{'>'.join(pair)}"] = glossary.graph.stamp
         return parts | ({"ner": self._recogniser.fingerprint} if self._recogniser else {})
 
+    def terminologies(self, languages: Languages) -> list[Terminology]:
+        return list(self._terminologies[languages].values())
+
     def known_terms(self, source_text: str, languages: Languages) -> list[Term]:
         """What the graph and the glossary hold for a source term, best translation first."""
         check = self.checks.get(languages)

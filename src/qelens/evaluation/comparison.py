@@ -152,7 +152,11 @@ def _score_distinct(
             mentions = count_mentions(terms.matcher, source, translation)
         tallied[texts] = (
             estimate,
-            [estimate.quality, *term_weights(estimate.findings, scorer.settings), *mentions],
+            [
+                estimate.quality,
+                *term_weights(estimate.findings, scorer.settings.for_language(estimate.target_lang)),
+                *mentions,
+            ],
         )
         progress("Scoring", len(tallied), len(distinct))
     return tallied

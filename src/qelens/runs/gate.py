@@ -16,7 +16,7 @@ class Gate:
         self._fail_under = fail_under
         self._fail_on = fail_on
         self._failing = SEVERITIES[SEVERITIES.index(fail_on if fail_on in ALARMS else "minor") :]
-        self._alarms = 0
+        self._alarms = self._inconsistent = 0
 
     def __enter__(self) -> Self:
         # There may be any number of failing alarms, and none is shown until the job has been read whole.
@@ -29,6 +29,7 @@ class Gate:
     def add(self, estimate: Estimate) -> None:
         for alarm in self.failing(estimate) if self._fail_on else ():
             self._alarms += 1
+            self._inconsistent += alarm.kind == "inconsistent"
             self._spool.write(alarm_line(estimate, alarm) + "\n")
 
     def failing(self, estimate: Estimate) -> list[Finding]:
@@ -44,7 +45,10 @@ class Gate:
     def failures(self, summary: Summary) -> list[str]:
         reasons = []
         if self._alarms and self._fail_on == "review":
-            reasons.append(f"--fail-on review: {summary.total.review_segments:,} of the segments need it")
+            varied = f", and {self._inconsistent:,} are inconsistent" if self._inconsistent else ""
+            reasons.append(
+                f"--fail-on review: {summary.total.review_segments:,} of the segments need it{varied}"
+            )
         elif self._alarms:
             reasons.append(f"--fail-on {self._fail_on}: {self._alarms:,} of the alarms at or above it")
         if self._fail_under is not None and summary.mean_quality < self._fail_under:

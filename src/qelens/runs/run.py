@@ -12,7 +12,9 @@ from qelens.files.jobs import Job
 from qelens.parallel import Workers, start_workers
 from qelens.progress import Progress, no_progress
 from qelens.records import ALARMS, Estimate, Languages, Segment
+from qelens.runs.consistency import Consistency
 from qelens.runs.journal import resumed
+from qelens.scoring.assessment import FORMAT_VERSION, Assessment
 from qelens.scoring.judge import judge
 from qelens.scoring.scorer import Scorer
 
@@ -32,12 +34,11 @@ def score_job(
     progress: Progress = no_progress,
     journal: Path | None = None,
     baseline: Baseline | None = None,
+    consistency: Consistency | None = None,
 ) -> Iterator[Estimate]:
     """With a `journal`, the run goes on from where an earlier one with that journal stopped."""
-    # What has no translation yet is only counted, unless the settings make it an alarm.
-    is_alarm = scorer.settings.checks.get("missing") in ALARMS
-    segments, total = _look_ahead(segment for segment in segments if is_alarm or not segment.context.missing)
-    prepared, dismissals = scorer.prepare_all(segments), baseline.dismissals if baseline else ()
+    segments, total = _look_ahead(s for s in segments if not s.context.missing or _wants_missing(scorer, s))
+    prepared = scorer.prepare_all(segments)
     # The encoder spreads over the cores by itself.
     with open_workers(total is None and scorer.fast) as workers:
         assess = partial(scorer.assess_all, workers=workers)
@@ -45,13 +46,42 @@ def score_job(
         for done, (segment, assessment) in enumerate(assessed):
             if done % _SEGMENTS_BETWEEN_UPDATES == 0:
                 progress("Scoring", done, total)
-            estimate = judge(segment, assessment, scorer.settings, dismissals)
-            if baseline:
-                # With its alarms dismissed, a segment may still be `doubtful`.
-                while baseline.take_in(estimate):
-                    estimate = judge(segment, assessment, scorer.settings, dismissals)
-                baseline.note(estimate)
-            yield estimate
+            if consistency:
+                consistency.add(segment)
+            yield _judged(segment, assessment, scorer, baseline)
+
+
+def consistency_check(scorer: Scorer) -> Consistency | None:
+    is_wanted = any(each.checks.get("inconsistent") in ALARMS for each in scorer.settings.variants)
+    return Consistency(scorer.settings) if is_wanted else None
+
+
+def inconsistent_segments(
+    consistency: Consistency, scorer: Scorer, baseline: Baseline | None
+) -> Iterator[Estimate]:
+    """For the gate alone: each has that one finding, with the user's severity and dismissals applied."""
+    for segment, alarm in consistency.alarms():
+        yield _judged(
+            segment, Assessment(FORMAT_VERSION, segment.key, "", findings=[alarm]), scorer, baseline
+        )
+
+
+def _judged(segment: Segment, assessment: Assessment, scorer: Scorer, baseline: Baseline | None) -> Estimate:
+    estimate = judge(segment, assessment, scorer.settings, baseline.dismissals if baseline else ())
+    if baseline:
+        # With its alarms dismissed, a segment may still be `doubtful`.
+        while baseline.take_in(estimate):
+            estimate = judge(segment, assessment, scorer.settings, baseline.dismissals)
+        baseline.note(estimate)
+    return estimate
+
+
+def _wants_missing(scorer: Scorer, segment: Segment) -> bool:
+    """What has no translation yet is only counted, unless the settings make it an alarm."""
+    settings = scorer.settings
+    if settings.languages:
+        settings = settings.for_language(scorer.default_languages.of(segment)[1])
+    return settings.checks.get("missing") in ALARMS
 
 
 def missing_by_pair(scorer: Scorer, job: Job) -> Counter[Languages]:

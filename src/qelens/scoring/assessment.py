@@ -9,6 +9,7 @@ from qelens.checks.pair import Pair
 from qelens.checks.unreadable import blank, missing, too_long
 from qelens.detectors.base import Detector, Draft, Prediction
 from qelens.records import NO_CONTEXT, Context, Finding, Kind, Languages, Segment, digest
+from qelens.settings import Settings
 from qelens.text.analysis import analyser_for
 from qelens.version import __version__
 
@@ -35,9 +36,9 @@ class Assessment(Struct, frozen=True, omit_defaults=True):
 class Assessor:
     """A kind that is switched off is not measured, so that no later detector gives way to it."""
 
-    def __init__(self, detectors: Sequence[Detector], switched_off: Collection[Kind]) -> None:
+    def __init__(self, detectors: Sequence[Detector], settings: Settings) -> None:
         self._detectors = detectors
-        self._off = switched_off
+        self._settings = settings
         self.pairs: list[Languages] = []
         self._labels: dict[Languages, tuple[str, str]] = {}
 
@@ -60,7 +61,7 @@ class Assessor:
                 for result in results:
                     if isinstance(result, Prediction):
                         draft.predictions.append(replace(result, detector=detector.name))
-                    elif result.kind not in self._off:
+                    elif result.kind not in self._off(draft.pair.languages):
                         draft.findings.append(replace(result, detector=detector.name))
         return list(map(self._assessment, segments, read))
 
@@ -80,11 +81,14 @@ class Assessor:
             parts |= detector.fingerprint(pairs)
         return parts
 
+    def _off(self, languages: Languages) -> set[Kind]:
+        return self._settings.for_language(languages[1]).switched_off
+
     def _label(self, languages: Languages) -> tuple[str, str]:
         """The stamp and the name of the models."""
         if languages not in self._labels:
             self.prepare(languages)
-            stamp = digest(repr([self.fingerprint([languages]), sorted(self._off)]))
+            stamp = digest(repr([self.fingerprint([languages]), sorted(self._off(languages))]))
             self._labels[languages] = stamp, self.model_name(languages)
         return self._labels[languages]
 
@@ -93,7 +97,11 @@ class Assessor:
         source, translation = segment.source, segment.translation
         absent = missing(source) if segment.context.missing else []
         if unreadable := absent or too_long(source, translation) or blank(source, translation):
-            return [replace(f, detector="reading") for f in unreadable if f.kind not in self._off]
+            return [
+                replace(f, detector="reading")
+                for f in unreadable
+                if f.kind not in self._off(segment.languages)
+            ]
         return Draft(Pair.of(segment))
 
     def _assessment(self, segment: Segment, read: Draft | list[Finding]) -> Assessment:

@@ -19,6 +19,7 @@ def judge(
     segment: Segment, assessment: Assessment, settings: Settings, dismissals: Collection[Dismissal] = ()
 ) -> Estimate:
     """Pure. A dismissed alarm stays as `info`, and the segment scores as if it had never been raised."""
+    settings = settings.for_language(segment.target_lang or "")
     findings = [_settled(finding, segment, settings, dismissals) for finding in assessment.findings]
     quality, effort = _quality_and_effort(assessment, findings)
     if switched_off := settings.checks and settings.switched_off:

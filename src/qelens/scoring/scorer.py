@@ -16,7 +16,7 @@ from qelens.detectors.terms import TermDetector
 from qelens.errors import ModelError
 from qelens.graph.store import Graph
 from qelens.parallel import IN_PROCESS, Workers, chunked
-from qelens.records import Estimate, Languages, Segment, Term
+from qelens.records import Estimate, Languages, Segment, Term, digest
 from qelens.scoring.arguments import ScorerArguments
 from qelens.scoring.assessment import FORMAT_VERSION, Assessment, Assessor
 from qelens.scoring.judge import judge, pass_threshold
@@ -71,7 +71,7 @@ class Scorer:
             self.graph, self._arguments["glossary"], self._arguments["ner"], encoding, any_pair=any_pair
         )
         detectors = line_up(self.terms, self._arguments["model"], self.settings, fast=fast)
-        self.assessor = Assessor(detectors, self.settings.switched_off)
+        self.assessor = Assessor(detectors, self.settings)
         trained_on = next(filter(None, (detector.trained_on for detector in detectors)), None)
         self.default_languages = DefaultLanguages((source_lang, target_lang), trained_on, self.graph)
         self._revision = self.graph.revision if self.graph else 0
@@ -92,7 +92,9 @@ class Scorer:
         """Everything that can move a score, for the languages scored so far."""
         parts = self.assessor.fingerprint(self.assessor.pairs)
         for name, value in msgspec.structs.asdict(self.settings).items():
-            if isinstance(value, dict):
+            if name == "languages" and value:
+                value = digest(repr({tag: {**table, "rules": None} for tag, table in sorted(value.items())}))
+            elif isinstance(value, dict):
                 value = ",".join(f"{key}={item}" for key, item in sorted(value.items()))
             # The rules name their own options.
             if value and name != "rules":

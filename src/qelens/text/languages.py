@@ -55,3 +55,17 @@ def closest_tags(wanted: str, offered: Iterable[str]) -> list[str]:
         or same_script
         or related
     )
+
+
+def covering_tags(tag: str, offered: Iterable[str]) -> list[str]:
+    """Those of its language and script that name its region or none, from the widest to the narrowest."""
+    alike = (
+        each
+        for each in offered
+        if base_language(each) == base_language(tag) and script_of(each) == script_of(tag)
+    )
+    regions = {each: langcodes.Language.get(each).territory for each in alike}
+    covering = (
+        each for each, region in regions.items() if region in (None, langcodes.Language.get(tag).territory)
+    )
+    return sorted(covering, key=lambda each: (regions[each] is not None, len(each)))

@@ -56,6 +56,11 @@ def _faults(dialect: Dialect, wanted: list[Argument], translation: str) -> Itera
             yield fault
     for argument in changed[:MOST_FAULTS]:
         yield _changed_type(dialect, olds[argument.key], argument)
+    unnumbered = [
+        new.span for new in found if new.span.text == "{}" and olds.get(new.key, new).span.text != "{}"
+    ]
+    for span in unnumbered[:1]:
+        yield Fault("minor", "This placeholder has lost its number, which gettext refuses.", None, span)
     if not (lost or added or changed) and not any(" " in old.span.text for old in wanted):
         # "% des" has the right type, and loses its first letter.
         for span in [new.span for new in found if " " in new.span.text and dialect.sign == "%"][:1]:

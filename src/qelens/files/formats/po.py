@@ -124,6 +124,8 @@ def _forms(file: InputFile) -> Iterator[tuple[Segment, Entry, str]]:
         if strings["msgid"] in _CREDITS:
             file.passed_over[NOT_TRANSLATABLE] += 1
             continue
+        if "msgctxt" in strings:
+            context = replace(context, sense=strings["msgctxt"])
         forms = _written_forms(strings) if "msgid_plural" in strings else ()
         for keyword, translation in strings.items():
             if not keyword.startswith("msgstr"):
