@@ -23,7 +23,6 @@ from benchmarks.common import QELENS, read_rows, write_rows
 from qelens import Scorer, Span
 
 SYSTEMS = ("CommandA_MT", "Erlendur", "MeGuMa", "organizers_MADLAD")
-LAST_YEAR_OF_MEMORY = 2021
 HAN_RUN = re.compile(r"[\u4e00-\u9fff]{2,}")
 
 
@@ -32,6 +31,7 @@ class Case(NamedTuple):
     source: str
     translation: str
     is_error: bool
+    system: str
 
 
 @cache
@@ -62,7 +62,7 @@ def cases_of(rows, terms):
                 for system in SYSTEMS:
                     output = row["systems"][f"{system}.noterm"]
                     is_error = not has_any(output, terms[match[0]])
-                    yield Case(Span(*match.span(), match[0]), row["zh"], output, is_error)
+                    yield Case(Span(*match.span(), match[0]), row["zh"], output, is_error, system)
 
 
 def is_tuning(term):
@@ -143,13 +143,16 @@ def report(name, alarms, rows, terms):
     pairs = list(dict.fromkeys([*human, *((case.source, case.translation) for case in cases)]))
     spans = dict(zip(pairs, alarms(pairs), strict=True))
     errors = [case for case in cases if case.is_error]
+    by_system = " / ".join(
+        f"{alarmed_share([c for c in errors if c.system == s], spans):.0%}" for s in SYSTEMS
+    )
     tuning, reported = (
         alarmed_share([case for case in errors if is_tuning(case.term.text) == half], spans)
         for half in (True, False)
     )
     print(
         f"{name}: caught {alarmed_share(errors, spans):.1%} (tuning half {tuning:.1%}, other half "
-        f"{reported:.1%}); human paragraphs alarmed {mean(bool(spans[pair]) for pair in human):.1%}; "
+        f"{reported:.1%}; by system {by_system}); human paragraphs alarmed {mean(bool(spans[pair]) for pair in human):.1%}; "
         f"correct terms alarmed {alarmed_share([case for case in cases if not case.is_error], spans):.1%}"
     )
 
@@ -164,11 +167,17 @@ def build(folder, name, memory, *options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--year", type=int, choices=(2022, 2024), default=2022, help="of the MT output")
+    parser.add_argument(
+        "--year",
+        type=int,
+        choices=(2022, 2024),
+        default=2022,
+        help="of the MT output; the terms are always 2022's",
+    )
     parser.add_argument("--encoder", action="store_true", help="also build and score without --fast")
     arguments = parser.parse_args()
     rows = read_rows("terms/finance.zh-en")
-    memory = [row for row in rows if row["year"] <= LAST_YEAR_OF_MEMORY]
+    memory = [row for row in rows if row["year"] < arguments.year]
     job, terms = [row for row in rows if row["year"] == arguments.year], settled_terms(memory)
     errors = [case for case in cases_of(job, terms) if case.is_error]
     print(f"{len(errors):,} errors in {len({case.term.text for case in errors})} of {len(terms)} terms")

@@ -27,6 +27,9 @@ NAMES = {
     "监管政策手册": ["SPM"] * 5 + ["Supervisory Policy Manual (SPM)"],
     "支付系统及储值工具条例": ["Payment Systems and Stored Value Ordinance"],
     "交易资料储存库": ["Trade Data Repository"],
+    "认可机构": ["authorized institution"],
+    "银行业公会": ["Banking Industry Association"],
+    "银公": ["BIA"],
 }
 
 
@@ -81,6 +84,23 @@ def test_a_name_in_other_words_is_an_alarm_even_where_its_parts_are_right(graph,
 def test_a_name_may_go_by_its_initials(graph):
     assert alarms(graph, "交易资料储存库", "TDR") == []
     assert alarms(graph, "交易资料储存库", "XYZ") == [("交易资料储存库", "XYZ")]
+
+
+def test_an_abbreviation_may_be_written_out_as_the_memory_does_elsewhere(graph):
+    assert alarms(graph, "银公", "Banking Industry Association") == []
+    assert alarms(graph, "银公", "Big Island Agency") == [("银公", "Big Island Agency")]
+
+
+def test_british_spelling_is_no_other_term(graph):
+    assert alarms(graph, "认可机构", "authorised institution") == []
+    assert alarms(graph, "认可机构", "approved body") == [("认可机构", "approved body")]
+
+
+def test_a_term_does_not_run_over_the_end_of_a_line(tmp_path):
+    memory = [Segment(f"{n} ratio\nsource {n + 1}", f"{n} Quote\nQuelle {n + 1}") for n in range(9)]
+    build_graph(memory, tmp_path / "graph.db", ("en", "de"), fast=True)
+    with open_terms(tmp_path / "graph.db", "en", "de") as terms:
+        assert {term.source for term in terms.terms()} == {"ratio", "source"}
 
 
 def test_the_message_counts_only_what_the_memory_has(graph, tmp_path, qelens):

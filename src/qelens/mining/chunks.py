@@ -63,7 +63,7 @@ class Phrases(NamedTuple):
     number: Array
     # The phrase has not occurred earlier in its pair.
     is_new: Array
-    # It is made of whole words, and starts and ends as a term may.
+    # It is made of whole words on one line, and starts and ends as a term may.
     is_candidate: Array
     hashes: Array
 
@@ -159,6 +159,7 @@ def _side(texts: list[str], language: str, joins: str) -> Side:
     codes = np.frombuffer(f" {''.join(texts)}".encode("utf-32-le", "surrogatepass"), np.uint32)
     text_starts = np.repeat(np.cumsum([0, *map(len, texts[:-1])]), np.diff(offsets))
     described = vocabulary[words]
+    lines = np.cumsum(codes == ord("\n"), dtype=np.int32)[text_starts + starts]
     return Side(
         words,
         offsets,
@@ -168,7 +169,7 @@ def _side(texts: list[str], language: str, joins: str) -> Side:
         np.array(defined, np.int32).reshape(-1, 2),
         vocabulary,
         [word.key for word in numbering],
-        _phrases(described, offsets, joins),
+        _phrases(described, offsets, lines, joins),
     )
 
 
@@ -218,7 +219,7 @@ def _grammar(tokens: Array, offsets: Array, follows_hyphen: Array) -> tuple[Arra
     return bonds.astype(np.int8), nouns.astype(np.int8), names
 
 
-def _phrases(tokens: Array, offsets: Array, joins: str) -> Phrases:
+def _phrases(tokens: Array, offsets: Array, lines: Array, joins: str) -> Phrases:
     """`joins` names the property of the words that may stand inside a phrase."""
     pairs = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
     content, bounds, hashes, shifts = (
@@ -246,6 +247,7 @@ def _phrases(tokens: Array, offsets: Array, joins: str) -> Phrases:
         & tokens["ends_term"][first + length - 1]
         & ~glued[first]
         & ~glued[first + length]
+        & (lines[first] == lines[first + length - 1])
     )
     by_phrase = np.sort(numbers << 32 | np.arange(len(first))) & 0xFFFFFFFF
     is_new = np.ones(len(first), bool)

@@ -49,7 +49,7 @@ class TermCheck:
         return read_terms(pair, self.matcher, trust_all=self._trusts_all)
 
     def risks(self, pair: Pair, reading: TermReading) -> PairRisks:
-        return PairRisks(pair, reading, self.lexicon, self._memory_size)
+        return PairRisks(pair, reading, self.matcher, self.lexicon, self._memory_size)
 
     def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
         """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
@@ -71,7 +71,7 @@ class _Judgement:
         if reading.missing:
             for match in self._errors(alarmed):
                 yield self._misaligned(match, "major")
-            remarkable = (match for match in reading.missing if _is_worth_a_remark(match.entry))
+            remarkable = (match for match in reading.missing if self._is_worth_a_remark(match.entry))
             for match in longest_first(remarkable, alarmed | reading.source_covered):
                 yield self._misaligned(match, "info")
         for match in reading.violated:
@@ -120,6 +120,15 @@ class _Judgement:
         gone = [match for match in errors if covered.isdisjoint(range(match.first, match.stop))]
         names = [match for match in errors if match.entry.mined[0].is_name]
         return [match for group in (names, gone, errors) for match in longest_first(group, taken)]
+
+    def _is_worth_a_remark(self, entry: Entry) -> bool:
+        if entry.binding or entry.acceptances or entry.forbidden:
+            return True
+        is_usual = (
+            entry.mined[0].term.count >= _FEWEST_USES_TO_REMARK
+            and (entry.reliability or 0) >= _LEAST_SHARE_TO_REMARK
+        )
+        return is_usual and not self._risks.is_spelt_otherwise(entry)
 
     def _misaligned(self, match: Match, severity: Severity) -> Finding:
         source = self._pair.source.span(match.first, match.stop)
@@ -179,13 +188,6 @@ class _Judgement:
             entry = self._check.matcher.entry(edge.source_key, edge.term.source)
             if entry and not entry.stopped:
                 yield from (kept for kept in entry.accepted if kept.target_key == edge.target_key)
-
-
-def _is_worth_a_remark(entry: Entry) -> bool:
-    if entry.binding or entry.acceptances or entry.forbidden:
-        return True
-    uses = entry.mined[0].term.count
-    return uses >= _FEWEST_USES_TO_REMARK and (entry.reliability or 0) >= _LEAST_SHARE_TO_REMARK
 
 
 def _count_open(words: list[Word], covered: set[int]) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry
-from qelens.graph.matcher import Match, TargetMatch
+from qelens.graph.matcher import Match, Matcher, TargetMatch
 from qelens.graph.renderings import words_of
 from qelens.graph.rows import Edge, Risks
 from qelens.terms.leftovers import Lexicon, LinkedWords
@@ -26,7 +26,8 @@ NO_RISK = Risks(-inf, -inf)
 SETTLED_SHARE = 0.8
 FEWEST_SETTLED_SEGMENTS = 3
 # Most missing terms are ordinary words that the memory treats freely. Below this, none is looked into.
-_LEAST_STANDING = 1.5
+_LEAST_STANDING = 2.0
+_LEAST_STANDING_OF_ADDITION = 4.5
 # Below this, a word in the translation says little by containing the term's.
 _SHORTEST_ROOT = 4
 _LARGE_MEMORY = 30_000
@@ -45,9 +46,11 @@ class _Gap(NamedTuple):
 class PairRisks:
     """The risks of each mined term that one side of a pair lacks."""
 
-    def __init__(self, pair: Pair, reading: TermReading, lexicon: Lexicon, memory_size: float) -> None:
+    def __init__(
+        self, pair: Pair, reading: TermReading, matcher: Matcher, lexicon: Lexicon, memory_size: float
+    ) -> None:
         self._pair, self._reading, self._lexicon = pair, reading, lexicon
-        self._memory_size = memory_size
+        self._matcher, self._memory_size = matcher, memory_size
         self._smallness = 0.5 * log(max(_LARGE_MEMORY / memory_size, 1))
 
     @cached_property
@@ -56,13 +59,14 @@ class PairRisks:
         return LinkedWords.of(self._pair.source, self._pair.translation, aligned, self._lexicon)
 
     def of_missing(self, match: Match) -> Risks:
-        standing = _standing(match.entry)
-        if standing + match.entry.mined[0].name < _LEAST_STANDING or self._is_there_in_another_form(match):
-            return NO_RISK
         source, usual, term = self._pair.source, match.entry.mined[0], range(match.first, match.stop)
+        standing = _standing(match.entry)
+        if standing + usual.name < _LEAST_STANDING:
+            return NO_RISK
         # What looks like a verb here may be another word than the memory's noun.
         noun_here = min(noun_evidence(source, term[-1]), 0)
-        if noun_here == -1 and usual.noun >= 0.5 and len(term) == 1:
+        is_other_word = noun_here == -1 and usual.noun >= 0.5 and len(term) == 1
+        if is_other_word or self._is_there_in_another_form(match):
             return NO_RISK
         expected = words_of(self._pair.translation.language, usual.term.target)
         said = substitute_for(self.words, term, expected) or range(0)
@@ -134,8 +138,8 @@ class PairRisks:
         }
 
     def _is_there_in_another_form(self, match: Match) -> bool:
-        """As a derivation, within a longer word or by its initials; or the source has another word."""
-        source, language = self._pair.source, self._pair.translation.language
+        """The translation has a variant or a derivation, or else the source has another word after all."""
+        source = self._pair.source
         spelt = words_of(source.language, match.entry.mined[0].term.source)[-1:]
         # To the dictionary, formatting is a form of format. The memory says nothing about it.
         if any(
@@ -144,9 +148,8 @@ class PairRisks:
             for word in spelt
         ):
             return True
-        return any(
-            self._reading.finder.leniently(edge) or self._has_root(words_of(language, edge.term.target))
-            for edge in match.entry.accepted
+        return self.is_spelt_otherwise(match.entry) or any(
+            map(self._reading.finder.leniently, match.entry.accepted)
         )
 
     def of_unprompted(self, match: TargetMatch) -> Risks:
@@ -154,31 +157,45 @@ class PairRisks:
         edge = match.commonest
         uses = round((edge.target_reliability or 0) * edge.target_segments)
         standing = _consistency(uses, edge.target_segments - uses) + edge.noun + edge.name
-        if standing < 3 * _LEAST_STANDING or not is_settled(edge):
+        if standing < _LEAST_STANDING_OF_ADDITION or not is_settled(edge):
             return NO_RISK
         source, target = self.words, self.words.other
         keys = target.unaligned(range(match.first, match.stop))
         if not keys or not all(map(target.is_left_over, keys)):
             return NO_RISK
         freedom = 3 * log1p(len(source.left_over)) + log1p(len(target.left_over) - len(keys))
-        return Risks(-inf, standing - 3 * _LEAST_STANDING - 1 - freedom)
+        return Risks(-inf, standing - 5.5 - freedom)
 
-    def _has_root(self, wanted: Sequence[Word]) -> bool:
-        letters = "".join(word.folded for word in wanted)
-        root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)]
-        if len(letters) >= _SHORTEST_ROOT and root in self._letters:
-            return True
-        initials = initials_of(wanted)
-        is_phrase = len(wanted) > 1 and len(initials) > 1
-        return is_phrase and any(initials in abbreviation for abbreviation in self._abbreviations)
+    def is_spelt_otherwise(self, entry: Entry) -> bool:
+        """Within a longer word, with -ise for -ize, by its initials, or in full for an abbreviation."""
+        for edge in entry.accepted:
+            wanted = words_of(self._pair.translation.language, edge.term.target)
+            letters, initials = _letters(wanted), initials_of(wanted)
+            root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)]
+            if len(letters) >= _SHORTEST_ROOT and root in self._letters:
+                return True
+            if len(initials) > 1 and initials in (
+                self._abbreviations if len(wanted) > 1 else self._long_forms
+            ):
+                return True
+        return False
 
     @cached_property
     def _letters(self) -> str:
-        return "".join(word.folded for word in self._pair.translation.words)
+        return _letters(self._pair.translation.words)
 
     @cached_property
-    def _abbreviations(self) -> set[str]:
-        return set(filter(None, map(letters_of, set(self._pair.translation.words))))
+    def _long_forms(self) -> set[str]:
+        """The initials of the known translations. Other words may have the same by chance, or be wrong."""
+        words = self._pair.translation.words
+        return {
+            initials_of(words[match.first : match.stop])
+            for match in self._matcher.target_terms(self._pair.translation)
+        }
+
+    @cached_property
+    def _abbreviations(self) -> str:
+        return " ".join(filter(None, map(letters_of, set(self._pair.translation.words))))
 
     @cached_property
     def _inner_terms(self) -> set[tuple[int, int]]:
@@ -212,6 +229,10 @@ def _standing(entry: Entry) -> float:
 def is_settled(edge: Edge) -> bool:
     """Whether the memory uses a translation for its own terms and little else."""
     return edge.target_segments >= FEWEST_SETTLED_SEGMENTS and (edge.target_reliability or 0) >= SETTLED_SHARE
+
+
+def _letters(words: Sequence[Word]) -> str:
+    return "".join([word.folded for word in words]).replace("iz", "is")
 
 
 def _is_participle(word: Word, language: str) -> bool:
