@@ -20,6 +20,10 @@ Kind = Literal[
     "repetition",
     "too_long",
     "length",
+    "punctuation",
+    "spacing",
+    "garbled",
+    "commentary",
     "plural",
     "spelling",
     "inconsistent",
@@ -158,6 +162,11 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def is_alarm(self) -> bool:
         return self.severity in ALARMS
+
+    @property
+    def is_cosmetic(self) -> bool:
+        """An alarm that is worth fixing, but no reason for a person to read the segment."""
+        return self.severity == "minor" and self.kind in ("punctuation", "spacing")
 
 
 class Estimate(Struct, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """Running one rule on two strings."""
 
 from qelens.checks.pair import Pair
-from qelens.checks.rules import load_rule
+from qelens.checks.rules import RULES, load_rule
 from qelens.text.analysis import analyser_for
 
 
@@ -20,3 +20,9 @@ def alarms(kind, languages, source, translation, kept=()):
         for finding in findings(kind, languages, source, translation, kept)
         if finding.is_alarm
     ]
+
+
+def quantity_alarms(languages, source, translation):
+    """Of all the rules that report numbers."""
+    names = [name for name, rule in RULES.items() if rule.kind == "number"]
+    return [alarm for name in names for alarm in alarms(name, languages, source, translation)]

@@ -3,6 +3,7 @@ import pytest
 from qelens.checks.language import check
 from qelens.checks.pair import Pair
 from qelens.text.analysis import analyser_for
+from tests.checks.rule_helpers import findings
 
 
 def severities(
@@ -18,7 +19,6 @@ def severities(
         ("Redémarrez le service avant d'ouvrir la vanne pour la première fois.", "de"),
         ("Starten Sie den Dienst neu, bevor Sie das Ventil öffnen.", "fr"),
         ("Starten Sie den Dienst neu, bevor Sie das Ventil öffnen.", "ru"),
-        ("Перезапустите службу.", "zh"),
         ("バルブを開ける前にサービスを再起動してください。", "zh"),
     ],
 )
@@ -40,3 +40,33 @@ def test_a_third_language_is_critical(translation, language):
 )
 def test_names_code_and_related_languages_are_no_evidence(translation, language):
     assert severities(translation, language) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "own", "other", "name"),
+    [
+        (
+            "uk",
+            "Перезапустіть службу, перш ніж відкрити клапан.",
+            "Перезапустите службу, прежде чем открыть клапан.",
+            "Russian",
+        ),
+        (
+            "ru",
+            "Перезапустите службу, прежде чем открыть клапан.",
+            "Перезапустіть службу, перш ніж відкрити клапан.",
+            "Ukrainian",
+        ),
+        (
+            "pt",
+            "Reinicie o serviço antes de abrir a válvula.",
+            "Reinicie el servicio y abra la llave después.",
+            "Spanish",
+        ),
+        ("de", "Starten Sie den Dienst neu.", "Herstart de dienst voordat u de klep opent.", "Dutch"),
+    ],
+)
+def test_a_neighbouring_language_is_named(language, own, other, name):
+    assert severities(own, language) == []
+    [finding] = findings("language", f"en {language}", "Restart the service first.", other)
+    assert finding.message.endswith(f"It reads as {name}.")

@@ -97,6 +97,7 @@ def test_the_same_quantity_in_another_form_is_no_alarm(languages, source, transl
         ("en de", "at 3 p.m.", "um 16 Uhr", ("3", "16")),
         ("en de", "Store at -20 °C.", "Bei 20 °C lagern.", ("-20", "20")),
         ("en de", "60 miles", "200 km", ("60", "200")),
+        ("en de", "Wait 15 s", "Warte\n50 s", ("15", "50")),
     ],
 )
 def test_a_changed_quantity_is_shown_on_both_sides(languages, source, translation, expected):
@@ -114,3 +115,19 @@ def test_a_long_serial_number_is_compared_to_its_last_digit():
 
 def test_digits_do_not_multiply_a_chinese_ten():
     assert alarms("number", "zh en", "（8 十六进制字节）", "(8 hexadecimal bytes)") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "million", "billion"),
+    [
+        ("sr", "7 miliona", "7 milijardi"),
+        ("sr", "7 милиона", "7 милијарди"),
+        ("sw", "milioni 7", "bilioni 7"),
+        ("ceb", "7 ka milyon", "7 ka bilyon"),
+        ("ta", "7 மில்லியன்", "7 பில்லியன்"),
+        ("es", "7 millones", "7 mil millones"),
+    ],
+)
+def test_multipliers_of_any_language_in_cldr(language, million, billion):
+    assert alarms("number", f"en {language}", "7 million", million) == []
+    assert alarms("number", f"en {language}", "7 million", billion) == [("7 million", billion)]

@@ -10,10 +10,29 @@ from tests.checks.rule_helpers import findings
 PIECES = [
     *"0159.,:-% 万十三点〇½²Ⅻ٣🙂\n{}`İ",
     *(" million", " two ", " drei ", " the ", " file ", " pm", " miles", "%s", "%1$d", "<b>", "</b>", "{a}"),
+    *(
+        " mg",
+        "$",
+        " March",
+        "Note:",
+        '"',
+        "(",
+        "?",
+        "。",
+        "/",
+        "Ã¤",
+        "HX-",
+        " €",
+        "```",
+        "月",
+        "ж",
+        "這",
+        "。",
+    ),
     *("{n, plural, one {", "https://a.org/1", "基站", "万亿"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
-pairs = st.sampled_from(["en de", "zh en", "en zh"])
+pairs = st.sampled_from(["en de", "zh en", "en zh", "es ru", "fa ja"])
 
 
 @pytest.mark.parametrize("kind", RULES)
@@ -26,7 +45,7 @@ def test_every_finding_has_a_span_that_fits_its_text(kind, languages, source, tr
             assert span is None or text[span.start : span.end] == span.text != ""
 
 
-@pytest.mark.parametrize("kind", ["number", "placeholder", "repetition"])
+@pytest.mark.parametrize("kind", "number placeholder repetition measure product_code spacing garbled".split())
 @given(text=texts)
 def test_a_text_agrees_with_itself(kind, text):
     assert findings(kind, "en en-GB", text, text) == []

@@ -171,7 +171,7 @@ def test_what_the_glossary_reader_passed_over_is_reported(score):
 
 
 def test_text_cannot_steer_the_terminal(score):
-    write_job([("Wait 15 s\x1b[2J [red]\n::error::x", "Warte 50 s")])
+    write_job([("Wait 15 s\x1b[2J [red]\n::error::x", "Warte\n50 s")])
     report = score().stdout
     assert r"s\x1b[2J [red]\n::error::x" in report
     assert "\x1b" not in report

@@ -1,5 +1,6 @@
 """A translation into a third language. To a multilingual encoder it looks as good as the right one."""
 
+import re
 from functools import cache
 
 import regex
@@ -7,43 +8,59 @@ import regex
 from qelens.checks import untranslated
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
-from qelens.text.analysis import Word, analyser_for
+from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.function_words import function_words
-from qelens.text.languages import base_language, script_of
+from qelens.text.languages import base_language, script_class, script_of, scripts_of
+from qelens.text.locales import locale_of
+from qelens.text.neighbours import likelier_neighbour
 
-_SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang", "Hani"]}
-# Languages that are commonly written in either, unless the tag names one.
-_LATIN_OR_CYRILLIC = ("az", "bs", "kk", "sr", "tk", "uz")
 _KANA = regex.compile(r"[\p{Script=Hira}\p{Script=Kana}]")
+_NOT_CHINESE = re.compile("[\u3041-\u30fa]|[a-z] [A-Za-z]")
 _COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
 _FEWEST_WORDS = 4
 
 
 def check(pair: Pair) -> list[Finding]:
     """Only words that the source lacks are evidence: names and code stay as they are in any language."""
-    translation = pair.translation
+    translation, language = pair.translation, pair.translation.language
+    if not _is_in_doubt(translation):
+        return []
     copied = {word.folded for word in pair.source.words}
     own = [w for w in translation.words if w.role in ("content", "function") and w.folded not in copied]
-    if not (_in_other_script(own, translation.language) or _in_other_words(own, translation.language)):
+    neighbour = likelier_neighbour(own, language)
+    if not (neighbour or _in_other_script(own, language) or _in_other_words(own, language)):
         return []
     # The source's own words, left as they were, are the other rule's to report.
     if any(finding.is_alarm for finding in untranslated.check(pair)):
         return []
+    message = f"The translation is not in the target language, {language}."
+    if neighbour and (english := locale_of("en")):
+        message += f" It reads as {english.languages[neighbour]}."
     whole = Span.of(translation.text, 0, len(translation.text))
-    message = f"The translation is not in the target language, {translation.language}."
     return [Finding(kind="untranslated", severity="critical", translation=whole, message=message)]
 
 
+def _is_in_doubt(translation: Analysis) -> bool:
+    """A quick test. The dictionary lacks two words, or there is none and the script must tell."""
+    if not _has_dictionary(translation.language):
+        return base_language(translation.language) != "zh" or bool(_NOT_CHINESE.search(translation.masked))
+    return len([word for word in translation.words if word.lemma is None and word.role == "content"]) > 1
+
+
+@cache
+def _has_dictionary(language: str) -> bool:
+    return bool(analyser_for(language).morphology.dictionary)
+
+
 def _in_other_script(words: list[Word], language: str) -> bool:
+    """In Latin letters, or Japanese for Chinese. The rule on scripts reports the others."""
     letters = "".join([word.text for word in words])
     if base_language(language) == "zh" and len(_KANA.findall(letters)) > max(3, len(letters) / 4):
         return True
-    script = _script(language)
-    if script is None or script.search(letters):
+    if len(words) < _FEWEST_WORDS or _other_than_latin(language).search(letters):
         return False
     # Latin letters turn up in every language, in short strings most of all.
-    fewest = _FEWEST_WORDS if letters.isascii() else 2
-    return len(words) >= fewest and sum(not word.text[0].isupper() for word in words) >= fewest / 2
+    return sum(not word.text[0].isupper() for word in words) >= _FEWEST_WORDS / 2
 
 
 def _in_other_words(words: list[Word], language: str) -> bool:
@@ -54,9 +71,7 @@ def _in_other_words(words: list[Word], language: str) -> bool:
     unknown = {word.folded for word in unlisted if _is_prose(word)}
     if len(unknown) < 2 or not (own := function_words(base_language(language))):
         return False
-    if not analyser_for(language).morphology.dictionary or script_of(language) != script_of(
-        base_language(language)
-    ):
+    if not _has_dictionary(language) or script_of(language) != script_of(base_language(language)):
         return False
     forms = {word.folded for word in words if _is_prose(word)}
     if len(unknown) >= max(_FEWEST_WORDS, 0.6 * len(forms)) and len(forms & own) <= 0.1 * len(forms):
@@ -71,11 +86,7 @@ def _is_prose(word: Word) -> bool:
 
 
 @cache
-def _script(language: str) -> regex.Pattern[str] | None:
-    script = script_of(language) or ""
-    takes_either = base_language(language) in _LATIN_OR_CYRILLIC and script not in language.split("-")
-    scripts = ["Latn", "Cyrl"] if takes_either else _SCRIPTS.get(script, [script])
-    try:
-        return regex.compile("|".join(rf"\p{{Script={name}}}" for name in scripts))
-    except regex.error:
-        return None
+def _other_than_latin(language: str) -> regex.Pattern[str]:
+    """Any letter at all, for a language that may be in Latin ones or whose script Unicode lacks."""
+    scripts = scripts_of(language)
+    return regex.compile(r"[^\P{L}\p{Latin}]" if script_class(scripts) and "Latn" not in scripts else ".")

@@ -7,23 +7,28 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import islice
+from operator import attrgetter
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis, analyser_for
-from qelens.text.number_readings import metric_values, other_readings
+from qelens.text.dates import calendar_of
+from qelens.text.number_readings import in_other_calendar, metric_values, other_readings
 from qelens.text.number_words import number_words, unaccented
-from qelens.text.numbers import Number, read_numbers
+from qelens.text.numbers import Number, numbers_in
+from qelens.text.units import ROUNDING, Unit, converts, unit_names
 
 _DIGITS = re.compile(r"\d+")
 _CJK_NUMERAL = re.compile("[二两兩三四五六七八九十百千万萬亿億兆]|\\d ?[만억조천]")
-_NAME_BEFORE = re.compile(r"[A-Za-z]_?$|[A-Z]-$")
+_NAME_BEFORE = re.compile(r"(?:[A-Za-z]_?|[A-Z]-)\Z")
 _NAME_AFTER = re.compile(r"[A-Z]\b|[A-Za-z]+\d")
 # Not a dash in a range or a list, and not "-5%", which may become "5% less".
 _NEGATIVE = re.compile(r"[-−](?<![^\s(（:：=\u4e00-\u9fff].)(?<![\d%] .)(?<!^.)(\d+)(?![\d.,]* ?[%％])")
 _PHONE = re.compile(r"(?<![\d.,])(?:\+\d|0\d|\(\d{3}\))[\d ()/-]{6}")
+_ALWAYS = re.compile(r"24(?: ?[/x×*] ?7|時間 ?365)")
+_FOLDED = attrgetter("folded")
 _HALF = Decimal("0.5")
-_ROUNDING = 0.08
+_LONGEST_DATE = 24
 # Looking for a number among the words costs a pass over the text, so only so many are looked for.
 _MOST_SOUGHT = 100
 
@@ -35,7 +40,7 @@ class _Side:
         self.analysis = analysis
         self.text = analysis.masked
         self.words = number_words(analysis.language)
-        self.numbers = read_numbers(self.text, self.words)
+        self.numbers = numbers_in(self.text, analysis.language)
         self.values = Counter(number.value for number in self.numbers if number.value is not None)
         self.in_digits = Counter(number.value for number in self.numbers if number.groups)
         self.mentions = cache(self._mentions)
@@ -75,6 +80,18 @@ class _Side:
         return sorted(map(float, self.values))
 
     @cached_property
+    def measures(self) -> dict[Number, frozenset[Unit]]:
+        """The numbers that have a unit which CLDR names."""
+        names = unit_names(self.analysis.language)
+        found = ((number, names.after(self.text, number.end)) for number in self.numbers[:_MOST_SOUGHT])
+        return {number: named.units for number, named in found if named and number.value is not None}
+
+    @cached_property
+    def foreign_years(self) -> set[Decimal]:
+        """The Gregorian years of its dates in a calendar whose months and days differ too."""
+        return {year for number in self.numbers for year in in_other_calendar(number, self.words.language)}
+
+    @cached_property
     def prose(self) -> str:
         """The text between its numbers, so that "sixty" is no mention of 6."""
         ends = [0, *(number.end for number in self.numbers)]
@@ -102,7 +119,7 @@ def check(pair: Pair) -> list[Finding]:
     if digits == translated_digits or _is_phone_regrouped(pair.source.masked, digits, translated_digits):
         # Words still matter if they multiply the digits, or if one number word may have become another.
         needed = any if digits else all
-        if not needed(map(_has_number_words, (pair.source, pair.translation))):
+        if not needed(map(has_number_words, (pair.source, pair.translation))):
             return findings
     return findings + _differences(_Side(pair.source), _Side(pair.translation))
 
@@ -140,11 +157,11 @@ def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
             )
 
 
-def _has_number_words(analysis: Analysis) -> bool:
+def has_number_words(analysis: Analysis) -> bool:
     telling = _telling_words(analysis.language)
     if telling is None:
         return bool(_CJK_NUMERAL.search(analysis.masked))
-    return not telling.isdisjoint([word.folded for word in analysis.words])
+    return not telling.isdisjoint(map(_FOLDED, analysis.words))
 
 
 @cache
@@ -170,7 +187,8 @@ def _unaccounted(side: _Side, other: _Side) -> tuple[list[Number], list[Number]]
             continue
         if number.value is not None and number.value in unused:
             unused[number.value] -= 1
-            if unused[number.value] < 0:
+            # A word is often said once where the other side says it twice.
+            if unused[number.value] < 0 and number.groups:
                 spare.append(number)
         elif (number.groups, number.scale) not in other.written:
             unmatched.append(number)
@@ -201,6 +219,8 @@ def _is_split(number: Number, other: _Side) -> bool:
 
 
 def _is_restated(number: Number, side: _Side, other: _Side) -> bool:
+    if _is_in_converted_date(number, side, other):
+        return True
     if (value := number.value) is None:
         return False
     readings = other_readings(number, side.text, side.words)
@@ -209,13 +229,45 @@ def _is_restated(number: Number, side: _Side, other: _Side) -> bool:
         or (_is_year(number) and value % 100 in other.parts)
         # Two small readings can meet by chance: both 3 p.m. and 2015 may be 15.
         or any(each in other.values or (each > 1000 and each in other.readings) for each in readings)
-        or any(_is_near(each, other.ordered) for each in metric_values(number, side.text))
-        or _is_near(float(value), other.metric)
+        or _is_converted(number, side, other)
         or _has_unread_scale(number, side, other)
         or other.states(value)
+        # The seventies.
+        or (_is_year(number) and value % 10 == 0 and value % 100 > 10 and other.mentions(value % 100))
+        or (value in (7, 365) and bool(_ALWAYS.search(side.text, max(number.start - 6, 0), number.end)))
         or any(each % 1 == _HALF and other.mentions(each) for each in readings if each < 3)
         or (value < 100 and _is_and_a_half(value, side, other))
     )
+
+
+def _is_converted(number: Number, side: _Side, other: _Side) -> bool:
+    """Where both units are known, the sum must be right. Otherwise a near value will do."""
+    value, units = float(number.value or 0), side.measures.get(number)
+    if units:
+        measures = [(float(each.value or 0), others) for each, others in other.measures.items()]
+        if any(converts(value, units, *measure) or converts(*measure, value, units) for measure in measures):
+            return True
+        dimensions = {unit.dimension for unit in units}
+        if len(measures) == len(other.numbers) and all(
+            any(unit.dimension in dimensions for unit in others) for _, others in measures
+        ):
+            return False
+    near = metric_values(number, side.text)
+    return _is_near(value, other.metric) or any(_is_near(each, other.ordered) for each in near)
+
+
+def _is_in_converted_date(number: Number, side: _Side, other: _Side) -> bool:
+    """A year that the other side has in another calendar, or the day or month that stands by it."""
+    if not (side.foreign_years or other.foreign_years):
+        return False
+    at = bisect_left(side.numbers, number.start, key=attrgetter("start"))
+    is_small = number.value is not None and number.value <= 32
+    for near in side.numbers[max(at - 2, 0) : at + 3] if is_small else [number]:
+        years = {near.value, *_parts(near)} & other.foreign_years
+        years |= set(in_other_calendar(near, side.words.language)) & (other.values.keys() | other.parts)
+        if years and abs(near.start - number.start) < _LONGEST_DATE:
+            return True
+    return False
 
 
 def _has_unread_scale(number: Number, side: _Side, other: _Side) -> bool:
@@ -232,7 +284,7 @@ def _is_and_a_half(value: Decimal, side: _Side, other: _Side) -> bool:
 
 
 def _is_near(value: float, ordered: list[float]) -> bool:
-    slack = max(value * _ROUNDING, 0.5 if value > 1 else 0)
+    slack = max(value * ROUNDING, 0.5 if value > 1 else 0)
     index = bisect_left(ordered, value - slack)
     return index < len(ordered) and ordered[index] <= value + slack
 
@@ -290,4 +342,10 @@ def _may_be_implied(number: Number, side: _Side, other: _Side) -> bool:
         and number.value <= (1 if other.words.small_known else 10)
         and not _parts(number)
     )
-    return small or side.is_in_name(number)
+    return small or side.is_in_name(number) or _is_a_weekday(number, other)
+
+
+def _is_a_weekday(number: Number, other: _Side) -> bool:
+    """Vietnamese and Portuguese number them."""
+    calendar = calendar_of(other.analysis.language)
+    return number.value is not None and number.value <= 7 and any(calendar.named("days", other.text))

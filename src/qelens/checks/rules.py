@@ -40,6 +40,16 @@ RULES = {
     "length": Rule("length"),
     "spelling": Rule("spelling", needs_options=True),
     "custom": Rule("custom", needs_options=True),
+    "script": Rule("untranslated", ("opencc",)),
+    "measure": Rule("number"),
+    "date": Rule("number"),
+    "order": Rule("number"),
+    "product_code": Rule("number"),
+    "spacing": Rule("spacing"),
+    "punctuation": Rule("punctuation"),
+    "cut_off": Rule("omitted"),
+    "garbled": Rule("garbled", ("ftfy",)),
+    "commentary": Rule("commentary"),
 }
 
 

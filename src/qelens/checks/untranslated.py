@@ -10,10 +10,9 @@ from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis, analyser_for
 from qelens.text.function_words import function_words
-from qelens.text.languages import base_language, script_of
+from qelens.text.languages import base_language, script_class, script_of, scripts_of
 from qelens.text.markup import MASK
 
-_SCRIPTS = {"Hans": ["Hani"], "Hant": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang"]}
 _QUOTED = re.compile(
     r"""["“„«»‘‚「『《(（\[【][^"“”„«»「」『』《》()（）\[\]【】]{0,300}["”“»«’‘」』》)）\]】]|(?<!\w)'[^']{1,300}'(?!\w)"""
 )
@@ -114,7 +113,7 @@ def _is_ordinary(word: str, source_lang: str, target_lang: str) -> bool:
 def _leftovers(pair: Pair, foreign_script: regex.Pattern[str]) -> Iterator[Finding]:
     """Words in the source's own script, unless they are cited in quotes or brackets."""
     source = _without(pair.source.masked, pair.kept)
-    for match in foreign_script.finditer(_unquoted(pair.translation.masked)):
+    for match in foreign_script.finditer(unquoted(pair.translation.masked)):
         is_symbol = len(match[0]) == 1 and not "\u4e00" <= match[0] <= "\u9fff"
         if not is_symbol and (start := source.find(match[0])) >= 0:
             yield _part(pair, start, start + len(match[0]), *match.span())
@@ -122,8 +121,8 @@ def _leftovers(pair: Pair, foreign_script: regex.Pattern[str]) -> Iterator[Findi
 
 def _passages(pair: Pair, grammar: frozenset[str]) -> Iterator[Finding]:
     """Runs of source words with the source's grammar in them, which no name or term has much of."""
-    olds = list(_CHUNK.finditer(_unquoted(_without(pair.source.masked, pair.kept))))
-    news = list(_CHUNK.finditer(_unquoted(pair.translation.masked)))
+    olds = list(_CHUNK.finditer(unquoted(_without(pair.source.masked, pair.kept))))
+    news = list(_CHUNK.finditer(unquoted(pair.translation.masked)))
     old_words, new_words = [match[0] for match in olds], [match[0] for match in news]
     size = _SHORTEST_PASSAGE
     places = {tuple(old_words[index : index + size]): index for index in range(len(olds) - size, -1, -1)}
@@ -173,7 +172,7 @@ def _without(text: str, spans: Sequence[Span]) -> str:
     return "".join(characters)
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     return _QUOTED.sub(lambda match: MASK * len(match[0]), text)
 
 
@@ -186,13 +185,5 @@ def _foreign_grammar(source_lang: str, target_lang: str) -> frozenset[str]:
 @cache
 def _foreign_script(source_lang: str, target_lang: str) -> regex.Pattern[str] | None:
     """Matches a run in a script that only the source uses. Latin letters turn up in every language."""
-    source, target = (
-        _SCRIPTS.get(script, [script])
-        for script in (script_of(source_lang) or "Latn", script_of(target_lang) or "Latn")
-    )
-    scripts = [script for script in source if script not in (*target, "Latn")]
-    letter = "[" + "".join(rf"\p{{Script={script}}}" for script in scripts) + "]"
-    try:
-        return regex.compile(rf"{letter}(?:[\p{{M}}ー]|[ ,，、]?{letter})*") if scripts else None
-    except regex.error:
-        return None
+    letters = script_class(set(scripts_of(source_lang)) - {*scripts_of(target_lang), "Latn"})
+    return regex.compile(rf"[{letters}](?:[\p{{M}}ー]|[ ,，、]?[{letters}])*") if letters else None

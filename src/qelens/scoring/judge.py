@@ -11,6 +11,8 @@ from qelens.settings import Settings
 
 # What one alarm leaves of a segment's quality: MQM's weights of 1, 5 and 10, compounded.
 _KEPT_BY_SEVERITY = {"minor": 0.9, "major": 0.6, "critical": 0.3}
+# MQM weighs a minor slip in punctuation at a tenth. All of a segment's count as one.
+_KEPT_BY_COSMETIC = 0.99
 _FAST_PASS_THRESHOLD = 95.0
 _PASS_THRESHOLD = 70.0
 
@@ -27,7 +29,7 @@ def judge(
     findings.sort(key=_reading_order)
     threshold = pass_threshold(settings, assessment.model)
     review = quality < threshold or needs_a_person(findings)
-    if review and not any(finding.is_alarm for finding in findings):
+    if review and not _has_a_reason(findings):
         # Every review has an alarm, so a segment passes once this one is dismissed too.
         doubt = _settled(_doubtful(quality, threshold), segment, settings, dismissals)
         review = doubt.is_alarm
@@ -64,6 +66,10 @@ def needs_a_person(findings: Iterable[Finding]) -> bool:
         ):
             return True
     return False
+
+
+def _has_a_reason(findings: Iterable[Finding]) -> bool:
+    return any(finding.is_alarm and not finding.is_cosmetic for finding in findings)
 
 
 def term_weights(findings: Iterable[Finding], settings: Settings) -> tuple[float, float]:
@@ -122,11 +128,13 @@ def _quality_and_effort(assessment: Assessment, findings: list[Finding]) -> tupl
 
 def _share_left(findings: Iterable[Finding]) -> float:
     """The share of a segment's quality that its alarms leave, 0-1."""
-    share = 1.0
+    share = cosmetic = 1.0
     for finding in findings:
-        if finding.severity in _KEPT_BY_SEVERITY:
+        if finding.is_cosmetic:
+            cosmetic = _KEPT_BY_COSMETIC
+        elif finding.severity in _KEPT_BY_SEVERITY:
             share *= 0.0 if finding.kind in ("empty", "missing") else _KEPT_BY_SEVERITY[finding.severity]
-    return share
+    return share * cosmetic
 
 
 def _doubtful(quality: float, threshold: float) -> Finding:

@@ -1,6 +1,7 @@
 """Chinese: word boundaries, parts of speech, and Traditional characters read as Simplified."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from itertools import accumulate, pairwise
 
@@ -14,23 +15,47 @@ class _Simplified(dict[int, str]):
     """One character for one, so that offsets hold."""
 
     def __missing__(self, code: int) -> str:
-        simplified = _converter().convert(chr(code))
+        simplified = _converter("t2s").convert(chr(code))
         self[code] = simplified if len(simplified) == 1 else chr(code)
         return self[code]
 
 
 _SIMPLIFIED = _Simplified()
+# For each script, the characters that are foreign to it, among all that have been seen.
+_FOREIGN: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
 
 
 @cache
-def _converter():  # type: ignore[no-untyped-def]
+def _converter(direction: str):  # type: ignore[no-untyped-def]
     import opencc
 
-    return opencc.OpenCC("t2s")
+    return opencc.OpenCC(direction)
 
 
 def simplify(text: str) -> str:
     return text.translate(_SIMPLIFIED)
+
+
+def characters_foreign_to(script: str, text: str) -> set[str]:
+    """Those that only the other of Hans and Hant has."""
+    foreign, known = _FOREIGN[script]
+    if not known.issuperset(text):
+        for character in set(text) - known:
+            if _is_foreign(script, character):
+                foreign.add(character)
+            known.add(character)
+    return foreign.intersection(text)
+
+
+def _is_foreign(script: str, character: str) -> bool:
+    """A converter also changes characters that both have, such as 台 and 后, so it is not enough."""
+    direction, charset = ("s2t", "big5") if script == "Hant" else ("t2s", "gb2312")
+    is_listed = character.encode(charset, "ignore")
+    return (
+        not is_listed
+        and bool(_HAN_RUN.match(character))
+        and _converter(direction).convert(character) != character
+    )
 
 
 def split_pieces(text: str) -> list[str]:

@@ -4,8 +4,36 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import langcodes
+import regex
 
 from qelens.errors import UsageError
+
+# ISO 15924's names for sets of Unicode's scripts.
+_UNICODE_SCRIPTS = {
+    "Hans": ("Hani",),
+    "Hant": ("Hani",),
+    "Jpan": ("Hani", "Hira", "Kana"),
+    "Kore": ("Hang",),
+    "Aran": ("Arab",),
+}
+# Languages that are commonly written in any of several scripts.
+_SEVERAL_SCRIPTS = {
+    **dict.fromkeys(("az", "bs", "cnr", "crh", "kaa", "kk", "sr", "tk", "tt", "uz"), ("Latn", "Cyrl")),
+    **dict.fromkeys(("ks", "sd"), ("Arab", "Deva")),
+    **dict.fromkeys(("ha", "ku"), ("Latn", "Arab")),
+    **dict.fromkeys(("ber", "kab", "shi", "tzm", "zgh"), ("Latn", "Tfng")),
+    "iu": ("Cans", "Latn"),
+    "kok": ("Deva", "Latn"),
+    "mn": ("Cyrl", "Mong"),
+    "mni": ("Beng", "Mtei"),
+    "pa": ("Guru", "Arab"),
+    "sat": ("Olck", "Deva"),
+}
+# The usual length of a translation from English.
+_EXPANSION = dict.fromkeys("bg ca de el es fr gl hu it nl pl pt ro ru uk".split(), 1.15)
+_EXPANSION |= dict.fromkeys("ar he ko zh".split(), 0.85)
+# A Han character says about as much as three letters, and a kana or a Hangul syllable as two.
+_DENSE = regex.compile(r"(\p{Han}+)|[\p{Hiragana}\p{Katakana}\p{Hangul}]+")
 
 
 @lru_cache(maxsize=1024)
@@ -36,6 +64,32 @@ def base_language(tag: str) -> str:
 def script_of(tag: str) -> str | None:
     """The ISO 15924 script that a language is written in, such as Latn or Hant."""
     return langcodes.Language.get(tag).maximize().script
+
+
+@lru_cache(maxsize=1024)
+def scripts_of(tag: str) -> tuple[str, ...]:
+    """Unicode's names for the scripts that a text with this tag may be in."""
+    script = script_of(tag) or "Latn"
+    several = () if script in tag.split("-") else _SEVERAL_SCRIPTS.get(base_language(tag), ())
+    return several if script in several else _UNICODE_SCRIPTS.get(script, (script,))
+
+
+def script_class(scripts: Iterable[str]) -> str:
+    """What stands between the brackets of a `regex` class. Scripts that Unicode lacks are left out."""
+    return "".join(rf"\p{{Script={name}}}" for name in scripts if _is_in_unicode(name))
+
+
+def _is_in_unicode(script: str) -> bool:
+    try:
+        return bool(regex.compile(rf"\p{{Script={script}}}"))
+    except regex.error:
+        return False
+
+
+def size(text: str, tag: str) -> float:
+    """About how many letters English would need to say as much."""
+    letters = len(text) + sum(len(run[0]) * (2 if run[1] else 1) for run in _DENSE.finditer(text))
+    return letters / _EXPANSION.get(base_language(tag), 1)
 
 
 def narrower_tag(first: str, second: str) -> str | None:

@@ -8,10 +8,11 @@ from qelens.text.number_words import WORD, NumberWords
 from qelens.text.numbers import CJK_SCALES, Number, read_numbers
 
 _NEARBY = 40
+_GAPS = (" ", "\xa0", "\u202f", "-")
 _LARGEST = 10**24
 
 _CLOCK = re.compile(
-    r"[:：∶]\d\d|\s?(?i:[ap]\.?\s?m\b|h(?:\b|\d)|uhr|uur|o.clock|heure|hora|час|[点點时時시]|बजे)"
+    r"[:：∶]\d\d|\s?(?i:[ap]\.?\s?m\b|h(?:\b|\d)|uhr|uur|o.clock|heure|hora|hod|godz|час|год|[点點时時시]|बजे)"
 )
 # What follows a number, and the values that the two then stand for.
 _BY_SUFFIX: dict[str, Callable[[Decimal], list[Decimal]]] = {
@@ -54,6 +55,18 @@ _UNIT_SIZES = [(re.compile(rf"[\s-]?(?:{unit})"), sizes) for unit, sizes in _UNI
 # The year before each calendar's first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911, "民国": 1911}
 _BUDDHIST_ERA = 543
+_BUDDHIST_LANGUAGES = ("km", "lo", "my", "si", "th")
+# Calendars with months of their own: the years in use, a year's length in Gregorian ones, and an offset.
+_PERSIAN, _HIJRI = (range(1200, 1500), 1, 621.22), (range(1200, 1500), 0.970224, 621.5774)
+_VIKRAM = range(1950, 2150), 1, -56.72
+_ETHIOPIC, _HEBREW = (range(1850, 2050), 1, 7.69), (range(5600, 5900), 1, -3760.3)
+_CALENDARS = {
+    **dict.fromkeys(("fa", "ps", "ckb"), (_PERSIAN, _HIJRI)),
+    **dict.fromkeys(("ar", "ur"), (_HIJRI,)),
+    **dict.fromkeys(("am", "ti"), (_ETHIOPIC,)),
+    "he": (_HEBREW,),
+    "ne": (_VIKRAM,),
+}
 _FRACTION = re.compile(r"(?<![\d/])(\d)/([1-9])(?![\d/])")
 # 1万5 is 15,000.
 _CLIPPED = re.compile("[百千万萬][1-9一二三四五六七八九]$")
@@ -85,6 +98,14 @@ def metric_values(number: Number, text: str) -> list[float]:
     return [value * size for unit, sizes in _UNIT_SIZES if unit.match(text, number.end) for size in sizes]
 
 
+def in_other_calendar(number: Number, language: str) -> Iterator[Decimal]:
+    """The Gregorian years that a year of the language's own calendar overlaps."""
+    for years, length, offset in _CALENDARS.get(language, ()):
+        for year in (int(group) for group in number.groups or () if len(group) == 4):
+            if year in years:
+                yield from (Decimal(int(each * length + offset)) for each in (year, year + 1))
+
+
 def _as_time(number: Number, value: Decimal, text: str, words: NumberWords) -> Iterator[Decimal]:
     if value < 25 and _CLOCK.match(text, number.end):
         yield from ((value + 12) % 24, abs(value - 12), value % 24)
@@ -92,10 +113,13 @@ def _as_time(number: Number, value: Decimal, text: str, words: NumberWords) -> I
         yield from ((value // 1 + 12) % 24, abs(value // 1 - 12))
     if 1900 <= value < 2100:
         yield value % 100
-    if words.language == "th":
+    if words.language in _BUDDHIST_LANGUAGES:
         yield value - _BUDDHIST_ERA
     if era := _ERAS.get(text[max(number.start - 3, 0) : number.start].rstrip()[-2:]):
         yield value + era
+    elif words.language == "zh" and 80 <= value < 130 and text.startswith("年", number.end):
+        # Taiwan's years are often written with no name for the era.
+        yield value + _ERAS["民國"]
 
 
 def _as_scaled(number: Number, value: Decimal, text: str, words: NumberWords) -> Iterator[Decimal]:
@@ -107,7 +131,7 @@ def _as_scaled(number: Number, value: Decimal, text: str, words: NumberWords) ->
         # In "5 to 6 million", the multiplier serves both.
         following = read_numbers(text[link.end() : link.end() + _NEARBY], words)
         yield from (value * upper.scale for upper in following[:1] if upper.start <= 4 and upper.scale > 1)
-    if word := WORD.match(text, number.end + 1, number.end + _NEARBY):
+    if word := WORD.match(text, number.end + text.startswith(_GAPS, number.end), number.end + _NEARBY):
         yield from (value * size for size in words.inflected_scales(word[0]))
     groups = number.groups or ()
     if len(groups) == 2 and len(groups[1]) == 3 and groups[0] != "0" and value < 1000:

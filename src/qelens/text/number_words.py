@@ -6,18 +6,21 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 
-from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 from babel.units import format_unit
 from unicode_rbnf import RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
 from qelens.text.languages import base_language, script_of
+from qelens.text.locales import locale_of, locales_of
 from qelens.text.number_hints import EXTRA_SCALES, implying_words
 
 # `\w` would cut Indic words at their vowels. Chinese and Japanese numerals are read by the character.
 LETTER = r"[^\s\d\x00-@\[-`{-\xbf×\u060c\u061b\u061f\u0964\u0965\u2000-\u2bff\u3000-\u9fff\uff00-\uffff]"
 WORD = re.compile(f"{LETTER}+")
+
+# As in the Romanian "20 de milioane".
+SCALE_LINKS = ("de", "ka", "n")
 
 _ACCENT = re.compile("[\u0300-\u036f\u0901\u0902\u093c\u064b-\u0655\xad]")
 _VOCABULARY = [*range(101), *range(200, 1000, 100)]
@@ -37,7 +40,8 @@ class NumberWords:
         self.language = base_language(tag)
         self._alphabetic = script_of(tag) in ("Latn", "Cyrl", "Grek")
         self.cjk = self.language in ("zh", "yue", "ja", "ko")
-        self._locale = _locale(tag)
+        self._locale = locale_of(tag)
+        self._locales = locales_of(tag)
         self._engine = _engine(self.language)
         self._implying = implying_words(self.language)
         self._mention = lru_cache(4096)(self._mention_pattern)
@@ -47,6 +51,9 @@ class NumberWords:
         self.decimal_mark = get_decimal_symbol(self._locale) if self._locale else "."
         self.percent_first = bool(self._locale and self._locale.percent_formats[None].pattern[0] == "%")
         self.scales = dict(self._scales())
+        long = self._locale.compact_decimal_formats.get("long", {}).get("other", {}) if self._locale else {}
+        # As in the Swahili "milioni 3".
+        self.scale_first = "1000000" in long and not long["1000000"].pattern.startswith("0")
         # Keys are in lower case and run together: "twentyone".
         self.values: dict[str, int] = {}
         self.first_words: set[str] = set()
@@ -125,10 +132,11 @@ class NumberWords:
         return spellings | {text.replace("ş", "ș") for text in spellings}
 
     def _months(self, value: int) -> set[str]:
-        if self._locale is None or not 1 <= value <= 12:
+        if not 1 <= value <= 12:
             return set()
         names = {
-            self._locale.months[use][width][value]
+            locale.months[use][width][value]
+            for locale in self._locales
             for use in ("format", "stand-alone")
             for width in ("wide", "abbreviated")
         }
@@ -139,10 +147,20 @@ class NumberWords:
             return
         for word, power in EXTRA_SCALES.get(self.language, {}).items():
             yield word, 10**power
-        for by_plural in self._locale.compact_decimal_formats.values():
+        for by_plural in (
+            each for locale in self._locales for each in locale.compact_decimal_formats.values()
+        ):
             for size, pattern in (item for by_size in by_plural.values() for item in by_size.items()):
-                words = [word for word in WORD.findall(pattern.pattern.lower()) if word != "de"]
-                if pattern.pattern.count("0") == 1 and len(words) == 1 and len(words[0]) > 1:
+                words = [
+                    word
+                    for word in WORD.findall(pattern.pattern.lower().partition(";")[0])
+                    if word not in SCALE_LINKS
+                ]
+                if (
+                    pattern.pattern.partition(";")[0].count("0") == 1
+                    and len(words) == 1
+                    and len(words[0]) > 1
+                ):
                     yield words[0], int(size)
         # "Hundred" is what "three hundred" has after "three".
         for three in self._spellings(3, "cardinal"):
@@ -154,15 +172,6 @@ class NumberWords:
 @cache
 def number_words(tag: str) -> NumberWords:
     return NumberWords(tag)
-
-
-def _locale(tag: str) -> Locale | None:
-    for name in (tag, base_language(tag)):
-        try:
-            return Locale.parse(name, sep="-")
-        except (UnknownLocaleError, ValueError):
-            continue
-    return None
 
 
 def _engine(language: str) -> RbnfEngine | None:

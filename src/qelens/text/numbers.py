@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from qelens.text.number_words import LETTER, NumberWords
+from qelens.text.number_words import LETTER, SCALE_LINKS, NumberWords, number_words
 
 _HAN_DIGITS = "〇零一二两兩三四五六七八九"
 _TO_ASCII = str.maketrans(_HAN_DIGITS + "点點．٫", "0012223456789....")
@@ -57,9 +58,17 @@ class _Token(NamedTuple):
     text: str = ""
 
 
+@lru_cache(maxsize=128)
+def numbers_in(text: str, tag: str) -> list[Number]:
+    """For the rules, several of which read each text of a batch."""
+    return read_numbers(text, number_words(tag))
+
+
 def read_numbers(text: str, words: NumberWords) -> list[Number]:
     """In order. `text` should have its markup masked."""
     tokens = list(_tokens(text, words))
+    if words.scale_first:
+        _put_scales_last(text, tokens)
     numbers = []
     first = 0
     for index in range(1, len(tokens) + 1):
@@ -67,6 +76,15 @@ def read_numbers(text: str, words: NumberWords) -> list[Number]:
             numbers.append(_number(text, tokens[first:index], words))
             first = index
     return numbers
+
+
+def _put_scales_last(text: str, tokens: list[_Token]) -> None:
+    """Where digits follow their multiplier, the two change places and keep their offsets."""
+    for at in reversed(range(len(tokens) - 1)):
+        scale, digits = tokens[at : at + 2]
+        if (scale.kind, digits.kind) == ("scale", "digits") and text[scale.end : digits.start].isspace():
+            tokens[at] = digits._replace(start=scale.start, end=scale.end)
+            tokens[at + 1] = scale._replace(start=digits.start, end=digits.end)
 
 
 def _tokens(text: str, words: NumberWords) -> Iterator[_Token]:
@@ -155,7 +173,7 @@ def _continues(text: str, tokens: list[_Token], index: int) -> bool:
 def _links(before: _Token, gap: str, token: _Token) -> bool:
     """As in "two hundred and five", and the Romanian "20 de milioane"."""
     if token.kind == "scale":
-        return gap == " de "
+        return gap.strip() in SCALE_LINKS
     return (
         before.kind == "scale"
         and before.value <= 1000

@@ -1,0 +1,59 @@
+"""A refusal or an answer, in place of a translation."""
+
+import re
+
+from qelens.checks.commentary.evidence import PAUSE, WORD_END, Remark, opens_with, says, share, source_says
+from qelens.checks.pair import Pair
+from qelens.text.chat_words import Topic, chat_words, has_chat_words
+from qelens.text.marks import ending, is_question
+
+# Many languages put a program's "Cannot open" as "I cannot open".
+_FAILURE = re.compile(r"\b(?:can|could|won)(?:not| not|n?['’]t)|\b(?:unable|fail|impossible|not possible)")
+_SENTENCE_BREAK = re.compile(r"[.!?] |[。！？].")
+_SHORTEST = 7
+_EXCUSES: tuple[Topic, ...] = ("excuse", "translation")
+
+
+def refusal(pair: Pair) -> Remark | None:
+    text = pair.translation.masked
+    if len(text) < _SHORTEST:
+        return None
+    opening = text[:200].lower()
+    if chat_words(pair.translation.language, "unable").search(opening) and _is_refusal(pair, opening):
+        return "critical", "The translation is a model's refusal.", 0, len(text)
+    is_long = len(text) > len(pair.source.text) + 20 and len(text) > 2 * len(pair.source.text)
+    is_long = is_long and share(pair, text) > 3
+    if is_long and says(pair, "translation", opening[:100]) and not source_says(pair, "translation"):
+        return "major", "The translation talks about translating, and the source does not.", 0, len(text)
+    return None
+
+
+def _is_refusal(pair: Pair, opening: str) -> bool:
+    """Where the source's words are not known, only an excuse that speaks of translating is sure."""
+    said = [says(pair, topic, opening) for topic in _EXCUSES]
+    if not has_chat_words(pair.source.language):
+        return all(said)
+    if _FAILURE.search(pair.source.masked.lower()) or source_says(pair, "unable"):
+        return False
+    return any(said) and not any(source_says(pair, topic) for topic in _EXCUSES)
+
+
+def answer(pair: Pair) -> Remark | None:
+    """One question, and a statement in its place."""
+    source, translation = pair.source, pair.translation
+    if ending(translation).mark not in ("stop", "exclamation") or is_question(translation):
+        return None
+    if ending(source).mark != "question" or _SENTENCE_BREAK.search(source.masked):
+        return None
+    asked, said = source.masked.lower().lstrip("¿"), translation.masked.lower()
+    is_clear = (len(said) > 20 and share(pair, said) > 2.5) or (
+        opens_with(pair, "reply", said, PAUSE) and not opens_with(pair, "reply", asked, WORD_END)
+    )
+    asking = chat_words(source.language, "asking")
+    # "Why not try it?" asks nothing.
+    if not is_clear and (
+        asked.startswith("why not") or not (asking.match if " " in asked else asking.search)(asked)
+    ):
+        return None
+    message = "The translation seems to answer the source's question."
+    return "major" if is_clear else "minor", message, 0, len(translation.text)

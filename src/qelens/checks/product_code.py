@@ -1,0 +1,60 @@
+"""A model or part number whose letters have changed. Its digits are the number rule's to compare."""
+
+import re
+
+from qelens.checks.pair import Pair
+from qelens.records import Finding, Span
+
+# It starts with a capital, and has a digit: HX-200B, A320neo, SM-G991U. "5MB" and "2FA" are none.
+_CODE = re.compile(
+    r"[A-Z](?<![A-Za-z0-9_].)[A-Z]{0,7}+(?:[-‐‑]?[A-Z]{1,8}+)?[-‐‑]?\d[A-Za-z0-9]{0,20}+(?:[-‐‑][A-Z0-9]{1,12}+(?![a-zß-ÿ])){0,4}"
+)
+_SIGN = re.compile(r"\d")
+_JOINT = re.compile(r"[-‐‑\s]")
+_NOT_DIGITS = re.compile(r"\D+")
+# Q1 is T1 in French, and B2B is no product.
+_SHORTEST = 4
+# FILE1 is a word that may be translated.
+_CODE_LIKE = re.compile(r"\d\d|[-‐‑]")
+_MOST_CODES = 100
+
+
+def check(pair: Pair) -> list[Finding]:
+    source, text = pair.source.masked, pair.translation.masked
+    if not _SIGN.search(source) or not (lost := _lacking(source, text)):
+        return []
+    added = {_NOT_DIGITS.sub("", code[0]): code for code in _lacking(text, source)}
+    return [
+        Finding(
+            kind="number",
+            severity="major",
+            source=Span.of(pair.source.text, *old.span()),
+            translation=Span.of(pair.translation.text, *new.span()),
+            expected=[old[0]],
+            message=f"The source has the code “{old[0]}” where the translation has “{new[0]}”.",
+        )
+        for old in lost
+        if (new := added.get(_NOT_DIGITS.sub("", old[0]))) and not _is_inflected(old[0], new[0])
+    ]
+
+
+def _lacking(text: str, other: str) -> list[re.Match[str]]:
+    """The codes of `text` that `other` does not have, whatever its hyphens, spaces and case."""
+    codes = [
+        code for code in _CODE.finditer(text) if len(code[0]) >= _SHORTEST and _CODE_LIKE.search(code[0])
+    ][:_MOST_CODES]
+    if not codes:
+        return []
+    others = {_plain(code[0]) for code in _CODE.finditer(other)}
+    return [code for code in codes if _plain(code[0]) not in others]
+
+
+def _plain(code: str) -> str:
+    return _JOINT.sub("", code).upper()
+
+
+def _is_inflected(old: str, new: str) -> bool:
+    """A plural or a case ending, or a neighbouring word that one side joins to it by a hyphen."""
+    short, long = sorted((old, new), key=len)
+    rest = long.replace(short, "", 1)
+    return short in long and (rest.islower() or (len(rest) > 2 and bool(_JOINT.search(rest))))
