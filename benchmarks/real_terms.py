@@ -150,10 +150,12 @@ def report(name, alarms, rows, terms):
         alarmed_share([case for case in errors if is_tuning(case.term.text) == half], spans)
         for half in (True, False)
     )
+    human_alarmed = mean(bool(spans[pair]) for pair in human)
+    correct_alarmed = alarmed_share([case for case in cases if not case.is_error], spans)
     print(
         f"{name}: caught {alarmed_share(errors, spans):.1%} (tuning half {tuning:.1%}, other half "
-        f"{reported:.1%}; by system {by_system}); human paragraphs alarmed {mean(bool(spans[pair]) for pair in human):.1%}; "
-        f"correct terms alarmed {alarmed_share([case for case in cases if not case.is_error], spans):.1%}"
+        f"{reported:.1%}; by system {by_system}); human paragraphs alarmed {human_alarmed:.1%}; "
+        f"correct terms alarmed {correct_alarmed:.1%}"
     )
 
 
