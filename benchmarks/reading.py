@@ -15,7 +15,7 @@ from translate.storage import factory
 
 from benchmarks.common import data_path, measure
 from qelens.files.jobs import ReadOptions, open_job
-from qelens.files.xml_stream import NOT_XML
+from qelens.files.reading import NOT_XML
 
 MEMORY = "memory/software.en-de.tsv.gz"
 READ = "import sys; from qelens.files.jobs import open_job; sum(1 for _ in open_job(sys.argv[1]))"

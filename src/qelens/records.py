@@ -185,6 +185,9 @@ class Estimate(Struct, frozen=True, kw_only=True):
     effort: float | None
     verdict: Verdict
     findings: list[Finding]
+    # From the segment's context, for the reviewer.
+    notes: tuple[str, ...] = ()
+    max_length: int | None = None
 
     @property
     def languages(self) -> Languages:

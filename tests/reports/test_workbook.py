@@ -32,7 +32,7 @@ def test_segments_come_worst_first_with_their_spans_coloured(written):
     underlined = [run.findtext("{*}t") for run in xml.iter("{*}r") if run.find("{*}rPr/{*}u") is not None]
     assert underlined == ["15", "50"]
     assert xml.find(".//{*}pane").get("state") == "frozen"
-    assert xml.find("{*}autoFilter").get("ref") == "A1:K3"
+    assert xml.find("{*}autoFilter").get("ref") == "A1:P3"
     assert sheets["Word counts"][1] == ["job.po", 2, 1, 1, 4, 1, 3]
     assert "model:fast" in sheets["About"][1][1]
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from qelens.cli.apply import apply
 from qelens.cli.calibrate import calibrate
 from qelens.cli.compare import compare
 from qelens.cli.console import note, show
@@ -45,7 +46,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 _graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
 _train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
-    app: [score, compare, evaluate, calibrate, tag, serve, download, demo],
+    app: [score, apply, compare, evaluate, calibrate, tag, serve, download, demo],
     _graph: [graph_build, graph_import, export, lookup, add, reject, resume, decisions, undo, pending, stats],
     _train: [train_features, train_estimator, train_ner, train_aligner, train_encoder],
 }

@@ -4,7 +4,7 @@ import sys
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from msgspec.structs import replace
@@ -49,13 +49,17 @@ OutputPaths = Annotated[
         "-o",
         "--output",
         metavar="FILE",
-        help="A .jsonl, .csv, .tsv, .xlsx, .html, .sarif or JUnit .xml file; - for standard output. "
-        "Repeatable.",
+        help="A .jsonl, .csv, .tsv, .xlsx, .html, .xlf, .sarif or JUnit .xml file; "
+        "- for standard output. Repeatable.",
     ),
 ]
 Annotate = Annotated[
     Path | None,
     _output(metavar="DIR", help="Write copies of XLIFF and PO jobs, with the alarms as comments."),
+]
+MarkPassed = Annotated[
+    Literal["translated", "approved"] | None,
+    _output(case_sensitive=False, help="In the annotated copies, give passed segments this state."),
 ]
 OnlyOption = Annotated[
     Verdict | None, _output(case_sensitive=False, help="List only segments with this verdict.")
@@ -89,6 +93,7 @@ def score(
     pass_threshold: ThresholdOption = None,
     outputs: OutputPaths = None,
     annotate: Annotate = None,
+    mark_passed: MarkPassed = None,
     only: OnlyOption = None,
     worst: Worst = None,
     record_unknown: RecordUnknown = False,
@@ -126,6 +131,8 @@ def score(
     fail_under = project.fail_under if fail_under is None else fail_under
     if update_baseline and not baseline:
         raise UsageError("--update-baseline needs --baseline FILE, the file to write.")
+    if mark_passed and not annotate:
+        raise UsageError("--mark-passed needs --annotate DIR, where the marked copies go.")
     if record_unknown and not scoring.graph:
         raise UsageError("--record-unknown needs --graph, whose queue takes the terms.")
     if worst is None and not outputs:
@@ -140,8 +147,8 @@ def score(
     if baseline and update_baseline:
         check_writable(baseline)
     dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
-    annotator = Annotator(job, annotate) if annotate else None
     unknown, consistency = TermQueue(), consistency_check(scorer)
+    annotator = Annotator(job, annotate, mark_passed) if annotate else None
 
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:

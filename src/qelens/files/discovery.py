@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qelens.files.directions import is_reversed
-from qelens.files.formats import FORMATS, TABLE, format_found, format_named
+from qelens.files.formats import FORMATS, TABLE, XLIFF, format_found, format_named
 from qelens.files.layouts import readings, relatives
 from qelens.files.locale_pairs import NO_SOURCE, LocalePair, pair_locales
 from qelens.files.reading import InputFile, ReadOptions
-from qelens.files.table_kinds import why_not_a_job
+from qelens.files.syntax import OWN_XLIFF, ascii_start
+from qelens.files.table_kinds import OWN_OUTPUTS, why_not_a_job
 from qelens.files.walking import Patterns, Walk
 from qelens.printable import counted
 
@@ -64,6 +65,8 @@ def search(folder: Path, options: ReadOptions, exclusions: Exclusions) -> Found:
             monolingual.append(path)
         elif named is TABLE and (reason := why_not_a_job(InputFile(path, options))):
             left_out[reason].append(path)
+        elif named is XLIFF and OWN_XLIFF in ascii_start(InputFile(path)):
+            left_out[OWN_OUTPUTS].append(path)
         elif format_found(InputFile(path, options)):
             bilingual.append(path)
     pairs, unpaired = _paired(monolingual, folder, options)

@@ -1,11 +1,12 @@
 """Writing a file so that a failure leaves the old one whole, and costs no other file."""
 
 import errno
+import gzip
 import os
 import secrets
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from qelens.errors import InputError, QelensError
@@ -93,6 +94,30 @@ def replacing(destination: Path) -> Iterator[Path]:
             _put_in_place(scratch, real, destination)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def replace_together(contents: Mapping[Path, bytes]) -> None:
+    """Every file gets its new content, or none does. All are on the disk before the first is replaced."""
+    before = {path: path.read_bytes() if path.is_file() else None for path in contents}
+    try:
+        with ExitStack() as stack:
+            for path, content in contents.items():
+                with stack.enter_context(replacing(path)).open("wb") as scratch:
+                    scratch.write(content)
+                    scratch.flush()
+                    os.fsync(scratch.fileno())
+    except BaseException:
+        for path, old in before.items():
+            if old is None and path.is_file():
+                path.unlink()
+            elif old is not None and path.read_bytes() == contents[path] != old:
+                with replacing(path) as restored:
+                    restored.write_bytes(old)
+        raise
+
+
+def packed_as_named(path: Path, content: bytes) -> bytes:
+    return gzip.compress(content, mtime=0) if path.suffix.lower() == ".gz" else content
 
 
 @contextmanager

@@ -44,6 +44,11 @@ def sources_are_keys(segments: Iterable[Segment]) -> bool:
     return 2 * len(keys) > len(sample)
 
 
+def key_in_source(segment: Segment) -> str | None:
+    """The id that a segment is scored under, if its file's sources are keys."""
+    return _key_of(segment) if segment.source and " " not in segment.source else None
+
+
 def joined_if_keyed(file: InputFile, its_format: Format) -> Iterator[Segment]:
     """A bilingual file's segments. If its sources are keys, their texts come from the file beside it."""
     segments = its_format.read(file)
@@ -92,10 +97,10 @@ def _messages(file: InputFile, its_format: Format) -> list[Message]:
         raise file.error("holds both languages. Give it alone, without -s and -t.")
     file.language = segments[0].target_lang
     return [
-        Message(s.source + _form_of(s), s.translation, s.line, refusing("keyed"), s.context, s.state)
-        for s in segments
+        Message(_key_of(s), s.translation, s.line, refusing("keyed"), s.context, s.state) for s in segments
     ]
 
 
-def _form_of(segment: Segment) -> str:
-    return form[0] if (form := re.search(r"\[\d+\]$", str(segment.id))) else ""
+def _key_of(segment: Segment) -> str:
+    form = re.search(r"\[\d+\]$", str(segment.id))
+    return segment.source + (form[0] if form else "")

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -26,6 +27,7 @@ from qelens.text.languages import normalise_tag
 STANDARD_INPUT = "-"
 NO_TRANSLATION = "with no translation yet"
 NOT_TRANSLATABLE = "not to be translated"
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Workbooks, PO files and resources are read whole.
 MAX_WHOLE_FILE = 10**9
 MAX_LINE = 50_000_000

@@ -16,6 +16,8 @@ _BY_SUFFIX: dict[str, Syntax] = {
     ".parquet": "parquet",
     **dict.fromkeys([".po", ".pot"], "po"),
 }
+# In the header of the XLIFF that qelens exports.
+OWN_XLIFF = 'tool-id="qelens"'
 _EXPORT = "It has no segments: export XLIFF from the tool that it was translated in."
 _NOT_TEXT = "It holds no text that qelens can read."
 # By their first bytes.

@@ -16,9 +16,9 @@ from qelens.files.directions import as_asked, choose_languages
 from qelens.files.glossary_tables import ONE_WAY, Entry, note_unknown_statuses
 from qelens.files.headings import language_of
 from qelens.files.output import replacing
-from qelens.files.reading import InputFile
+from qelens.files.reading import NOT_XML, InputFile
 from qelens.files.statuses import Field, field_named, is_understood, status_from, status_named, yes_or_no
-from qelens.files.xml_stream import NOT_XML, XML_LANG, Element, line_of, name_of, stream_units
+from qelens.files.xml_stream import XML_LANG, Element, line_of, name_of, stream_units
 from qelens.records import Languages, Status, Term
 from qelens.text.languages import parse_tag
 

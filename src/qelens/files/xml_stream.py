@@ -1,6 +1,5 @@
 """XML read a unit at a time, within the limits on depth and entities."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias, cast
@@ -11,7 +10,6 @@ from qelens.files.reading import InputFile
 
 Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _MAX_DEPTH = 256
 _UNITS_HELD = 500

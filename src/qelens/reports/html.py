@@ -74,7 +74,7 @@ def segment_data(job: Iterable[tuple[int, Estimate]], known_terms: TermLookup) -
     for number, estimate in job:
         languages, findings = estimate.languages, gravest_first(estimate.findings)
         row = (
-            (number, origins[estimate.file, languages], estimate.line, estimate.id),
+            (number, origins[estimate.file, languages], estimate.line, estimate.id, *_context(estimate)),
             (estimate.verdict, estimate.quality, estimate.term_score, estimate.effort),
             _runs(estimate.source, findings, "source"),
             _runs(estimate.translation, findings, "translation"),
@@ -92,6 +92,10 @@ def segment_data(job: Iterable[tuple[int, Estimate]], known_terms: TermLookup) -
 def language_data(tag: str) -> Mapping[str, str]:
     """The attributes of an element that holds text in this language."""
     return {"lang": tag, "dir": "rtl" if is_right_to_left(tag) else "ltr"}
+
+
+def _context(estimate: Estimate) -> tuple[object, ...]:
+    return (estimate.notes, estimate.max_length) if estimate.notes or estimate.max_length else ()
 
 
 def _runs(text: str, findings: list[Finding], side: Side) -> list[str | tuple[str, int]]:

@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from qelens.errors import place
 from qelens.files.output import replacing
-from qelens.files.xml_stream import NOT_XML
+from qelens.files.reading import NOT_XML
 from qelens.records import Estimate, Finding
 from qelens.reports.marks import describe, gravest_first
 

@@ -30,6 +30,7 @@ _COLUMNS = (
     *("source", "translation", "source_lang", "target_lang", "file", "line", "id"),
     *("verdict", "quality", "term_score", "effort", "findings"),
 )
+_REVIEW_COLUMNS = ("notes", "max_length", "postedit")
 
 
 class _Rows(NamedTuple):
@@ -131,7 +132,13 @@ def _row_writer(path: Path, only: Verdict | None, failing: Failing) -> AbstractC
         return writing_sarif(path)
     if path.suffix.lower() == ".xml":
         return writing_junit(path, failing)
-    raise UsageError(f"-o {path}: the name must end in .jsonl, .csv, .tsv, .xlsx, .html, .sarif or .xml.")
+    if path.suffix.lower() in (".xlf", ".xliff"):
+        from qelens.files.review_xliff import writing_review_xliff
+
+        return writing_review_xliff(path)
+    raise UsageError(
+        f"-o {path}: the name must end in .jsonl, .csv, .tsv, .xlsx, .html, .xlf, .sarif or .xml."
+    )
 
 
 @contextmanager
@@ -147,8 +154,12 @@ def _json_lines(path: Path) -> Iterator[_Write]:
 
 @contextmanager
 def _table(path: Path, *, is_corpus: bool) -> Iterator[_Write]:
-    with (writing_corpus if is_corpus else writing_table)(path, _COLUMNS) as write_row:
-        yield lambda estimate: write_row(_cells(estimate))
+    if is_corpus:
+        with writing_corpus(path, _COLUMNS) as write_row:
+            yield lambda estimate: write_row(_cells(estimate))
+    else:
+        with writing_table(path, _COLUMNS + _REVIEW_COLUMNS) as write_row:
+            yield lambda each: write_row((*_cells(each), " | ".join(each.notes), each.max_length, ""))
 
 
 def _cells(estimate: Estimate) -> Sequence[object]:

@@ -23,7 +23,10 @@ _SEGMENT_COLUMNS = {
     "id": 8,
     "source": 55,
     "translation": 55,
+    "postedit": 55,
     "findings": 55,
+    "notes": 30,
+    "max_length": 13,
     "verdict": 10,
     "quality": 10,
     "term_score": 13,
@@ -31,6 +34,8 @@ _SEGMENT_COLUMNS = {
     "words": 9,
     "file": 24,
     "line": 8,
+    "source_lang": 14,
+    "target_lang": 14,
 }
 _COUNT_COLUMNS = {
     "file": 40,
@@ -93,6 +98,9 @@ class _Book:
         self._header = style({"bold": True, "font_color": "#FFFFFF", "bg_color": "#2B3A55"})
         self._cell = style({"text_wrap": True, "valign": "top"})
         self._right_to_left = style({"text_wrap": True, "valign": "top", "reading_order": 2})
+        # As text, so that a correction such as `1/2` or `- more` stays as it is typed.
+        to_fill = {"text_wrap": True, "valign": "top", "num_format": "@", "bg_color": "#FFFBE6"}
+        self._to_fill = {False: style(to_fill), True: style({**to_fill, "reading_order": 2})}
         self._aligned = style({"font_color": "#17713F"})
         self._misaligned = style({"font_color": "#C45500", "bold": True, "underline": 1})
         self._alarm = style({"font_color": "#C0182F", "bold": True, "underline": 1})
@@ -108,8 +116,11 @@ class _Book:
             findings = [finding for finding in gravest_first(estimate.findings) if finding.severity != "info"]
             alarms = "\n".join(describe(finding) for finding in findings if finding.is_alarm)
             scores = estimate.verdict, estimate.quality, estimate.term_score, estimate.effort
-            rest = alarms, *scores, count_words(estimate.source), estimate.file, estimate.line
-            self._write(sheet, row, [(0, estimate.id), *enumerate(rest, 3)])
+            context = "\n".join(estimate.notes) or None, estimate.max_length
+            where = estimate.file, estimate.line, *estimate.languages
+            rest = alarms, *context, *scores, count_words(estimate.source), *where
+            self._write(sheet, row, [(0, estimate.id), *enumerate(rest, 4)])
+            sheet.write_blank(row, 3, None, self._to_fill[is_right_to_left(estimate.target_lang)])
             for column, side in enumerate(get_args(Side), 1):
                 cell = self._right_to_left if is_right_to_left(estimate.languages[column - 1]) else self._cell
                 text = getattr(estimate, side)

@@ -49,6 +49,8 @@ def judge(
         effort=effort,
         verdict="review" if review else "pass",
         findings=findings,
+        notes=segment.context.notes,
+        max_length=segment.context.max_length,
     )
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from qelens.files.formats.document import Document, Message, Slot, text_document
+from qelens.files.formats.keyed_join import with_plurals
 from qelens.files.reading import InputFile
 from qelens.files.syntax import ascii_start, refuse_foreign, syntax_of
 from qelens.records import Segment
@@ -27,6 +28,8 @@ class Format(NamedTuple):
     # The root element of its files, if it is XML.
     root: str | None = None
     takes_comments: bool = False
+    # Those that take comments have states too.
+    has_states: bool = False
 
     def read(self, file: InputFile) -> Iterator[Segment]:
         """The segments of a bilingual file. `pairing.paired` gives those of a monolingual one."""
@@ -48,7 +51,7 @@ class Format(NamedTuple):
             return cast("Document", self.code.open_document(file))
 
         def slots(text: str) -> Iterator[Slot]:
-            return (message.slot(file) for message in self._messages(file, text))
+            return (message.slot(file) for message in with_plurals(list(self._messages(file, text))))
 
         return text_document(file, self._encoding(file), slots, is_xml=bool(self.root))
 
@@ -69,17 +72,18 @@ _PACKAGE_NAMES = ("*.sdlppx", "*.sdlrpx", "*.mqxlz")
 TABLE = Format("a table", "table", _TABLE_NAMES, bilingual=True)
 PO = Format("a PO catalogue", "po", ("*.po",), bilingual=True, takes_comments=True)
 XLIFF = Format("XLIFF", "xliff", _XLIFF_NAMES, bilingual=True, root="xliff", takes_comments=True)
+TMX = Format("TMX", "tmx", ("*.tmx",), bilingual=True, root="tmx")
 JSON = Format("a JSON resource file", "json_messages", ("*.json", "*.arb"), bilingual=False)
 FORMATS = (
     TABLE,
     PO,
     JSON,
     XLIFF,
-    Format("TMX", "tmx", ("*.tmx",), bilingual=True, root="tmx"),
+    TMX,
     Format("an Android resource file", "android", ("*.xml",), bilingual=False, root="resources"),
     Format("a zipped hand-off", "package", _PACKAGE_NAMES, bilingual=True, takes_comments=True),
-    Format("a Qt catalogue", "qt", ("*.ts",), bilingual=True, root="TS"),
-    Format("a string catalogue", "xcstrings", ("*.xcstrings",), bilingual=True),
+    Format("a Qt catalogue", "qt", ("*.ts",), bilingual=True, root="TS", has_states=True),
+    Format("a string catalogue", "xcstrings", ("*.xcstrings",), bilingual=True, has_states=True),
     Format("an Apple strings file", "apple_strings", ("*.strings",), bilingual=False),
     Format("an Apple plurals file", "stringsdict", ("*.stringsdict",), bilingual=False, root="plist"),
     Format("a properties file", "properties", ("*.properties",), bilingual=False),

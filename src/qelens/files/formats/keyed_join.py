@@ -100,6 +100,15 @@ def join(
     return segments
 
 
+def with_plurals(messages: list[Message]) -> Iterator[Message]:
+    """For a translation with no source at hand: its own general form stands in for the source's."""
+    keys = _Keys(messages)
+    for message in messages:
+        yield replace(
+            message, context=_context(message.context, message.context, _plural(message.key, keys, keys))
+        )
+
+
 def _variants(key: str) -> list[_Variant]:
     """From the innermost: `a[x][one]` is a variant of `a[x]`, which is one of `a`."""
     found: list[_Variant] = []

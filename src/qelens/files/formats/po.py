@@ -67,7 +67,7 @@ def open_document(file: InputFile) -> Document:
     slots = [
         Slot(
             segment,
-            partial(_translate, text, starts[entry.line - 1], keyword),
+            partial(_translate, text, starts[entry.line - 1], keyword, segment.source),
             partial(_mark, text, starts, entry),
         )
         for segment, entry, keyword in forms
@@ -88,9 +88,11 @@ def open_document(file: InputFile) -> Document:
     return text_document(file, encoding, lambda _: slots)._replace(comment=comment)
 
 
-def _translate(text: str, start: int, keyword: str, new: str) -> list[Edit]:
+def _translate(text: str, start: int, keyword: str, source: str, new: str) -> list[Edit]:
     if "\0" in new or "\4" in new:
         raise Unwritable("gettext keeps the characters U+0000 and U+0004 for itself")
+    if new and (new[0] == "\n", new[-1] == "\n") != (source.startswith("\n"), source.endswith("\n")):
+        raise Unwritable("gettext needs it to start and end with a line break just where its source does")
     strings = re.compile(rf"(?<![^\r\n])[ \t]*{re.escape(keyword)}\s*({_STRING}(?:\s*{_STRING})*)")
     old = next(strings.finditer(text, start))
     lines = re.findall(r"[^\n]*\n|[^\n]+", new)

@@ -11,8 +11,8 @@ from xml.sax.saxutils import escape, unescape
 from lxml import etree
 
 from qelens.files.formats.document import Edit, Unwritable
-from qelens.files.reading import InputFile
-from qelens.files.xml_stream import NOT_XML, Element, name_of
+from qelens.files.reading import NOT_XML, InputFile
+from qelens.files.xml_stream import Element, name_of
 
 _MARKUP = re.compile(
     r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<(?P<kind>[/!]?)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""",

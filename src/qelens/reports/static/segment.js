@@ -11,10 +11,10 @@ function unpack({ origins, terms, notes, rows }) {
   const findings = notes.map(([kind, severity, message, source, translation, expected, term]) => (
     { kind, severity, message, source, translation, expected, evidence: terms[term] ?? [] }
   ));
-  return rows.map(([[number, origin, line, id], [verdict, quality, termScore, effort], source, translation, found]) => {
+  return rows.map(([[number, origin, line, id, remarks = [], maxLength], [verdict, quality, termScore, effort], source, translation, found]) => {
     const [file, sourceLanguage, targetLanguage] = origins[origin];
     return {
-      number, file, line, id, sourceLanguage, targetLanguage, verdict, quality, termScore, effort,
+      number, file, line, id, remarks, maxLength, sourceLanguage, targetLanguage, verdict, quality, termScore, effort,
       source, translation, findings: found.map((index) => findings[index]),
     };
   });
@@ -130,9 +130,11 @@ function scoreColumn({ verdict, quality, termScore, effort }) {
     effort != null && element("small", { title: "Predicted HTER" }, `effort ${effort.toFixed(2)}`));
 }
 
-function placeLine({ file, line, id }) {
+function placeLine({ file, line, id, remarks, maxLength }) {
   const place = file && (line ? `${file}:${line}` : file);
-  return place && element("p.place", {}, phrase(place), id != null && [" · id ", phrase(String(id))]);
+  return place && element("p.place", {}, phrase(place), id != null && [" · id ", phrase(String(id))],
+    maxLength != null && ` · at most ${counted(maxLength, "character")}`,
+    remarks.map((remark) => element("span.remark", { title: "The developer's note" }, phrase(remark))));
 }
 
 /** `actions` gives the controls, if any, that the page offers on a finding. */
