@@ -119,7 +119,8 @@ def test_a_cell_may_hold_several_terms(read):
         *[("battery", "Akku"), ("battery", "Akkumulator")],
         *[("R&amp;D", "Forschung"), ("research", "Forschung"), ("plug", "Stecker, Dose")],
     ]
-    assert "each read as one term: 'Stecker, Dose'" in glossary.notes[0]
+    assert "read as several terms: 'Akku; Akkumulator', 'R&amp;D\\nresearch'" in glossary.notes[0]
+    assert "each read as one term: 'Stecker, Dose'" in glossary.notes[1]
 
 
 def test_merged_cells_and_hidden_sheets_read_as_they_look(read, job):

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
-from itertools import product
+from functools import cache, lru_cache, partial
 from typing import Any, get_args
 from unicodedata import normalize
 
@@ -25,7 +24,8 @@ ONE_WAY = "that hold in the other direction only"
 
 # The semicolon of `&amp;` separates nothing.
 _SYNONYM = re.compile(r"(?:&#?\w+;|[^;；|\n])+")
-_PERHAPS_A_LIST = re.compile(r"\w\s*(?:/|, |[，、])\s*\w")
+_SEPARATOR = re.compile(r"[;；|\n]")
+_is_list = re.compile(r"[/，、]|, ").search
 
 
 def read_table_glossary(file: InputFile) -> Iterator[Entry]:
@@ -79,7 +79,9 @@ class _Reader:
     def __init__(self, file: InputFile, texts: TextColumns, *, is_grid: bool) -> None:
         self._file, self._texts, self._is_grid = file, texts, is_grid
         self._columns = cache(self._columns_among)
+        self._status = lru_cache(self._status_of)
         self._usages: list[str] = []
+        self._split: list[str] = []
         self._lists: list[str] = []
 
     def entries(self, rows: Iterable[Row]) -> Iterator[Entry]:
@@ -87,13 +89,18 @@ class _Reader:
         for line, fields in rows:
             text_field(self._file, fields, self._texts.source, line)
             sources, targets, others = self._columns(tuple(fields))
-            unread |= {name: None for name in others if fields[name] not in ("", None)}
-            filled = [columns for columns in targets if fields.get(columns.target) not in ("", None)]
-            for columns in filled or targets[:1]:
+            for name in others:
+                if fields[name] not in ("", None):
+                    unread[name] = None
+            if len(targets) > 1:
+                targets = [one for one in targets if fields.get(one.target) not in ("", None)] or targets[:1]
+            for columns in targets:
                 yield from self._row_entries(fields, line, sources, columns)
         if unread:
             self._file.note(f"these columns are not read: {listed(list(unread))}.")
         note_unknown_statuses(self._file, self._usages)
+        if self._split:
+            self._file.note(f"these cells are read as several terms: {listed(self._split, 5)}.")
         if self._lists:
             self._file.note(
                 f"these cells are each read as one term: {listed(self._lists, 5)}. "
@@ -109,49 +116,66 @@ class _Reader:
     def _row_entries(
         self, fields: dict[str, Any], line: int, source_columns: list[str], columns: TermColumns
     ) -> Iterator[Entry]:
-        file = self._file
+        file, (_, _, source_lang, target_lang) = self._file, self._texts
         details = {name: fields[column] for name, column in columns.details.items()}
-        details = {name: value for name, value in details.items() if value is not None and str(value).strip()}
-        source_lang = row_language(file, details.pop("source_lang", None), line) or self._texts.source_lang
-        target_lang = row_language(file, details.pop("target_lang", None), line) or self._texts.target_lang
-        details = _understood(file, details, line)
-        status, banned = self._status(fields, line, columns.statuses)
-        cells = [text_field(file, fields, name, line) or "" for name in source_columns]
-        target = text_field(file, fields, columns.target, line) or "" if columns.target in fields else ""
-        if "origin" in details or not self._is_grid:
-            sources, targets = list(filter(None, map(str.strip, cells))), [target.strip()]
-        else:
-            sources, targets = [term for cell in cells for term in _synonyms(cell)], _synonyms(target)
-            if _PERHAPS_A_LIST.search(target) and not _PERHAPS_A_LIST.search(cells[0]):
-                self._lists.append(target.strip())
-        statuses = [(text, status) for text in targets or [""]] + [(text, "forbidden") for text in banned]
-        for source, (text, its_status) in product(sources or [""], statuses):
-            values = details | {"source": source, "target": text, "status": its_status}
-            try:
-                yield msgspec.convert(values, Term, strict=False), source_lang, target_lang
-            except msgspec.ValidationError as error:
-                raise file.error(f"{error}. Correct the value, or leave it blank.", line) from error
+        if details:
+            details = {
+                name: value for name, value in details.items() if value is not None and str(value).strip()
+            }
+            source_lang = row_language(file, details.pop("source_lang", None), line) or source_lang
+            target_lang = row_language(file, details.pop("target_lang", None), line) or target_lang
+            details = _understood(file, details, line)
+        try:
+            said = tuple(
+                [
+                    (name, field, str(fields[name]))
+                    for name, field in columns.statuses.items()
+                    if fields[name] is not None
+                ]
+            )
+            status, banned = self._status(said)
+        except ValueError as error:
+            raise file.error(str(error), line) from error
+        is_exact = "origin" in details or not self._is_grid
+        sources = [term for name in source_columns for term in self._terms(fields, name, line, is_exact)]
+        targets = self._terms(fields, columns.target, line, is_exact) if columns.target in fields else []
+        if not is_exact and len(targets) == 1 and _is_list(targets[0]) and not any(map(_is_list, sources)):
+            self._lists += targets
+        for source in sources or [""]:
+            for target in [*(targets or [""]), *banned]:
+                values = {**details, "source": source, "target": target}
+                values["status"] = "forbidden" if target in banned else status
+                try:
+                    yield msgspec.convert(values, Term, strict=False), source_lang, target_lang
+                except msgspec.ValidationError as error:
+                    raise file.error(f"{error}. Correct the value, or leave it blank.", line) from error
 
-    def _status(self, fields: dict[str, Any], line: int, columns: dict[str, Field]) -> tuple[str, list[str]]:
-        """The row's status, and the terms that a column such as `Do not use` lists."""
+    def _terms(self, fields: dict[str, Any], column: str, line: int, is_exact: bool) -> list[str]:
+        cell = (text_field(self._file, fields, column, line) or "").strip()
+        if is_exact or not _SEPARATOR.search(cell):
+            return [cell] if cell else []
+        terms = _synonyms(cell)
+        self._split += [cell] * (len(terms) > 1)
+        return terms
+
+    def _status_of(self, cells: tuple[tuple[str, Field, str], ...]) -> tuple[Status, list[str]]:
+        """A row's status, and the terms that a column such as `Do not use` lists."""
         said, banned = [], []
-        for column, field in columns.items():
-            value = "" if fields[column] is None else str(fields[column]).strip()
-            if not value:
+        for column, field, cell in cells:
+            if not (value := cell.strip()):
                 continue
             if is_understood(field, value):
                 said.append((field, value))
-            elif field != "status" and field != "usage" and status_named(value) == field:
+            elif status_named(value) == field:
                 said.append((field, "yes"))
             elif field == "usage":
                 self._usages.append(value)
             elif field == "forbidden" and any(map(str.isalpha, value)):
                 banned += _synonyms(value)
             elif field == "status":
-                choices = ", ".join(get_args(Status))
-                raise self._file.error(f"{value!r} is not a status. Choose from: {choices}.", line)
+                raise ValueError(f"{value!r} is not a status. Choose from: {', '.join(get_args(Status))}.")
             else:
-                raise self._file.error(f"{column} is {value!r}. Write yes or no.", line)
+                raise ValueError(f"{column} is {value!r}. Write yes or no.")
         return status_from(said) or "preferred", banned
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ Row = tuple[int, dict[str, Any]]
 _TITLE_ROWS = 20
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
 _MOST_TOTALS = 4
+_BLOCK = 32
 _TOTAL = re.compile(
     r"(?:(?:grand )?totals?|sum|summe|gesamt|average|avg|mean|median|mittelwert|durchschnitt|"
     r"moyenne|合计|总计|平均)\W*",
@@ -78,7 +79,7 @@ def read_tables(
             is_ours = any(marks.issubset(columns) for marks in _GUARDED_TABLES)
             guarded = is_ours and not sheet and not is_corpus(file)
             named = _named(file, columns, chain(top[start + 1 :], cells), guarded=guarded)
-            yield Table(sheet, columns, top[start][0], _without_totals(file, named))
+            yield Table(sheet, columns, top[start][0], chain.from_iterable(_without_totals(file, named)))
 
 
 def _without_constants(rows: list[list[str]]) -> Iterator[list[str]]:
@@ -157,19 +158,20 @@ def heading_of(column: str) -> str:
     return re.sub(r" \(column \d+\)$", "", column)
 
 
-def _without_totals(file: InputFile, rows: Iterator[Row]) -> Iterator[Row]:
-    """A table may end in rows that hold a word such as `Total` and otherwise only figures."""
-    last = deque(islice(rows, _MOST_TOTALS))
-    for row in rows:
-        yield last.popleft()
-        last.append(row)
+def _without_totals(file: InputFile, rows: Iterator[Row]) -> Iterator[list[Row]]:
+    """In blocks. A table may end in rows that hold a word such as `Total` and otherwise only figures."""
+    last: list[Row] = []
+    while block := list(islice(rows, _BLOCK)):
+        last += block
+        yield last[:-_MOST_TOTALS]
+        del last[:-_MOST_TOTALS]
     while last:
         label, *figures = filter(None, map(str.strip, last[-1][1].values()))
         if not (figures and _TOTAL.fullmatch(label) and all(map(_FIGURE.fullmatch, figures))):
             break
         last.pop()
         file.passed_over["rows of totals"] += 1
-    yield from last
+    yield last
 
 
 def _unique_names(header: list[str]) -> list[str]:
