@@ -59,14 +59,16 @@ class DefaultLanguages:
     def checking_fit(self, segments: Iterable[Segment]) -> Iterator[Segment]:
         """The same segments. A file that takes its languages from the graph or the model must fit them."""
         for file, group in groupby(segments, lambda segment: segment.file):
-            first = list(islice(group, _SAMPLE if file else 1))
-            if file:
-                self._require_fit(first)
-            yield from chain(first, group)  # noqa: B031
+            first = next(group)
+            stated = _filled((first.source_lang, first.target_lang), self._given)
+            sample = [first]
+            if file and not all(stated):
+                sample += islice(group, _SAMPLE)  # noqa: B031
+                self._require_fit(sample, stated)
+            yield from chain(sample, group)  # noqa: B031
 
-    def _require_fit(self, sample: list[Segment]) -> None:
+    def _require_fit(self, sample: list[Segment], stated: Tags) -> None:
         languages = self.of(sample[0])
-        stated = _filled((sample[0].source_lang, sample[0].target_lang), self._given)
         translations = [segment.translation for segment in sample if segment.translation != segment.source]
         # A few translations in another language are faults of the job, and get alarms.
         sides = [segment.source for segment in sample], translations if len(translations) >= _FEW else []

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 import regex
 
 from qelens.text.function_words import function_words
-from qelens.text.languages import base_language, script_of
+from qelens.text.languages import base_language, script_class, scripts_of
 
-_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang"}
 _RIVALS = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
 # Names and code have few of these, in any language.
 _PLAIN_WORD = regex.compile(r"(?<!\S)\p{Ll}+(?=[\s\p{P}]|$)|\p{Lo}+")
@@ -18,12 +17,9 @@ _FEWEST_LETTERS = 8
 def is_other_language(texts: Iterable[str], language: str) -> bool:
     words = Counter(word for text in texts for word in _PLAIN_WORD.findall(text))
     letters = "".join(words.elements())
-    script = script_of(language) or "Latn"
-    own_script = "".join(rf"\p{{Script={name}}}" for name in _SCRIPTS.get(script, script).split())
-    if len(regex.findall(f"[{own_script}]", letters)) < len(letters) / 20:
-        # Serbian, Uzbek and others are written in either.
-        is_either = script in ("Latn", "Cyrl") and regex.match(r"[\p{Latin}\p{Cyrillic}]", letters)
-        return len(letters) >= _FEWEST_LETTERS and (not is_either or base_language(language) in _RIVALS)
+    own_script = script_class(scripts_of(language))
+    if own_script and len(regex.findall(f"[{own_script}]", letters)) < len(letters) / 20:
+        return len(letters) >= _FEWEST_LETTERS
     if base_language(language) not in _RIVALS:
         return False
     own = function_words(base_language(language))
