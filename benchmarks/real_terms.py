@@ -123,9 +123,7 @@ def qelens_rule(graph, fast):
 
 
 def is_term_alarm(alarm):
-    return alarm.kind in ("misaligned", "forbidden") or (
-        alarm.kind == "added" and "translates" in alarm.message
-    )
+    return alarm.detector == "terms"
 
 
 def alarmed_share(cases, spans):

@@ -30,6 +30,7 @@ _LEAST_STANDING = 2.0
 _LEAST_STANDING_OF_ADDITION = 4.5
 # Below this, a word in the translation says little by containing the term's.
 _SHORTEST_ROOT = 4
+_FEWEST_USES_OF_A_WORD = 5
 _LARGE_MEMORY = 30_000
 _EVERYDAY_SHARE = 0.007
 
@@ -51,7 +52,7 @@ class PairRisks:
     ) -> None:
         self._pair, self._reading, self._lexicon = pair, reading, lexicon
         self._matcher, self._memory_size = matcher, memory_size
-        self._smallness = 0.5 * log(max(_LARGE_MEMORY / memory_size, 1))
+        self._smallness = min(0.5 * log(max(_LARGE_MEMORY / memory_size, 1)), 1.5)
 
     @cached_property
     def words(self) -> LinkedWords:
@@ -76,6 +77,10 @@ class PairRisks:
             + noun_here
             - 2.5 * source.is_inside_word(match.first, match.stop)
             - (source.ends[term[-1]] - source.starts[term[0]] == 1)
+            # A word's first few translations may agree by chance, or share one sense.
+            - 1.5 * (len(term) == 1 and usual.term.count < _FEWEST_USES_OF_A_WORD)
+            # A word that has several translations has several senses.
+            - 0.75 * log(_senses(match.entry)) * (not usual.is_name)
             # The memory has seen it in this very company.
             + ((match.first, match.stop) in self._inner_terms)
         )
@@ -124,12 +129,12 @@ class PairRisks:
             + 2 * target.likeness(gap.expected)
             # Where the memory has several translations, one more is no surprise.
             + log((usual.segments + 1) / (usual.count + 1))
-            # A small memory has yet to show how often translators leave out a noun, or reword any other word.
-            + self._smallness * (not is_replaced or gap.usual.noun < 0.4)
+            # A small memory has yet to show how freely translators treat a word, above all a non-noun.
+            + self._smallness * (1 - swap) * (1.25 if not is_replaced or gap.usual.noun < 0.4 else 0.5)
         )
         # A longer text has more words left over by chance.
         allowance = 0.5 * log(len(source.text.words))
-        return -5.25 + 1.5 * len(lost) / max(len(unaligned), 1) + 1.75 * swap - excuses - freedom + allowance
+        return -4.75 + 1.5 * len(lost) / max(len(unaligned), 1) + 1.75 * swap - excuses - freedom + allowance
 
     def _is_replaced(self, gap: _Gap) -> bool:
         said = self._pair.translation.words[gap.said.start : gap.said.stop]
@@ -224,6 +229,11 @@ def _standing(entry: Entry) -> float:
     usual = entry.mined[0]
     departures = round(entry.segments * (1 - (entry.reliability or 1)))
     return _consistency(usual.term.count, departures) + usual.noun - 2 * usual.fragment
+
+
+def _senses(entry: Entry) -> int:
+    """Translations that start alike are one word's derivations."""
+    return len({edge.target_key[:4] for edge in entry.mined})
 
 
 def is_settled(edge: Edge) -> bool:
