@@ -38,7 +38,7 @@ def graph_build(
         typer.Option(
             min=0,
             max=1,
-            help="The share of sound segments that may raise an alarm. 1 alarms on every missing term.",
+            help="The share of sound sentences that may raise an alarm. 1 alarms on every missing term.",
         ),
     ] = DEFAULT_FALSE_ALARM_RATE,
     fast: Annotated[bool, typer.Option("--fast", help="Counts only: no encoder, no download.")] = False,
