@@ -51,7 +51,9 @@ _PATTERNS: list[tuple[MarkupKind, str]] = [
     ("variable", r"\{[ \t]*+(?u:\w{1,60}+)[ \t]*+,[ \t]*+(?:plural|select|selectordinal)[ \t]*+,"),
     ("variable", r"\{ ?\w{1,60} ?, ?(?:number|date|time|spellout|ordinal|duration) ?(?:,[^{}\n]{1,60})?\}"),
     ("variable", r"\{(?:\$?(?u:\w[\w.\[\]-]{0,60}+)(?:,-?\d+)?)?(?:![rsa])?(?::[^{}\s]{1,30})?\}"),
-    ("variable", r"\{ [$-][\w.-]{1,60} \}"),
+    # Fluent's variables, terms, references and functions.
+    ("variable", r"\{ (?:[$-]|[a-z]{1,20}+[-.])[\w.-]{1,60}+ \}"),
+    ("variable", r"\{ ?(?:-[\w-]{1,60}+|[A-Z]{2,20}+)\([^(){}\n]{0,100}+\) ?\}"),
     ("tag", r"\{(?:\d{1,3}|[biu^_]{1,4})>"),
     ("tag", r"<(?:\d{1,3}|[biu^_]{1,4})\}"),
     ("variable", r"<%[=-][^<>\n]{1,100}%>"),

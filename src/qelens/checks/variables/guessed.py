@@ -25,6 +25,8 @@ _SAMPLE_ADDRESS = re.compile(
     r"(?i)^file:|\[|[/.@](?:my|your)(?:-|\.?(?:server|host|domain|provider|proxy|site))"
 )
 _BRACED_NAME = re.compile(r"\{ ?([^\s,:!{}%]*) ?[,:!}]")
+# Each language passes its own options, such as a case, to a term or a function.
+_FLUENT_CALL = re.compile(r"\{ ?(?:(-[\w-]+)\(|[A-Z]+\( ?(\$[\w-]+))")
 _BRACED_PHRASE = re.compile(r"\{\w+(?: \w+)+\}")
 _TRANSLATED_ATTRIBUTE = re.compile(
     r"""(?i)\s(?:alt|title|placeholder|label|value|content|aria-[a-z]+|(?:xml:)?lang|dir|rel)\s?=\s?(?:"[^"]*"|'[^']*')"""
@@ -152,6 +154,8 @@ def _variable_key(text: str, unnamed: Iterator[int], keep_position: bool) -> str
     if printf := _PRINTF.fullmatch(text):
         position = f"{printf[1]}$" if printf[1] and keep_position else ""
         return f"%{position}{printf[2].replace('i', 'd')}"
+    if call := _FLUENT_CALL.match(text):
+        return f"{{{call[1] or call[2]}}}"
     if braced := _BRACED_NAME.match(text):
         return f"{{{braced[1] or next(unnamed)}}}"
     # The second sign of "%1%" may be a percent sign, which a language can move.
