@@ -7,8 +7,7 @@ import pytest
 from qelens.checks.edits import broken_by_edit
 from qelens.files.jobs import ReadOptions, open_job, open_parallel
 from qelens.records import MAX_SEGMENT_LENGTH, Context, Plural, Segment
-from qelens.text.format_strings import DIALECTS
-from qelens.text.icu import QUOTING_BY_FLAG
+from qelens.text.format_strings import DIALECTS, QUOTING_BY_FLAG
 from tests.checks.string_helpers import found, kinds_by_id
 
 KEPT = "move all of the old mail to the bin"

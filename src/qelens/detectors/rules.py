@@ -10,6 +10,8 @@ from qelens.detectors.base import Detector, Draft, Results
 from qelens.records import Languages, digest
 from qelens.settings import Settings
 
+_version = cache(version)
+
 
 class RuleDetector(Detector):
     def __init__(self, name: str, settings: Settings) -> None:
@@ -21,7 +23,7 @@ class RuleDetector(Detector):
         return [self._check_for(draft.pair.translation.language)(draft.pair) for draft in drafts]
 
     def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
-        parts = {package: version(package) for package in RULES[self.name].packages}
+        parts = {package: _version(package) for package in RULES[self.name].packages}
         for _, language in pairs or [("", "")]:
             prefix = self.name if self._options(language) == self._options("") else f"{self.name}.{language}"
             parts |= {f"{prefix}.{name}": shown for name, shown in self._shown_options(language).items()}

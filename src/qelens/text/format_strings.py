@@ -4,9 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from qelens.records import Span
+
+
+# When an apostrophe starts quoted text: in ICU before a special character, in Java always, in Flutter never.
+Quoting = Literal["icu", "java", "none"]
+
+QUOTING_BY_FLAG: dict[str, Quoting] = {
+    "icu-message-format": "icu",
+    "java-format": "java",
+    "flutter-format": "none",
+}
 
 
 class Argument(NamedTuple):

@@ -1,21 +1,13 @@
 """ICU's and Java's MessageFormat, read with offsets. ICU itself says only whether a text parses."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import regex
 
 from qelens.records import Span
-from qelens.text.format_strings import FormatError
+from qelens.text.format_strings import FormatError, Quoting
 
-# When an apostrophe starts quoted text: in ICU before a special character, in Java always, in Flutter never.
-Quoting = Literal["icu", "java", "none"]
-
-QUOTING_BY_FLAG: dict[str, Quoting] = {
-    "icu-message-format": "icu",
-    "java-format": "java",
-    "flutter-format": "none",
-}
 PLURALS = ("plural", "selectordinal")
 
 

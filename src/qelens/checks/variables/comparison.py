@@ -9,15 +9,15 @@ from qelens.checks.pair import Pair
 from qelens.checks.variables.declared import argument_faults, source_arguments
 from qelens.checks.variables.faults import Fault, count_needed, may_be_count
 from qelens.checks.variables.guessed import guessed_faults, is_singular_form, pieces
-from qelens.checks.variables.messages import message_faults
 from qelens.records import Plural, Span
 from qelens.text.analysis import Analysis, analyser_for
-from qelens.text.format_strings import DIALECTS, Dialect
-from qelens.text.icu import QUOTING_BY_FLAG, Quoting
+from qelens.text.format_strings import DIALECTS, QUOTING_BY_FLAG, Dialect, Quoting
 from qelens.text.plural_forms import Forms, cldr_forms, examples, implies_count, numbered_forms
 
 # Unlike markup, it may run over lines.
 _ICU_HEAD = re.compile(r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal)\s*+,")
+_SIGNS = frozenset("%{}$")
+_PLAIN_OR_SIGN = re.compile(r"%(?:\(\w++\))?[sd%]|\{\w*+\}|[%{}$]")
 
 
 class _Syntax(NamedTuple):
@@ -58,23 +58,32 @@ def _compare(source: Analysis, pair: Pair) -> list[Fault]:
     old, new = source.text, pair.translation.text
     dialects, quoting, settled = _syntax(pair.context.flags)
     faults: list[Fault] = []
-    for dialect in dialects:
+    for dialect in dialects if dialects and not _are_plainly_alike(source, pair.translation) else ():
         if dialect.sign not in old and dialect.sign not in new:
             continue
         if (wanted := source_arguments(dialect, old)) is not None:
             faults += argument_faults(dialect, wanted, new)
             settled += (dialect.sign, "%{") if dialect.sign == "{" else (dialect.sign,)
     if (quoting and ("{" in old or "{" in new)) or has_branches(old) or has_branches(new):
+        from qelens.checks.variables.messages import message_faults
+
         in_message = message_faults(old, new, pair.translation.language, quoting or "icu")
         if in_message is not None:
             faults += in_message
             settled += ("{", "#", "${", "%{")
     if source.markup or pair.translation.markup:
-        optional = {code.tag for code in pair.context.codes if code.optional}
+        optional = [code.tag for code in pair.context.codes if code.optional]
         guessed = guessed_faults(source, pair.translation, settled, optional)
         # A variable inside a tag or an address is reported once.
         faults += [fault for fault in guessed if not any(_overlap(fault, other) for other in faults)]
     return faults
+
+
+def _are_plainly_alike(source: Analysis, translation: Analysis) -> bool:
+    """As most pairs are, which then need no parsing."""
+    tokens = _PLAIN_OR_SIGN.findall(source.text)
+    is_same = tokens == _PLAIN_OR_SIGN.findall(translation.text) and pieces(source) == pieces(translation)
+    return is_same and _SIGNS.isdisjoint(tokens)
 
 
 def _overlap(first: Fault, second: Fault) -> bool:

@@ -14,8 +14,8 @@ from qelens.checks.variables.faults import (
 )
 from qelens.checks.variables.missing_forms import missing_forms
 from qelens.records import Severity, Span
-from qelens.text.format_strings import FormatError
-from qelens.text.icu import PLURALS, Branch, Message, Placeholder, Quoting, parse_message
+from qelens.text.format_strings import FormatError, Quoting
+from qelens.text.icu import PLURALS, Branch, Message, Placeholder, parse_message
 from qelens.text.plural_forms import CATEGORIES, Forms, cldr_forms, examples, implies_count
 
 # The branch that is taken of each placeholder, by name. Any other takes `other`.
