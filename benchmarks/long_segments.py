@@ -8,16 +8,19 @@ import time
 
 from qelens.checks.pair import Pair
 from qelens.checks.rules import RULES, load_rule
-from qelens.records import MAX_SEGMENT_LENGTH
+from qelens.records import MAX_SEGMENT_LENGTH, NO_CONTEXT, Context
 from qelens.text.analysis import analyser_for
+from qelens.text.format_strings import DIALECTS
 
 UNITS = [
     *' \n1aA.?!:("*[{<&\\%`_/Ã月ж這',
     *("1 ", "1,", "1.1/", "1:", "5 mg ", "$5 ", "A1-", "HX-200B ", "March 5 ", "7 pm ", "1/2/2020 ", "two "),
     *("a. ", "Note: ", "(a) ", "a / ", " or ", "a\n", "\n\n ", "%s", "%d days ", "<b>a", "&amp", "Ã¤", "a??"),
     *("ich kann ", "万", "1398 ", "{a, plural, one {", "[a](", "**a", ":a ", "1. a\n", "@@", "<|"),
+    *("%(", "%(a)s", "%1$", "{a:", "{a,date,", "{n,plural,other{#}}", "'{", "[a](b/c)", " :abc", "<a b="),
 ]
 PAIRS = [("en", "de"), ("fa", "zh"), ("zh", "ru")]
+EVERY_DIALECT = Context(flags=(*DIALECTS, "icu-message-format", "md-text"))
 # Below this many seconds, a ratio is noise.
 NOISE = 0.02
 
@@ -27,7 +30,8 @@ def pairs_of(unit, length, languages):
     long = (unit * length)[: length - 2] + "x."
     other = "y" + long.replace("1", "2").replace("5", "6").replace(" mg", " g")[:-2]
     for texts in ((long, long), (long, other), ("Is it 5 mg?", other), (long, "Es sind 5 g")):
-        yield Pair(*(analyser_for(tag).analyse(text) for tag, text in zip(languages, texts, strict=True)))
+        read = [analyser_for(tag).analyse(text) for tag, text in zip(languages, texts, strict=True)]
+        yield Pair(*read, context=NO_CONTEXT if languages == PAIRS[0] else EVERY_DIALECT)
 
 
 def seconds(check, pair):

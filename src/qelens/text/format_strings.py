@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from qelens.records import Span
 
-
 # When an apostrophe starts quoted text: in ICU before a special character, in Java always, in Flutter never.
 Quoting = Literal["icu", "java", "none"]
 

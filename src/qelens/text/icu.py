@@ -37,13 +37,14 @@ class Message(NamedTuple):
 
 _SIMPLE_TYPES = ("", "number", "date", "time", "spellout", "ordinal", "duration")
 _DEEPEST = 20
-_SPACE = r"\p{Pattern_White_Space}*+"
+_SPACE = r"[\t-\r \x85\u200e\u200f\u2028\u2029]*+"
 _NAME = r"[^\p{Pattern_White_Space}\p{Pattern_Syntax}]++"
 _NUMBER = r"[-+]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)"
 _HEAD = regex.compile(rf"\{{{_SPACE}({_NAME}){_SPACE}(?:,{_SPACE}([A-Za-z]++){_SPACE}[,}}]|\}})")
-_OFFSET = regex.compile(rf"{_SPACE}offset:{_SPACE}({_NUMBER})")
+# Not `regex`, which would search the rest of the text for the keyword before it tries to match.
+_OFFSET = re.compile(rf"{_SPACE}offset:{_SPACE}({_NUMBER})")
 _KEY = regex.compile(rf"{_SPACE}(?:\}}|(={_NUMBER}|{_NAME}){_SPACE}\{{)")
-_LIMIT = regex.compile(rf"{_SPACE}({_NUMBER}|-?∞){_SPACE}[#<≤]")
+_LIMIT = re.compile(rf"{_SPACE}({_NUMBER}|-?∞){_SPACE}[#<≤]")
 _STYLE = re.compile(r"((?:[^{}']++|'[^']*+')*+)\}")
 _SPECIAL = re.compile(r"['{}#|]")
 _QUOTED = re.compile(r"(?:[^']++|'')*+'?")

@@ -1,7 +1,6 @@
 """The parts of a text that are not prose: variables, tags, URLs and code."""
 
 import re
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 # `syntax` is what a format needs and a translator may change: escapes, entities, the frame of an ICU message.
@@ -81,6 +80,9 @@ _MARKUP = re.compile(_ANY, re.ASCII)
 _SIGN = re.compile(r"[%${<&\\`/@]")
 _MAILBOX = re.compile(r"[\w.+-]{1,64}$", re.ASCII)
 
+# Each is looked for at every place in the text.
+_MOST_PROTECTED = 200
+
 _ICU_SELECTOR = re.compile(r"\s*+((?:offset: ?\d+ +)?=?[\w-]+ ?\{|\})")
 _ICU_BRANCH = re.compile(rf"{_ANY}|\}}|#", re.ASCII)
 
@@ -98,9 +100,11 @@ def find_markup(text: str) -> list[Markup]:
     return found
 
 
-def with_protected(text: str, markup: list[Markup], protected: Iterable[str]) -> list[Markup]:
+def with_protected(text: str, markup: list[Markup], protected: tuple[str, ...]) -> list[Markup]:
     """`markup`, and each place where the words of a protected piece stand outside it."""
-    wanted = sorted({words for piece in protected for words in prose_of(piece)}, key=len, reverse=True)
+    wanted = sorted(
+        {words for piece in protected[:_MOST_PROTECTED] for words in prose_of(piece)}, key=len, reverse=True
+    )
     if not wanted:
         return markup
     # A piece may take an ending, but does not start inside a word.

@@ -19,10 +19,11 @@ _LOST: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "major", "ur
 _ADDED: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "minor", "url": "minor"}
 
 _PRINTF = re.compile(r"%(?:(\d+)\$)?q?(?:[^A-Za-z@({<]|I(?=.))*+((?:hh?|ll?|[zjtw])?[A-Za-z@])")
+_SAME_TYPE = str.maketrans("iX", "dx")
 _QT_WITH_ENDING = re.compile(r"%[1-9](?=[A-Za-z])")
 # An address that is there to show a pattern.
 _SAMPLE_ADDRESS = re.compile(
-    r"(?i)^file:|\[|[/.@](?:my|your)(?:-|\.?(?:server|host|domain|provider|proxy|site))"
+    r"(?i)^(?:file:|(?:you|user|name)@)|\[|[/.@](?:my|your)(?:-|\.?(?:server|host|domain|provider|proxy|site))"
 )
 _BRACED_NAME = re.compile(r"\{ ?([^\s,:!{}%]*) ?[,:!}]")
 # Each language passes its own options, such as a case, to a term or a function.
@@ -41,6 +42,7 @@ _PROSE_IN_CODE = re.compile(r":(?:guilabel|menuselection|dfn|abbr|kbd|samp|term)
 _SHORT_NAME = re.compile(r"^[!~]?(?:[\w.]*\.(?=[A-Za-z_]\w*(?:\(\))?$))?|\(\)$")
 # What a language may need for its counts, ordinals, direction and line breaks.
 _MAY_BE_ADDED = ("#", "<sup", "<bdi", "<wbr")
+_NEVER_CLOSED = ("img", "input", "link", "meta", "br", "hr", "source", "area")
 _COUNTS = ("%d", "%i", "%u", "%ld", "%lu", "%n", "%Id", "%'d")
 _ONE = re.compile(r"(?<!\d)1(?!\d)")
 _STRFTIME = re.compile(r"%[-0EO]?[A-Za-rt-z]")
@@ -72,6 +74,10 @@ def guessed_faults(
         for item in _surplus(found, wanted, counted, source)
         if item.key.replace("/", "") not in _MAY_BE_ADDED
     ]
+    if lost:
+        # A tag that has been broken sets its variables free.
+        in_tags = " ".join(item.span.text for item in lost if item.kind == "tag")
+        added = [item for item in added if item.kind != "variable" or item.span.text not in in_tags]
     if lost or added:
         return list(_differences(lost, added))
     return [*_misplaced_tag(wanted, found), *_swapped_arguments(wanted, found)]
@@ -100,6 +106,7 @@ def _items(analysis: Analysis, other: Analysis, settled: tuple[str, ...]) -> Ite
     unnamed = count()
     numbered = set()
     others = set(pieces(other))
+    closed = {tag[2:-1].lower() for tag in (*others, *pieces(analysis)) if tag.startswith("</")}
     keep_positions = any(map(_position, others))
     has_percentage = "}%" in other.text or "} %" in other.text or "percent" in other.text
     signs_first = number_words(analysis.language).percent_first
@@ -124,7 +131,8 @@ def _items(analysis: Analysis, other: Analysis, settled: tuple[str, ...]) -> Ite
         elif kind == "code":
             key = _code_target(text)
         else:
-            key = _without_language(_tag_key(text) if kind == "tag" else _address_key(text), analysis, other)
+            key = _tag_key(text, closed) if kind == "tag" else _address_key(text)
+            key = _without_language(key, analysis, other)
         if _position(text):
             numbered.add(text)
         if key:
@@ -153,16 +161,22 @@ def _variables_in(text: str, at: int) -> list[Markup]:
 def _variable_key(text: str, unnamed: Iterator[int], keep_position: bool) -> str:
     if printf := _PRINTF.fullmatch(text):
         position = f"{printf[1]}$" if printf[1] and keep_position else ""
-        return f"%{position}{printf[2].replace('i', 'd')}"
+        return f"%{position}{printf[2].translate(_SAME_TYPE)}"
     if call := _FLUENT_CALL.match(text):
         return f"{{{call[1] or call[2]}}}"
     if braced := _BRACED_NAME.match(text):
         return f"{{{braced[1] or next(unnamed)}}}"
+    if text.startswith("${") and text.isupper():
+        return f"${text[2:-1]}"
     # The second sign of "%1%" may be a percent sign, which a language can move.
     return text.rstrip("%") if text[1:2].isdigit() else text.replace(" ", "")
 
 
-def _tag_key(tag: str) -> str:
+def _tag_key(tag: str, closed: set[str]) -> str:
+    # A tag that is never closed is only being spoken of, and may take the language's quotation marks.
+    name = _TAG_NAME.match(tag)
+    if name and name[1].lower() not in closed and name[1].lower() not in _NEVER_CLOSED and tag[-2] != "/":
+        tag = re.sub("[“”„«»‘’]", "", tag)
     tag = _TRANSLATED_ATTRIBUTE.sub("", tag)
     in_order = " ".join([_ATTRIBUTE.sub("", tag).rstrip("/>"), *sorted(_ATTRIBUTE.findall(tag))])
     return re.sub(r"""[\s"'\\]|(?<=%)\d+\$""", "", in_order).rstrip("/").lower()
@@ -279,7 +293,7 @@ def _swapped_arguments(wanted: list[_Item], found: list[_Item]) -> Iterator[Faul
 def _by_position(items: list[_Item]) -> dict[int, tuple[str, Span]]:
     following = count(1)
     return {
-        int(printf[1] or next(following)): (printf[2].replace("i", "d"), item.span)
+        int(printf[1] or next(following)): (printf[2].translate(_SAME_TYPE), item.span)
         for item in items
         if (printf := _PRINTF.fullmatch(item.span.text))
     }

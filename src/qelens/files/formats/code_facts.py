@@ -14,16 +14,16 @@ _Identity = tuple[str, str | None]
 
 
 def with_code_facts(
-    context: Context, source: list[str], target: list[str], in_unit: Collection[_Identity]
+    context: Context, unit: Element, source: list[str], target: list[str], in_unit: Collection[_Identity]
 ) -> Context:
     """Of XLIFF. `in_unit` is from `kept_codes`."""
     olds, news = (
         {str(code): code for code in side if code and isinstance(code, Code)} for side in (source, target)
     )
-    codes = []
+    codes, data = [], _original_data(unit)
     for tag, code in (olds | news).items():
         if tag in olds and tag in news:
-            if (old := _native(olds[tag])) != (new := _native(code)):
+            if (old := _native(olds[tag], data)) != (new := _native(code, data)):
                 codes.append(InlineCode(tag, old, new))
         elif _identity(code.element) in in_unit or (tag in news and code.element.get("copyOf")):
             codes.append(InlineCode(tag, optional=True))
@@ -70,11 +70,13 @@ def _identity(code: Element) -> _Identity:
     return name_of(code), code.get("id") or code.get("startRef")
 
 
-def _native(code: Code) -> str:
+def _original_data(unit: Element) -> dict[str | None, str]:
+    return {data.get("id"): data.text or "" for data in unit.iterfind("{*}originalData/{*}data")}
+
+
+def _native(code: Code, data: dict[str | None, str]) -> str:
     """XLIFF 1.2 has it inside the code, and XLIFF 2 in the unit's `<originalData>`."""
     element = code.element
-    reference = element.get({"whole": "dataRef", "start": "dataRefStart"}.get(code.part, "dataRefEnd"))
-    if reference:
-        every = (data for unit in element.iterancestors("{*}unit") for data in unit.iterfind("*/{*}data"))
-        return next((data.text or "" for data in every if data.get("id") == reference), "")
+    if reference := element.get({"whole": "dataRef", "start": "dataRefStart"}.get(code.part, "dataRefEnd")):
+        return data.get(reference, "")
     return (element.text or "") if code.part == "whole" else ""

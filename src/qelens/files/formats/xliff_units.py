@@ -77,7 +77,7 @@ def parts_of(file: InputFile, *, keep: bool = False) -> Iterator[Part]:
             if len(source) or len(shown):
                 pieces = pieces_with_codes(source, shown)
                 source_text, translation = map("".join, pieces)
-                known = with_code_facts(context, *pieces, in_unit)
+                known = with_code_facts(context, unit, *pieces, in_unit)
             segment = Segment(
                 source_text,
                 "" if target is None else translation,
