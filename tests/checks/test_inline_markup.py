@@ -1,12 +1,12 @@
 """Protected text, native codes and attributes, from the file to the alarm."""
 
+import json
 import random
 
 import pytest
 
-from qelens.checks.edits import broken_by_edit
 from qelens.files.jobs import ReadOptions, open_job, open_parallel
-from qelens.records import MAX_SEGMENT_LENGTH, Context, Plural, Segment
+from qelens.records import MAX_SEGMENT_LENGTH, Plural
 from qelens.text.format_strings import DIALECTS, QUOTING_BY_FLAG
 from tests.checks.string_helpers import found, kinds_by_id
 
@@ -103,11 +103,22 @@ def test_the_translators_credits_are_no_translation(tmp_path):
     assert [segment.source for segment in open_job(tmp_path / "a.po", ReadOptions())] == ["Go"]
 
 
-def test_an_edit_answers_only_for_what_it_breaks():
-    context = Context(flags=("c-format",))
-    segment = Segment("<b>%d</b> left", "nog %d", source_lang="en", target_lang="nl", context=context)
-    assert broken_by_edit(segment, "%d over") == []
-    assert [alarm.translation.text for alarm in broken_by_edit(segment, "nog %s")] == ["%s"]
+@pytest.mark.parametrize(
+    ("edit", "is_written"),
+    [
+        ("%d over, zie [dit](a/b)", True),
+        ("%s over, zie [dit](a/b)", False),
+        ("%d over, zie [dit] (a/b)", False),
+    ],
+)
+def test_apply_refuses_an_edit_that_these_rules_fault(qelens, tmp_path, monkeypatch, edit, is_written):
+    monkeypatch.chdir(tmp_path)
+    entry = '#, c-format\nmsgid "%d left, see [this](a/b)"\nmsgstr "nog %d, zie [dit](a/b)"\n'
+    (tmp_path / "a.po").write_text(f'msgid ""\nmsgstr "Language: nl"\n\n{entry}')
+    row = json.loads(qelens("score", "a.po", "--fast", "-o", "-").stdout)
+    (tmp_path / "edits.jsonl").write_text(json.dumps(row | {"postedit": edit}))
+    qelens("apply", "edits.jsonl")
+    assert (edit in (tmp_path / "a.po").read_text()) == is_written
 
 
 PIECES = [

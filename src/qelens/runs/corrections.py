@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from qelens.checks.pair import Pair
-from qelens.checks.rules import load_rule
+from qelens.checks.rules import RULES, load_rule
 from qelens.errors import InputError
 from qelens.files.edit_lists import Correction
 from qelens.files.formats import TABLE, TMX, Format, format_named, format_of
 from qelens.files.formats.document import Document, Edit, Unwritable
 from qelens.files.pairing import key_in_source
 from qelens.files.reading import InputFile
-from qelens.records import Segment
+from qelens.records import Finding, Segment
 from qelens.text.languages import base_language
 
 
@@ -181,8 +181,15 @@ def _faults(segment: Segment) -> list[str]:
     known = replace(
         segment, source_lang=segment.source_lang or "und", target_lang=segment.target_lang or "und"
     )
-    findings = load_rule("placeholder")(Pair.of(known))
-    return [finding.message for finding in findings if finding.is_alarm]
+    pair = Pair.of(known)
+    checks = (load_rule(name) for name, rule in RULES.items() if rule.kind == "placeholder")
+    return [finding.message for check in checks for finding in check(pair) if _breaks(finding)]
+
+
+def _breaks(finding: Finding) -> bool:
+    """What is `minor` is the editor's choice, except an added tag: the file may have no code for it."""
+    adds_tag = finding.is_alarm and finding.translation is not None and finding.translation.text[0] == "<"
+    return adds_tag or finding.severity in ("major", "critical")
 
 
 def _that_read_back(
