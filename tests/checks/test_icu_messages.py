@@ -73,6 +73,13 @@ def test_faulty_messages(language, source, translation, kind, marked):
     ]
 
 
+def test_a_tag_that_one_branch_loses_or_all_do_is_reported_once():
+    source = "{s, select, on {<b>On</b>} other {<b>Off</b>}}"
+    [alarm] = found(source, "{s, select, on {<b>An} other {<b>Aus</b>}}")
+    assert alarm.message == "The tag </b> is missing from the branch “on”."
+    assert len(found("{s, select, other {Off<br>}}", "{s, select, other {Aus}}")) == 1
+
+
 def test_a_choice_that_is_not_about_gender_cannot_go():
     assert [alarm.source.text for alarm in found(STATE, "Unbekannt")] == ["{s, select,"]
     assert [alarm.source.text for alarm in found(STATE, "{s, select, on {An} other {?}}")] == ["off"]

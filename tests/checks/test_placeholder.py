@@ -26,7 +26,7 @@ PLURAL = "{n, plural, one {# file in <b>{dir}</b>} other {# files in <b>{dir}</b
         ("Use `print` on `key: value`", "„print“ mit `Schlüssel: Wert`"),
         (":meth:`~queue.Queue.join` :ref:`see this<here>`", ":meth:`join` :ref:`siehe <here>`"),
         ("A &amp; B, 100%%", "A und B, 100 %%"),
-        (PLURAL, "{n, plural, one {eine in <b>{dir}</b>} few {# in <b>{dir}</b>} other {# in {dir}}}"),
+        (PLURAL, "{n, plural, one {eine in <b>{dir}</b>} few {# in <b>{dir}</b>} other {# <b>{dir}</b>}}"),
         ("Open `{folder}/{file}`", "„{folder}/{file}“ öffnen"),
         ('<a class="a" href="b" title="Go to %s">x</a>', '<a href="b" title="Zu %s" class="a">x</a>'),
         ("{b>Save<b} {1>now<1}", "{1>Jetzt<1} {b>speichern<b}"),

@@ -9,6 +9,8 @@ from qelens.records import Span
 from qelens.text.format_strings import FormatError, Quoting
 
 PLURALS = ("plural", "selectordinal")
+# The type of the start of a tag, `<b`. ICU takes it for text, so it is only among a branch's parts.
+TAG = "<"
 
 
 class Placeholder(NamedTuple):
@@ -46,7 +48,7 @@ _OFFSET = re.compile(rf"{_SPACE}offset:{_SPACE}({_NUMBER})")
 _KEY = regex.compile(rf"{_SPACE}(?:\}}|(={_NUMBER}|{_NAME}){_SPACE}\{{)")
 _LIMIT = re.compile(rf"{_SPACE}({_NUMBER}|-?∞){_SPACE}[#<≤]")
 _STYLE = re.compile(r"((?:[^{}']++|'[^']*+')*+)\}")
-_SPECIAL = re.compile(r"['{}#|]")
+_SPECIAL = re.compile(r"['{}#|]|</?\w++(?=[\s/>])")
 _QUOTED = re.compile(r"(?:[^']++|'')*+'?")
 _WORD = re.compile(r"\s*+(\S{1,30})")
 
@@ -83,6 +85,8 @@ class _Parser:
                 self.placeholders.append(parts[-1])
             elif parent and character in ("}", own):
                 return parts
+            elif character[0] == "<":
+                parts.append(Placeholder(character, TAG, span))
             elif character == "}":
                 self.strays.append(span)
         if parent:

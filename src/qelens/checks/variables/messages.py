@@ -1,5 +1,6 @@
 """ICU and Java messages, compared branch by branch."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
@@ -15,7 +16,7 @@ from qelens.checks.variables.faults import (
 from qelens.checks.variables.missing_forms import missing_forms
 from qelens.records import Severity, Span
 from qelens.text.format_strings import FormatError, Quoting
-from qelens.text.icu import PLURALS, Branch, Message, Placeholder, parse_message
+from qelens.text.icu import PLURALS, TAG, Branch, Message, Placeholder, parse_message
 from qelens.text.plural_forms import CATEGORIES, Forms, cldr_forms, examples, implies_count
 
 # The branch that is taken of each placeholder, by name. Any other takes `other`.
@@ -44,11 +45,11 @@ def message_faults(source: str, translation: str, language: str, quoting: Quotin
         return [Fault("critical", str(new), None, new.span)]
     faults = list(_renamed(old, new)) or [
         *_changed_placeholders(old, new, language, quoting),
-        *_lost_in_branches(old, new, source, language),
+        *_lost_in_branches(old, new, source, translation, language),
     ]
     if len(new.strays) > len(old.strays):
         faults.append(Fault("major", "This brace closes nothing.", None, new.strays[-1]))
-    if quoting == "java" and quotes and not old_quotes and old.parts:
+    if quoting == "java" and quotes and not old_quotes and old.placeholders:
         apostrophe = Span.of(translation, quotes[0].start, quotes[0].start + 1)
         faults.append(Fault("minor", "Java drops a single apostrophe. Write ’ or ''.", None, apostrophe))
     return list(dict.fromkeys(faults))[:MOST_FAULTS]
@@ -180,7 +181,9 @@ def _taken(plural: Placeholder) -> set[int]:
     }
 
 
-def _lost_in_branches(old: Message, new: Message, source: str, language: str) -> Iterator[Fault]:
+def _lost_in_branches(
+    old: Message, new: Message, source: str, translation: str, language: str
+) -> Iterator[Fault]:
     variables = [each.span.text for each in old.placeholders[:MOST_FAULTS] if not each.branches]
     for path in islice(_paths(new.parts, {}), MOST_FAULTS):
         shown = _shown(new.parts, path)
@@ -200,12 +203,16 @@ def _lost_in_branches(old: Message, new: Message, source: str, language: str) ->
                 numbers = examples([n for n in _forms(found, language)[key] if n not in _taken(found)])
                 message = count_needed(key, numbers, general[name].text)
                 yield Fault("major", message, general[name], found.branches[key].key, "plural")
-        for name, span in wanted.items():
+        place = f"the branch “{where.text}”" if where else "the translation"
+        for name, span in islice(
+            ((name, span) for name, span in wanted.items() if name not in shown), MOST_FAULTS
+        ):
+            if name[0] == TAG:
+                # One that is lost everywhere is found by its look. One round the count may go with the count.
+                if where and not implied and re.search(rf"{name}\b", translation):
+                    yield Fault("major", f"The tag {name}> is missing from {place}.", span, where)
             # The count may come as a second argument, already formatted.
-            if name not in shown and not (
-                implied and "#" not in variables and may_be_count(span, source, variables)
-            ):
-                place = f"the branch “{where.text}”" if where else "the translation"
+            elif not (implied and "#" not in variables and may_be_count(span, source, variables)):
                 yield Fault(severity, f"The placeholder {span.text} is missing from {place}.", span, where)
 
 
