@@ -3,6 +3,7 @@
 python -m benchmarks.long_segments [RULE ...]
 """
 
+import gc
 import sys
 import time
 
@@ -41,6 +42,8 @@ def seconds(check, pair):
 
 
 def main():
+    # A collection would be charged to whichever rule it fell on.
+    gc.disable()
     checks = {name: load_rule(name) for name in sys.argv[1:] or RULES}
     worst = dict.fromkeys(checks, (0.0, 0.0, ""))
     for at, unit in enumerate(UNITS):

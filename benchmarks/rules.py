@@ -8,7 +8,6 @@ from collections import Counter
 
 from benchmarks.common import data_path, read_rows, write_rows
 from qelens import Scorer
-from qelens.checks.rules import RULES
 from qelens.files.jobs import ReadOptions, open_job
 from qelens.records import Segment
 
@@ -16,6 +15,7 @@ DEMETR_LANGUAGES = {
     "chinese_simple": "zh", "czech": "cs", "french": "fr", "german": "de", "hindi": "hi",
     "italian": "it", "japanese": "ja", "polish": "pl", "russian": "ru", "spanish": "es",
 }  # fmt: skip
+WEIGHTS = ("serious", "minor", "cosmetic")
 
 
 def read_memory(language):
@@ -41,9 +41,7 @@ def data_sets():
     for change in ("numbers_replaced", "repeat2", "repeat4"):
         yield f"DEMETR, {change}", demetr([row for row in rows if row["change"] == change], "bad")
     for language in ("de", "zh"):
-        memory = read_memory(language)
-        yield f"software en-{language}, development half", memory[::2]
-        yield f"software en-{language}, held-out half", memory[1::2]
+        yield f"software en-{language}, held-out half", read_memory(language)[1::2]
     for language in ("de", "fr", "ru"):
         yield (
             f"SAP en-{language}",
@@ -51,6 +49,23 @@ def data_sets():
         )
     yield "finance zh-en", from_rows(read_rows("terms/finance.zh-en"), "zh", "en", "zh-Hant", "en")
     yield "WMT19 zh-en", from_rows(read_rows("systems/wmt19.zh-en"), "source", "reference", "zh", "en")
+    for language in ("cs", "hi", "ja", "zh"):
+        rows = read_rows(f"quality/esa24/en-{language}")
+        sound = [row for row in rows if not row["errors"] and row["esa"] >= 90]
+        yield f"WMT24 en-{language}, rated sound", from_rows(sound, "source", "translation", "en", language)
+
+
+def weight_of(alarm):
+    return "cosmetic" if alarm.is_cosmetic else "minor" if alarm.severity == "minor" else "serious"
+
+
+def as_row(name, estimate, alarms):
+    texts = {"language": estimate.target_lang, "source": estimate.source, "translation": estimate.translation}
+    return {
+        "set": name,
+        **texts,
+        "alarms": [[weight_of(each), each.detector, each.message] for each in alarms],
+    }
 
 
 def main():
@@ -59,15 +74,14 @@ def main():
     arguments = parser.parse_args()
     scorer = Scorer(fast=True)
     alarms = []
-    print(f"| Set | Segments | Any | {' | '.join(RULES)} |")
+    print("| Set | Segments | Major or critical | Minor | Cosmetic | `review` |")
     for name, segments in data_sets():
         counts = Counter()
         for estimate in scorer.score_all(segments):
-            if found := estimate.alarms:
-                counts.update({"any", *(alarm.detector for alarm in found)})
-                texts = {"source": estimate.source, "translation": estimate.translation}
-                alarms.append({"set": name, **texts, "messages": [alarm.message for alarm in found]})
-        shares = " | ".join(f"{counts[kind] / len(segments):.2%}" for kind in ("any", *RULES))
+            counts.update({estimate.verdict, *map(weight_of, estimate.alarms)})
+            if estimate.alarms:
+                alarms.append(as_row(name, estimate, estimate.alarms))
+        shares = " | ".join(f"{counts[each] / len(segments):.2%}" for each in (*WEIGHTS, "review"))
         print(f"| {name} | {len(segments):,} | {shares} |", flush=True)
     if arguments.alarms:
         write_rows(arguments.alarms, alarms)

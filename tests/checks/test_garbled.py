@@ -33,7 +33,7 @@ def test_utf_8_read_as_another_encoding(language, text, encoding):
         ("[INST] Размер", "[INST]"),
         ("크기<end_of_turn>", "<end_of_turn>"),
         ("La <unk> taille", "<unk>"),
-        ("deu_Latn Größe", "deu_Latn"),
+        ("deu_Latn Größe", "_Latn"),
         ("▁Größe", "▁"),
         ("Grö@@ ße", "@@ "),
         ("L&apos;altezza", "&apos;"),

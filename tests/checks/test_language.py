@@ -20,6 +20,8 @@ def severities(
         ("Starten Sie den Dienst neu, bevor Sie das Ventil öffnen.", "fr"),
         ("Starten Sie den Dienst neu, bevor Sie das Ventil öffnen.", "ru"),
         ("バルブを開ける前にサービスを再起動してください。", "zh"),
+        ("Redémarrez le service avant que la vanne soit ouverte.", "vi"),
+        ("Der Dienst wurde nicht richtig gestartet und ist fehlerhaft.", "hu"),
     ],
 )
 def test_a_third_language_is_critical(translation, language):

@@ -10,6 +10,7 @@ from tests.checks.rule_helpers import alarms
         ("en zh", "Fits the TR55 pump", "适用于TP55水泵", ("TR55", "TP55")),
         ("en ru", "Model ZN-80-XL", "Модель ZN-80-XS", ("ZN-80-XL", "ZN-80-XS")),
         ("ja en", "型番はQB300Sです。", "The model is QB300.", ("QB300S", "QB300")),
+        ("en it", "Order part KX-410A.", "Ordina il ricambio.", ("KX-410A", None)),
     ],
 )
 def test_a_code_with_other_letters(languages, source, translation, expected):

@@ -25,6 +25,8 @@ def found(language, translation, source=SOURCE):
         ("zh", "Откройте окно.", ("critical", "Откройте окно")),
         ("sr-Latn", "Отворите прозор.", ("critical", "Отворите прозор")),
         ("uz-Latn", "Ойнани очинг.", ("critical", "Ойнани очинг")),
+        ("sr-Cyrl", "Otvorite prozor.", ("critical", "Otvorite prozor.")),
+        ("ja", "打开视窗并等待。", ("major", "开视")),
         ("zh-TW", "打开视窗并等待。", ("major", "开视")),
         ("zh-HK", "關闭視窗並繼續等待。", ("minor", "闭")),
         ("zh", "開啟視窗並等待。", ("major", "開啟視窗並")),
@@ -40,6 +42,8 @@ def test_the_wrong_script(language, translation, expected):
     [
         ("sr", "Otvorite prozor i sačekajte."),
         ("sr-RS", "Отворите прозор и сачекајте."),
+        ("sr-Cyrl", "Open"),
+        ("ja", "国際会議の資料を開く。"),
         ("kk", "Terezeni aşyñyz."),
         ("pa", "ونڈو کھولو"),
         ("ko", "창(窓口)을 여세요."),

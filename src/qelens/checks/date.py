@@ -34,23 +34,26 @@ def check(pair: Pair) -> list[Finding]:
 
 def _other_name(pair: Pair, series: Series) -> Iterator[Finding]:
     """It takes one that is lost and one that is new, since "May" and "March" are other words too."""
-    lost = _lacking(pair.source, pair.translation, series)
-    for old, new in zip(lost, _lacking(pair.translation, pair.source, series) if lost else (), strict=False):
+    source, translation = pair.source, pair.translation
+    if not (olds := calendar_of(source.language).named_in(series, source)):
+        return
+    news = calendar_of(translation.language).named_in(series, translation)
+    lost = [olds[number] for number in olds if _lacks(translation, news, series, number)]
+    added = [news[number] for number in news if _lacks(source, olds, series, number)]
+    for old, new in zip(lost, added, strict=False):
         yield _finding(old, new, "major")
 
 
-def _lacking(text: Analysis, other: Analysis, series: Series) -> list[Span]:
-    named = {number: span for number, *span in calendar_of(text.language).named(series, text.masked)}
-    calendar = calendar_of(other.language)
-    return [
-        Span.of(text.text, *span)
-        for number, span in named.items()
-        if not calendar.may_mention(series, number, other.masked)
-        and not (
-            series == "months"
-            and re.search(rf"(?<!\d)0?{number} ?[月월/]|[./-]0?{number}[./-]", other.masked)
-        )
-    ]
+def _lacks(text: Analysis, named: dict[int, Span], series: Series, number: int) -> bool:
+    """The names of others are no mention of it, though "juillet" starts like "juin"."""
+    rest = text.masked
+    for span in named.values():
+        rest = rest.replace(span.text, " ")
+    if number in named or (
+        series == "months" and re.search(rf"(?<!\d)0?{number}/|[./-]0?{number}[./-]", rest)
+    ):
+        return False
+    return not calendar_of(text.language).may_mention(series, number, rest)
 
 
 def _swapped_day_and_month(pair: Pair) -> Iterator[Finding]:

@@ -7,9 +7,10 @@ from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
 
 # What UTF-8's later bytes look like in Latin-1, Windows-1252, Windows-1251 and Windows-1250.
-_LATER_BYTE = "\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™ЂЃѓЉЊЌЋЏђљњќћџЎўЈҐЁЄЇІіґё№єјЅѕїŚŤŹśťźˇ˘ŁĄŞŻ˛łąşĽ˝ľż"
+_LATER = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™ЂЃѓЉЊЌЋЏђљњќћџЎўЈҐЁЄЇІіґё№єјЅѕїŚŤŹśťźˇ˘ŁĄŞŻ˛łąşĽ˝ľż]"
 _MOJIBAKE = re.compile(
-    rf"(?:[Â-ôĂĹĐŃ][{_LATER_BYTE}]{{1,3}})+|(?:[РС][{_LATER_BYTE}]){{2,}}|[ГВ][\xa0-\xbf]|вЂ.|√[^\s\d(]|‚Ä."
+    rf"[Â-ôĂĹĐŃРСГВв√‚](?:(?<=[Â-ôĂĹĐŃ]){_LATER}|(?<=[РС]){_LATER}[РС]{_LATER}"
+    r"|(?<=[ГВ])[\xa0-\xbf]|(?<=в)Ђ|(?<=√)[^\s\d(]|(?<=‚)Ä)\S{0,30}"
 )
 _STRAY: list[tuple[Severity, str, str]] = [
     (
@@ -26,7 +27,7 @@ _STRAY: list[tuple[Severity, str, str]] = [
     (
         "major",
         "is a model's language token",
-        r">>[a-z]{2,3}<<|\b[a-z]{3}_(?:Latn|Cyrl|Arab|Deva|Han[st]|Jpan|Hang)\b",
+        r">>[a-z]{2,3}<<|_(?<=\b[a-z]{3}_)(?:Latn|Cyrl|Arab|Deva|Han[st]|Jpan|Hang)\b",
     ),
     ("major", "is a tokeniser's mark", r"▁(?=\w)|@@(?<=\w@@) |⁇"),
     ("major", "stands for characters that were lost", "\ufffd+"),
@@ -39,27 +40,29 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 _ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|(?:\\x[89a-fA-F][0-9a-fA-F]){2,}|\\\"")
 # "Gr??e", from an encoding that lacks the letters.
 _QUESTION_MARKS = re.compile(r"\?(?<=[^\W\d_A-Z]\?)\??(?=[a-z]+(?![\w=]))|\?(?<![^ ]\?)\?{3,}+(?: \?{2,}+)*")
-# Every fault has one of these, and few sound texts do.
-_SIGN = re.compile(
-    r"[\x00-\x08\x0e-\x1a\x7f-\xbf&<\[\\?_@>√‚€™▁⁇\ufffd\ufeffŒœŠšŸŽžƒˆ˜†‡‰ЂЃѓЋЏџЎЅѕ–—„“”‘’…•‹›]"
-)
+# Every stray has one of these, and few sound texts do.
+_SIGN = re.compile(r"[\x00-\x08\x0e-\x1a\x7f-\x9f&\\▁⁇\ufffd\ufeff_@>\]]")
 
 
 def check(pair: Pair) -> list[Finding]:
-    if not _SIGN.search(pair.translation.text):
-        return []
-    return list(_mojibake(pair)) or [*_strays(pair), *_escapes(pair), *_lost_letters(pair)]
-
-
-def _mojibake(pair: Pair) -> Iterator[Finding]:
     text = pair.translation.text
-    if text.isascii() or not (match := _MOJIBAKE.search(text)) or match[0] in pair.source.text:
-        return
+    if not text.isascii() and (match := _MOJIBAKE.search(text)) and _is_mojibake(match, pair.source.text):
+        return [_finding(pair, match, "major", "is text that was read in the wrong encoding")]
+    findings = [*_strays(pair), *_escapes(pair)] if _SIGN.search(text) else []
+    if (
+        "?" in text
+        and "?" not in pair.source.text
+        and (match := _QUESTION_MARKS.search(pair.translation.masked))
+    ):
+        findings.append(_finding(pair, match, "minor", "may stand for letters that were lost"))
+    return findings
+
+
+def _is_mojibake(match: re.Match[str], source: str) -> bool:
     import ftfy
 
-    near = text[max(match.start() - 20, 0) : match.start() + 60]
-    if ftfy.fix_encoding(near) != near:
-        yield _finding(pair, match, "major", "is text that was read in the wrong encoding")
+    near = match.string[max(match.start() - 20, 0) : match.start() + 60]
+    return match[0] not in source and ftfy.fix_encoding(near) != near
 
 
 def _strays(pair: Pair) -> Iterator[Finding]:
@@ -80,11 +83,6 @@ def _escapes(pair: Pair) -> Iterator[Finding]:
         yield _finding(pair, entity, "minor", "is an entity, and the source is plain text")
     if "\\" in text and "\\" not in source and (escape := _ESCAPE.search(text)):
         yield _finding(pair, escape, "minor", "is an escape, and the source has none")
-
-
-def _lost_letters(pair: Pair) -> Iterator[Finding]:
-    if "?" not in pair.source.text and (match := _QUESTION_MARKS.search(pair.translation.masked)):
-        yield _finding(pair, match, "minor", "may stand for letters that were lost")
 
 
 def _finding(pair: Pair, match: re.Match[str], severity: Severity, what: str) -> Finding:

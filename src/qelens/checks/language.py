@@ -12,12 +12,11 @@ from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
 from qelens.text.locales import locale_of
-from qelens.text.neighbours import likelier_neighbour
+from qelens.text.neighbours import COMMON_LANGUAGES, likelier_neighbour
 
-_KANA = regex.compile(r"[\p{Script=Hira}\p{Script=Kana}]")
-_NOT_CHINESE = re.compile("[\u3041-\u30fa]|[a-z] [A-Za-z]")
-_COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _FEWEST_WORDS = 4
+_USUAL_UNLISTED = 0.15
 
 
 def check(pair: Pair) -> list[Finding]:
@@ -41,10 +40,16 @@ def check(pair: Pair) -> list[Finding]:
 
 
 def _is_in_doubt(translation: Analysis) -> bool:
-    """A quick test. The dictionary lacks two words, or there is none and the script must tell."""
-    if not _has_dictionary(translation.language):
-        return base_language(translation.language) != "zh" or bool(_NOT_CHINESE.search(translation.masked))
-    return len([word for word in translation.words if word.lemma is None and word.role == "content"]) > 1
+    """A quick test. The dictionary lacks many of the words, or there is none to ask."""
+    language, words = translation.language, translation.words
+    if _has_dictionary(language):
+        unlisted = len([word for word in words if word.lemma is None and word.role == "content"])
+        return unlisted > 1 and unlisted > _USUAL_UNLISTED * len(words)
+    if base_language(language) not in ("zh", "ja"):
+        return True
+    # These have no neighbour but each other.
+    has_kana = base_language(language) == "zh" and _KANA.search(translation.masked)
+    return bool(has_kana) or not _other_than_latin(language).search(translation.masked)
 
 
 @cache
@@ -77,7 +82,7 @@ def _in_other_words(words: list[Word], language: str) -> bool:
     if len(unknown) >= max(_FEWEST_WORDS, 0.6 * len(forms)) and len(forms & own) <= 0.1 * len(forms):
         return True
     foreign, native = forms - own, forms & own
-    rivals = map(function_words, _COMMON_LANGUAGES)
+    rivals = map(function_words, COMMON_LANGUAGES)
     return any(len(foreign & rival) >= 2 + 3 * len(native - rival) for rival in rivals)
 
 

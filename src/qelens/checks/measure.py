@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from qelens.checks.number import has_number_words
+from qelens.checks.number import number_word_ends
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis
@@ -27,6 +27,8 @@ class _Measure(NamedTuple):
     amount: Hashable
     units: frozenset[Unit]
     span: Span
+    # The millilitre of "5 mg/ml".
+    per: frozenset[Unit] = frozenset()
 
 
 def check(pair: Pair) -> list[Finding]:
@@ -37,16 +39,19 @@ def check(pair: Pair) -> list[Finding]:
     has_digits = _DIGIT.search(source.masked)
     if has_digits and (_THREE_DECIMALS.search(source.masked) or _THREE_DECIMALS.search(translation.masked)):
         findings += _changed_separators(pair)
-    if (has_digits and _has_unit(source)) or has_number_words(source):
-        olds = _by_numbers(source)
-        if any(old.units for old in olds):
-            findings += _changed_units(olds, _by_numbers(translation))
+    if (has_digits and _has_unit(source)) or _has_unit_after_a_word(source):
+        findings += _changed_units(_by_numbers(source), _by_numbers(translation))
     return findings
 
 
 def _has_unit(text: Analysis) -> bool:
     names = unit_names(text.language)
     return any(names.beside(text.masked, *digits.span()) for digits in _DIGITS.finditer(text.masked))
+
+
+def _has_unit_after_a_word(text: Analysis) -> bool:
+    ends = number_word_ends(text)
+    return bool(ends) and any(unit_names(text.language).after(text.masked, end) for end in ends)
 
 
 def _by_variables(text: Analysis) -> list[_Measure]:
@@ -62,14 +67,16 @@ def _by_variables(text: Analysis) -> list[_Measure]:
 
 def _by_numbers(text: Analysis) -> list[_Measure]:
     """A number with no unit is listed too, since the right unit may be one that has no name here."""
+    names = unit_names(text.language)
     measures = []
     for number in numbers_in(text.masked, text.language)[:_MOST_NUMBERS]:
         if number.value is not None and (number.firm or number.groups):
-            named = unit_names(text.language).beside(text.masked, number.start, number.end)
+            named = names.beside(text.masked, number.start, number.end)
             units, start, end = named or (frozenset(), number.start, number.end)
-            measures.append(
-                _Measure(_amount(number, units, text.masked), units, Span.of(text.text, start, end))
-            )
+            per = units and text.masked[end : end + 1] == "/" and names.after(text.masked, end + 1)
+            span = Span.of(text.text, start, per.end if per else end)
+            amount = _amount(number, units, text.masked)
+            measures.append(_Measure(amount, units, span, per.units if per else frozenset()))
     return measures
 
 
@@ -100,7 +107,11 @@ def _changed_units(olds: list[_Measure], news: list[_Measure]) -> Iterator[Findi
 
 
 def _agree(old: _Measure, new: _Measure) -> bool:
-    if old.amount == new.amount and any(_is_same(unit, other) for unit in old.units for other in new.units):
+    is_same = any(_is_same(unit, other) for unit in old.units for other in new.units)
+    if old.per and new.per and old.per.isdisjoint(new.per):
+        # Only a change to both can keep the value, as in mg/ml and g/l.
+        return not is_same or old.amount != new.amount
+    if old.amount == new.amount and is_same:
         return True
     if not (isinstance(old.amount, Decimal) and isinstance(new.amount, Decimal)):
         return False

@@ -20,6 +20,7 @@ from qelens.text.units import ROUNDING, Unit, converts, unit_names
 
 _DIGITS = re.compile(r"\d+")
 _CJK_NUMERAL = re.compile("[二两兩三四五六七八九十百千万萬亿億兆]|\\d ?[만억조천]")
+_CJK_SCALE = re.compile("[百千万萬亿億兆백천만억조]")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z]_?|[A-Z]-)\Z")
 _NAME_AFTER = re.compile(r"[A-Z]\b|[A-Za-z]+\d")
 # Not a dash in a range or a list, and not "-5%", which may become "5% less".
@@ -118,8 +119,8 @@ def check(pair: Pair) -> list[Finding]:
     findings = list(_lost_signs(pair.source, pair.translation)) if digits and translated_digits else []
     if digits == translated_digits or _is_phone_regrouped(pair.source.masked, digits, translated_digits):
         # Words still matter if they multiply the digits, or if one number word may have become another.
-        needed = any if digits else all
-        if not needed(map(has_number_words, (pair.source, pair.translation))):
+        texts = pair.source, pair.translation
+        if not (digits and any(map(_has_multiplier, texts))) and not all(map(_has_number_words, texts)):
             return findings
     return findings + _differences(_Side(pair.source), _Side(pair.translation))
 
@@ -157,21 +158,36 @@ def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
             )
 
 
-def has_number_words(analysis: Analysis) -> bool:
-    telling = _telling_words(analysis.language)
+def _has_number_words(text: Analysis) -> bool:
+    return _has_any(text, _telling_words(text.language, False), _CJK_NUMERAL)
+
+
+def number_word_ends(text: Analysis) -> list[int]:
+    if not _has_number_words(text):
+        return []
+    if (telling := _telling_words(text.language, False)) is None:
+        return [numeral.end() for numeral in _CJK_NUMERAL.finditer(text.masked)]
+    return [end for word, end in zip(text.words, text.ends, strict=True) if word.folded in telling]
+
+
+def _has_multiplier(text: Analysis) -> bool:
+    return _has_any(text, _telling_words(text.language, True), _CJK_SCALE)
+
+
+def _has_any(text: Analysis, telling: frozenset[str] | None, in_cjk: re.Pattern[str]) -> bool:
     if telling is None:
-        return bool(_CJK_NUMERAL.search(analysis.masked))
-    return not telling.isdisjoint(map(_FOLDED, analysis.words))
+        return bool(in_cjk.search(text.masked))
+    return not telling.isdisjoint(map(_FOLDED, text.words))
 
 
 @cache
-def _telling_words(tag: str) -> frozenset[str] | None:
+def _telling_words(tag: str, scales_only: bool) -> frozenset[str] | None:
     """Multipliers and the words for numbers above 1. None where numerals are characters within words."""
     words = number_words(tag)
     if words.cjk:
         return None
-    telling = [*words.scales, *(word for word in words.first_words if words.values.get(word, 0) > 1)]
-    return frozenset(map(analyser_for(tag).morphology.fold, telling))
+    numbers = () if scales_only else (word for word in words.first_words if words.values.get(word, 0) > 1)
+    return frozenset(map(analyser_for(tag).morphology.fold, [*words.scales, *numbers]))
 
 
 def _parts(number: Number) -> list[Decimal]:

@@ -37,6 +37,7 @@ def check(pair: Pair) -> list[Finding]:
     numbers = _NUMBER.findall(source.masked)
     if not 2 <= len(numbers) <= _MOST_NUMBERS or _NUMBER.findall(translation.masked) == numbers:
         return []
+
     olds, news = _placed(source), _placed(translation)
     for first, second in combinations([digits for digits in olds if digits in news], 2):
         was, now = (olds[first], olds[second]), (news[second], news[first])

@@ -3,7 +3,7 @@
 import re
 
 from qelens.checks.pair import Pair
-from qelens.records import Finding, Span
+from qelens.records import Finding, Severity, Span
 
 # It starts with a capital, and has a digit: HX-200B, A320neo, SM-G991U. "5MB" and "2FA" are none.
 _CODE = re.compile(
@@ -14,8 +14,8 @@ _JOINT = re.compile(r"[-‐‑\s]")
 _NOT_DIGITS = re.compile(r"\D+")
 # Q1 is T1 in French, and B2B is no product.
 _SHORTEST = 4
-# FILE1 is a word that may be translated.
-_CODE_LIKE = re.compile(r"\d\d|[-‐‑]")
+# FILE1 and DAYS360 are words that may be translated.
+_CODE_LIKE = re.compile(r"[-‐‑]|^(?![A-Z]{4}).*\d\d")
 _MOST_CODES = 100
 
 
@@ -24,18 +24,23 @@ def check(pair: Pair) -> list[Finding]:
     if not _SIGN.search(source) or not (lost := _lacking(source, text)):
         return []
     added = {_NOT_DIGITS.sub("", code[0]): code for code in _lacking(text, source)}
-    return [
-        Finding(
-            kind="number",
-            severity="major",
-            source=Span.of(pair.source.text, *old.span()),
-            translation=Span.of(pair.translation.text, *new.span()),
-            expected=[old[0]],
-            message=f"The source has the code “{old[0]}” where the translation has “{new[0]}”.",
-        )
-        for old in lost
-        if (new := added.get(_NOT_DIGITS.sub("", old[0]))) and not _is_inflected(old[0], new[0])
-    ]
+    findings = []
+    for old in lost:
+        was, digits = Span.of(pair.source.text, *old.span()), _NOT_DIGITS.sub("", old[0])
+        if (new := added.get(digits)) and not _is_inflected(old[0], new[0]):
+            message = f"The source has the code “{old[0]}” where the translation has “{new[0]}”."
+            findings.append(_finding("major", was, Span.of(pair.translation.text, *new.span()), message))
+        elif len(digits) > 2 and not _SIGN.search(text):
+            findings.append(
+                _finding("minor", was, None, f"The code “{old[0]}” is missing from the translation.")
+            )
+    return findings
+
+
+def _finding(severity: Severity, old: Span, new: Span | None, message: str) -> Finding:
+    return Finding(
+        kind="number", severity=severity, source=old, translation=new, expected=[old.text], message=message
+    )
 
 
 def _lacking(text: str, other: str) -> list[re.Match[str]]:

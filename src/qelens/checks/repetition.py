@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from operator import eq
+from operator import attrgetter, eq
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
@@ -11,6 +11,7 @@ from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
 
+_FOLDED = attrgetter("folded")
 _LONGEST_PHRASE = 60
 # Languages that say a word twice for emphasis or a plural, or whose "words" here are single characters.
 _REDUPLICATING = re.compile(
@@ -30,7 +31,7 @@ class _Loop(NamedTuple):
 
 def check(pair: Pair) -> list[Finding]:
     translation = pair.translation
-    keys = [word.folded for word in translation.words]
+    keys = list(map(_FOLDED, translation.words))
     loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []
     if any(severity for _, severity in loops):
         in_source = _most_repeats(pair.source)
@@ -39,7 +40,11 @@ def check(pair: Pair) -> list[Finding]:
             for loop, severity in loops
             if severity and (in_source == 1 or loop.times > in_source + 1)
         ]
-    return _stutter(pair) if keys and max(map(len, keys)) > _LONG_WORD else []
+    return (
+        _stutter(pair)
+        if len(translation.text) > _LONG_WORD and keys and max(map(len, keys)) > _LONG_WORD
+        else []
+    )
 
 
 def _may_loop(keys: list[str]) -> bool:
@@ -53,10 +58,18 @@ def _loops(keys: list[str]) -> Iterator[_Loop]:
     """Each stretch that is one phrase at least twice over, found from the gap between two uses of a word."""
     last_seen: dict[str, int] = {}
     searched_to: dict[int, int] = {}
+    following = [*keys[1:], ""]
     for index, key in enumerate(keys):
         period = index - last_seen.get(key, -_LONGEST_PHRASE - 1)
         last_seen[key] = index
         if period > _LONGEST_PHRASE or index < searched_to.get(period, 0):
+            continue
+        # A loop of several words goes on matching on one side at least.
+        if (
+            period > 1
+            and keys[index - 1] != keys[index - 1 - period]
+            and following[index] != following[index - period]
+        ):
             continue
         start, stop = index, index + 1
         while start > period and keys[start - 1] == keys[start - 1 - period]:
@@ -76,6 +89,9 @@ def _severity(loop: _Loop, text: Analysis) -> Severity | None:
         return None
     # The branches of an ICU message may well be the same.
     if "{" in text.text and _BRANCH.search(text.span(loop.first, loop.first + 2 * loop.period).text):
+        return None
+    # Vietnamese multiplies its multipliers: "tỷ tỷ".
+    if text.language == "vi" and words[0].text == "tỷ":
         return None
     if loop.times > 3 or (loop.times == 3 and prose > 1):
         return "major"

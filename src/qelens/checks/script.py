@@ -1,5 +1,7 @@
 """Words in a script that neither language has, and the wrong form of the right one."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -10,43 +12,60 @@ from qelens.checks.untranslated import unquoted
 from qelens.records import Finding, Severity, Span
 from qelens.text import chinese
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
-from qelens.text.locales import names_a_language
+from qelens.text.locales import locale_of, names_a_language
 
 _HAN = regex.compile(r"\p{Han}+")
 _GREEK = regex.compile(r"\p{Greek}+")
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 _LETTER = regex.compile(r"\p{L}")
 # One that looks just like a Cyrillic letter, at the start of a word or inside it.
-_LATIN_TWIN = regex.compile(
-    r"[ABCEHKMOPTXaceopxy](?<![A-Za-z0-9\\&_].)[\p{Cyrillic}&&\p{Ll}]{3,30}", regex.V1
-)
+_LATIN_TWIN = re.compile(r"[ABCEHKMOPTXaceopxy](?<![A-Za-z0-9\\&_].)[а-џ]{3,30}")
+_HAN_SCRIPTS = ("Hans", "Hant", "Jpan")
+_SWISS = ("de-CH", "de-LI")
+# For each language, the characters seen so far that are right in it. Most texts have no others.
+_NATIVE: dict[str, set[str]] = defaultdict(set)
 _MOST_WORDS = 3
 
 
 def check(pair: Pair) -> list[Finding]:
     text, language = pair.translation.masked, pair.translation.language
+    if _must_not_be_latin(language) and not _NOT_LATIN.search(text):
+        return list(_in_latin(pair))
     if text.isascii():
         return []
-    findings = list(_third_script(pair)) if _foreign_letter(language).search(text) else []
-    if language.startswith("zh"):
-        findings += _other_chinese(pair)
-    elif (
-        script_of(language) == "Cyrl"
-        and (word := _LATIN_TWIN.search(text))
-        and word[0] not in pair.source.text
-    ):
-        findings.append(
-            _finding(pair, *word.span(), "minor", f"“{word[0]}” has a Latin letter among Cyrillic ones.")
-        )
-    elif language.endswith(("de-CH", "de-LI")) and "ß" in text and "ß" not in pair.source.text:
-        at = text.index("ß")
-        findings.append(_finding(pair, at, at + 1, "minor", "Swiss German writes “ss” for “ß”."))
+    findings = list(_latin_twin(pair)) if script_of(language) == "Cyrl" else []
+    native = _NATIVE[language]
+    if not native.issuperset(text):
+        native.update(character for character in set(text) - native if _is_native(character, language))
+        if not native.issuperset(text):
+            findings += [*_third_script(pair), *_other_variety(pair)]
     return findings
+
+
+def _is_native(character: str, language: str) -> bool:
+    script = script_of(language) or ""
+    if script in _HAN_SCRIPTS and chinese.characters_foreign_to(script, character):
+        return False
+    return not (_foreign_letter(language).match(character) or (character == "ß" and language in _SWISS))
+
+
+def _latin_twin(pair: Pair) -> Iterator[Finding]:
+    if (word := _LATIN_TWIN.search(pair.translation.masked)) and word[0] not in pair.source.text:
+        yield _finding(pair, *word.span(), "minor", f"“{word[0]}” has a Latin letter among Cyrillic ones.")
+
+
+def _other_variety(pair: Pair) -> Iterator[Finding]:
+    text, language = pair.translation.masked, pair.translation.language
+    if script_of(language) in _HAN_SCRIPTS:
+        yield from _chinese_in_japanese(pair) if script_of(language) == "Jpan" else _other_chinese(pair)
+    elif language in _SWISS and (at := text.find("ß")) >= 0 and "ß" not in pair.source.text:
+        yield _finding(pair, at, at + 1, "minor", "Swiss German writes “ss” for “ß”.")
 
 
 @cache
 def _foreign_letter(language: str) -> regex.Pattern[str]:
-    """Latin letters turn up in every language. If Unicode lacks the language's script, none is foreign."""
-    own = script_class(scripts_of(language)) or r"\p{L}"
+    """Latin letters turn up in every language. Where a language's script is a guess, none is foreign."""
+    own = (locale_of(language) and script_class(scripts_of(language))) or r"\p{L}"
     return regex.compile(rf"[^\P{{L}}\p{{Latin}}\p{{Common}}\p{{Inherited}}{own}]")
 
 
@@ -64,8 +83,7 @@ def _third_script(pair: Pair) -> Iterator[Finding]:
     if not runs or names_a_language(source, pair.source.language):
         return
     if 2 * sum(len(run[0]) for run in runs) > len(_LETTER.findall(text)):
-        message = f"The translation is not in the script of the target language, {language}."
-        yield _finding(pair, runs[0].start(), runs[-1].end(), "critical", message)
+        yield _not_in_script(pair, runs[0].start(), runs[-1].end())
         return
     for run in runs[:_MOST_WORDS]:
         severity: Severity = "major" if len(run[0]) > 1 or _HAN.match(run[0]) else "minor"
@@ -85,15 +103,43 @@ def _may_stand(run: regex.Match[str], source: str, language: str) -> bool:
     return base_language(language) == "ko" and len(letters) == 1 and bool(_HAN.match(letters))
 
 
-def _other_chinese(pair: Pair) -> Iterator[Finding]:
-    """Many characters are the same in both forms, and a name may keep the form that its owner uses."""
-    text, script = pair.translation.masked, script_of(pair.translation.language)
-    wrong = chinese.characters_foreign_to(script or "", text)
-    if not wrong:
-        return
-    if base_language(pair.source.language) != "zh":
+@cache
+def _must_not_be_latin(language: str) -> bool:
+    """Whether the tag rules out Latin letters for a language that has them, as sr-Cyrl does."""
+    return "Latn" in scripts_of(base_language(language)) and "Latn" not in scripts_of(language)
+
+
+def _in_latin(pair: Pair) -> Iterator[Finding]:
+    copied = {word.folded for word in pair.source.words}
+    own = (word for word in pair.translation.words if word.role == "content" and word.folded not in copied)
+    if any(word.text[1:].islower() and word.text.isalpha() for word in own):
+        yield _not_in_script(pair, 0, len(pair.translation.text))
+
+
+def _not_in_script(pair: Pair, start: int, end: int) -> Finding:
+    message = f"The translation is not in the script of the target language, {pair.translation.language}."
+    return _finding(pair, start, end, "critical", message)
+
+
+def _places_foreign_to(script: str, pair: Pair) -> list[int]:
+    """A name may keep the characters that its owner uses."""
+    text = pair.translation.masked
+    wrong = chinese.characters_foreign_to(script, text)
+    if wrong and not (script != "Jpan" and base_language(pair.source.language) == "zh"):
         wrong -= set(pair.source.text)
-    if not (places := [at for at, character in enumerate(unquoted(text)) if character in wrong]):
+    return [at for at, character in enumerate(unquoted(text)) if character in wrong] if wrong else []
+
+
+def _chinese_in_japanese(pair: Pair) -> Iterator[Finding]:
+    if places := _places_foreign_to("Jpan", pair):
+        shown = "".join(dict.fromkeys(pair.translation.text[at] for at in places[:8]))
+        yield _finding(pair, places[0], places[-1] + 1, "major", f"“{shown}” is Chinese, and not Japanese.")
+
+
+def _other_chinese(pair: Pair) -> Iterator[Finding]:
+    """Many characters are the same in both forms."""
+    text, script = pair.translation.masked, script_of(pair.translation.language) or ""
+    if not (places := _places_foreign_to(script, pair)):
         return
     wanted, used, other = (
         ("Traditional", "Simplified", "Hans") if script == "Hant" else ("Simplified", "Traditional", "Hant")

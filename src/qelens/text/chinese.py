@@ -1,7 +1,6 @@
 """Chinese: word boundaries, parts of speech, and Traditional characters read as Simplified."""
 
 import re
-from collections import defaultdict
 from functools import cache
 from itertools import accumulate, pairwise
 
@@ -21,8 +20,7 @@ class _Simplified(dict[int, str]):
 
 
 _SIMPLIFIED = _Simplified()
-# For each script, the characters that are foreign to it, among all that have been seen.
-_FOREIGN: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
+_CHARSETS = {"Hans": ("t2s", "gb2312"), "Hant": ("s2t", "big5"), "Jpan": ("s2t", "cp932")}
 
 
 @cache
@@ -37,25 +35,17 @@ def simplify(text: str) -> str:
 
 
 def characters_foreign_to(script: str, text: str) -> set[str]:
-    """Those that only the other of Hans and Hant has."""
-    foreign, known = _FOREIGN[script]
-    if not known.issuperset(text):
-        for character in set(text) - known:
-            if _is_foreign(script, character):
-                foreign.add(character)
-            known.add(character)
-    return foreign.intersection(text)
+    """Those that only the other of Hans and Hant has. For Jpan, those that only Hans has."""
+    return {character for character in set(text) if _is_foreign(script, character)}
 
 
+@cache
 def _is_foreign(script: str, character: str) -> bool:
     """A converter also changes characters that both have, such as 台 and 后, so it is not enough."""
-    direction, charset = ("s2t", "big5") if script == "Hant" else ("t2s", "gb2312")
-    is_listed = character.encode(charset, "ignore")
-    return (
-        not is_listed
-        and bool(_HAN_RUN.match(character))
-        and _converter(direction).convert(character) != character
-    )
+    direction, charset = _CHARSETS[script]
+    if character.encode(charset, "ignore") or not _HAN_RUN.match(character):
+        return False
+    return bool(_converter(direction).convert(character) != character)
 
 
 def split_pieces(text: str) -> list[str]:

@@ -11,12 +11,13 @@ from qelens.text.analysis import Analysis
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of, locales_of
-from qelens.text.number_words import LETTER, WORD, unaccented
+from qelens.text.number_words import WORD, unaccented
 
 Series = Literal["months", "days"]
 
 _NUMERIC = re.compile(r"(?<![\d./-])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})(?![./-]?\d)")
 _COUNTED = re.compile(r"(?<!\d)(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日号號일]")
+_NUMBERED_MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9]) ?[月월]")
 _DAY_BEFORE = re.compile(r"(?<![\d:.,])(\d{1,2})(?:\.|[a-zº]{1,2})? (?:de |of )?$")
 _DAY_AFTER = re.compile(r"\.? (\d{1,2})(?![\d:]|[.,]\d)")
 _TIME = re.compile(
@@ -24,6 +25,7 @@ _TIME = re.compile(
     r"(?P<clock> ?(?i:h(?: ?\d\d)?\b|uhr|uur|o.clock|heures?|horas?|час(?:ов|а)?"
     r"|[点點时時시](?![間间간])|बजे))?"
 )
+_PREPOSITION = re.compile(r"^(?:[^\W\d]{1,3}[ '’])+(?=\w{4})")
 _ENGLISH_PERIODS = {"am": range(12), "pm": range(12, 24)}
 # People start an evening earlier or later than CLDR does.
 _SLACK = 2
@@ -58,6 +60,7 @@ class Calendar:
         self._is_japanese = base_language(tag) == "ja"
         self._locales = locales_of(tag)
         self._is_alphabetic = script_of(tag) in ("Latn", "Cyrl", "Grek")
+        self._is_inflected = self._is_alphabetic and base_language(tag) != "en"
         self._is_spaced = script_of(tag) not in (
             "Hans",
             "Hant",
@@ -75,8 +78,15 @@ class Calendar:
             series: {name[: len(name) - self._ending(name)]: number for name, number in names.items()}
             for series, names in self._names.items()
         }
+        names = {name for series in self._names for name in (*self._stems[series], *self._short[series])}
         self.sign = _any_of(
-            {name for series in self._names for name in (*self._stems[series], *self._short[series])}
+            names
+            | {
+                name[:-1]
+                for each in self._names.values()
+                for name in each
+                if len(name) > 3 and self._is_alphabetic
+            }
         )
 
     def _ending(self, name: str) -> int:
@@ -98,6 +108,21 @@ class Calendar:
                 number = self._short[series].get(word)
             if number is not None:
                 yield number, start, end
+
+    def named_in(self, series: Series, text: Analysis) -> dict[int, Span]:
+        """With the forms that the dictionary knows, and months that are numbered, as in 7月."""
+        found = list(self.named(series, text.masked))
+        if series == "months":
+            found += ((int(match[1]), *match.span()) for match in _NUMBERED_MONTH.finditer(text.masked))
+        if self._is_inflected:
+            names = self._names[series]
+            words = zip(text.words, text.starts, text.ends, strict=True)
+            found += (
+                (names[word.lemma], start, end)
+                for word, start, end in words
+                if word.lemma and word.lemma in names
+            )
+        return {number: Span.of(text.text, start, end) for number, start, end in found}
 
     def may_mention(self, series: Series, number: int, text: str) -> bool:
         """In any form, shortened or inflected."""
@@ -133,6 +158,8 @@ class Calendar:
                 yield Date(month, int(near[1]), min(start, near.start()), max(end, near.end()), is_sure=True)
 
     def times(self, text: str) -> Iterator[Time]:
+        if len(lower := text.lower()) == len(text):
+            text = lower
         for match in _TIME.finditer(text):
             hour, (start, end) = int(match["hour"]), match.span()
             if hour > 24:
@@ -143,14 +170,14 @@ class Calendar:
                 if hour > 12 or (hour == 0 and not self._is_japanese)
                 else {hour % 12, hour % 12 + 12}
             )
-            after, before = (
-                self._periods[1].match(text, end),
-                self._periods[2].search(text, max(start - 24, 0), start),
-            )
-            if (period := after or before) and len(hours) > 1:
+            if len(hours) > 1 and (period := self._period_beside(text, start, end)):
                 hours &= self._periods[0].get(_squeezed(period[1]), hours)
                 start, end, is_time = min(start, period.start(1)), max(end, period.end()), True
             yield Time(hour, frozenset(hours), start, end, is_time)
+
+    def _period_beside(self, text: str, start: int, end: int) -> re.Match[str] | None:
+        _, after, before = self._periods
+        return after.match(text, end) or before.search(text, max(start - 24, 0), start)
 
     def speaks_of(self, hour: int, text: str) -> bool:
         """Whether the text has any word for a part of the day that holds this hour."""
@@ -180,16 +207,21 @@ class Calendar:
         """The hours of each, and patterns for one after a time and for one before it."""
         hours: dict[str, set[int]] = defaultdict(set)
         for name, span in self._period_names().items():
-            hours[_squeezed(name)] |= span
+            # "Di mattina" is also "del mattino".
+            word = _PREPOSITION.sub("", name)
+            hours[_squeezed(word[: len(word) - self._ending(word)])] |= span
         names = sorted(hours, key=len, reverse=True)
-        spelled = ["[. \xa0\u202f]{0,2}".join(map(re.escape, name)).replace("'", "['’]") for name in names]
+        spelled = ["[.\\s]{0,2}".join(map(re.escape, name)).replace("'", "['’]") for name in names]
         leading = [
             pattern for name, pattern in zip(names, spelled, strict=True) if name not in _ENGLISH_PERIODS
         ]
+        ending = r"(?:(?<=\w{5})\w{1,2})?" if self._is_alphabetic else ""
+        boundary = r"(?!\w)" if self._is_spaced else "(?![a-z])"
+        after, before = (f"({'|'.join(each) or '(?!)'}){ending}" for each in (spelled, leading))
         return (
             dict(hours),
-            re.compile(rf"[ \xa0\u202f]?({'|'.join(spelled)})(?!{LETTER})", re.IGNORECASE),
-            re.compile(rf"(?<!{LETTER})({'|'.join(leading) or '(?!)'})(?: \w{{1,5}})? ?$", re.IGNORECASE),
+            re.compile(rf"[ \xa0\u202f]?(?:\w{{1,3}}[ '’]){{0,2}}?{after}{boundary}"),
+            re.compile(rf"{'(?<![^ (])' * self._is_spaced}{before}(?: \w{{1,5}})? ?$"),
         )
 
     def _period_names(self) -> dict[str, set[int]]:

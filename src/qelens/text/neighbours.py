@@ -1,5 +1,6 @@
 """Telling a language from those that are so like it that a system or a person may mix them up."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -9,6 +10,7 @@ from qelens.text.analysis import Word
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of
+from qelens.text.morphology import plain
 
 # A language, then those that turn up in its place.
 _ROWS = """
@@ -18,36 +20,57 @@ _ROWS = """
     uk ru be; ur ar
 """
 _NEIGHBOURS = {language: others for language, *others in map(str.split, _ROWS.split(";"))}
+COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
+# These share whole sentences with a widely used language.
+_DIALECT_LIKE = "af an ast co fur fy gl gsw ia ie io lb li nds oc pap sc sco vec".split()
 # Of the words, at least this share must speak for the neighbour.
 _LEAST_SHARE = 0.25
 _LEAST_MARGIN = 3
 # With no dictionary of the language itself, this many must all be the neighbour's.
-_FEWEST_WORDS = 6
+_FEWEST_WORDS = 5
 
 
 def likelier_neighbour(words: Sequence[Word], tag: str) -> str | None:
     """A neighbour's dictionary is opened only when the language's own fails."""
     language = base_language(tag)
-    if language not in _NEIGHBOURS or len(words) < 2 or script_of(tag) != script_of(language):
+    if len(words) < 2 or script_of(tag) != script_of(language):
         return None
     spellings = _spellings(words)
-    strange = {word for word in spellings if _rules_out(language, word)}
-    if len(strange) >= max(2, _LEAST_SHARE * len(spellings)):
-        margins = {other: _margin(spellings, strange, language, other) for other in _NEIGHBOURS[language]}
-        best = max(margins, key=margins.__getitem__)
-        return best if margins[best] >= max(_LEAST_MARGIN, _LEAST_SHARE * len(spellings)) else None
-    if len(spellings) < _FEWEST_WORDS or dictionaries.lemmas(language):
+    others = _NEIGHBOURS.get(language, [])
+    if (
+        not dictionaries.lemmas(language)
+        and len(spellings) >= _FEWEST_WORDS
+        and language not in _DIALECT_LIKE
+    ):
+        for other in (*others, *_rivals(spellings)):
+            if _is_all(other, spellings):
+                return other
+    if not others and not dictionaries.lemmas(language):
         return None
-    return next((other for other in _NEIGHBOURS[language] if _is_all(other, spellings)), None)
+    strange = {word for word in spellings if _rules_out(language, word)}
+    if len(strange) < max(2, _LEAST_SHARE * len(spellings)):
+        return None
+    if len(strange) > len(spellings) / 2 and dictionaries.lemmas(language) and language not in _DIALECT_LIKE:
+        others = [*others, *_rivals(strange)]
+    margins = {other: _margin(spellings, strange, language, other) for other in others}
+    best = max(margins, key=margins.__getitem__, default=None)
+    return best if best and margins[best] >= max(_LEAST_MARGIN, _LEAST_SHARE * len(spellings)) else None
+
+
+def _rivals(spellings: set[str]) -> list[str]:
+    """The widely used languages that have two of these among their function words."""
+    return [other for other in COMMON_LANGUAGES if len(spellings & function_words(other)) >= 2]
 
 
 def _spellings(words: Sequence[Word]) -> set[str]:
     """Less the parts of compounds, and names as far as a capital tells."""
     whole = (word for word, after in pairwise([*words, None]) if word and not (after and after.glued))
     return {
-        word.text.lower()
+        plain(word.text).lower()
         for word in whole
-        if not word.glued and (word is words[0] or not word.text[0].isupper())
+        if not word.glued
+        and not (len(word.text) == 1 and word.text.isascii())
+        and (word is words[0] or not word.text[0].isupper())
     }
 
 
@@ -103,4 +126,9 @@ def _alphabet(language: str) -> frozenset[str]:
     """The letters in CLDR's names for countries, languages and currencies, which leave out very few."""
     locale = locale_of(language)
     tables = (locale.territories, locale.languages, locale.currencies, locale.scripts) if locale else ()
-    return frozenset("".join(name for table in tables for name in table.values()).lower() + "'’\u200c")
+    counts = Counter("".join(name for table in tables for name in table.values()).lower())
+    # Names in Latin letters keep a foreign one here and there.
+    fewest = 3 if script_of(language) == "Latn" else 1
+    return frozenset(
+        [*(letter for letter in counts if counts[letter] >= fewest or letter.isascii()), *"'’\u200c"]
+    )

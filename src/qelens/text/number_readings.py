@@ -48,6 +48,7 @@ _UNITS = {
     "斤": (0.5, 0.0005),
     "[亩畝]": (1 / 15, 0.1647),
 }
+_HEIGHT = re.compile(r"\b(\d) ?(?:['′’]|f[eo][eo]t|ft\.?),? ?(\d\d?)(?!\d)")
 _FAHRENHEIT = re.compile(r"\s?(?:[°º]\s?F|℉|(?:degrees )?F(?:ahrenheit)?\b)")
 _SUFFIXES = [(re.compile(rf"[\s-]?(?:{suffix})"), readings) for suffix, readings in _BY_SUFFIX.items()]
 _UNIT_SIZES = [(re.compile(rf"[\s-]?(?:{unit})"), sizes) for unit, sizes in _UNITS.items()]
@@ -93,6 +94,10 @@ def metric_values(number: Number, text: str) -> list[float]:
     if number.value is None:
         return []
     value = float(number.value)
+    for height in _HEIGHT.finditer(text, max(number.start - 9, 0), number.end + 12):
+        if height.start() <= number.start < height.end():
+            centimetres = (12 * int(height[1]) + int(height[2])) * 2.54
+            return [centimetres, centimetres / 100]
     if _FAHRENHEIT.match(text, number.end):
         return [abs(value - 32) / 1.8, (value + 32) / 1.8]
     return [value * size for unit, sizes in _UNIT_SIZES if unit.match(text, number.end) for size in sizes]
@@ -111,6 +116,9 @@ def _as_time(number: Number, value: Decimal, text: str, words: NumberWords) -> I
         yield from ((value + 12) % 24, abs(value - 12), value % 24)
         # "3.30 p.m." is 15:30.
         yield from ((value // 1 + 12) % 24, abs(value // 1 - 12))
+    if words.language == "sw" and text[max(number.start - 4, 0) : number.start].lower() == "saa ":
+        # Its hours are counted from six o'clock.
+        yield from ((value + 5) % 12 + 1, (value + 5) % 12 + 13)
     if 1900 <= value < 2100:
         yield value % 100
     if words.language in _BUDDHIST_LANGUAGES:

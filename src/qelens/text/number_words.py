@@ -54,16 +54,31 @@ class NumberWords:
         long = self._locale.compact_decimal_formats.get("long", {}).get("other", {}) if self._locale else {}
         # As in the Swahili "milioni 3".
         self.scale_first = "1000000" in long and not long["1000000"].pattern.startswith("0")
-        # Keys are in lower case and run together: "twentyone".
-        self.values: dict[str, int] = {}
-        self.first_words: set[str] = set()
+
+    @cached_property
+    def _vocabulary(self) -> list[tuple[list[str], int]]:
         # Korean numerals are single syllables, each of them a common word as well.
-        for value in _VOCABULARY if not self.cjk else ():
-            for words in filter(None, map(WORD.findall, self._spellings(value))):
-                self.values.setdefault("".join(words), value)
-                self.first_words.add(words[0])
-        # In many languages this ordinal is a unit of time too.
-        self.second = self._spellings(2) - self._spellings(2, "cardinal") - self._spellings(2, "numbering")
+        spelled = ((name, value) for value in _VOCABULARY if not self.cjk for name in self._spellings(value))
+        return [(words, value) for name, value in spelled if (words := WORD.findall(name))]
+
+    @cached_property
+    def values(self) -> dict[str, int]:
+        """Keys are in lower case and run together: "twentyone"."""
+        return {"".join(words): value for words, value in reversed(self._vocabulary)}
+
+    @cached_property
+    def first_words(self) -> set[str]:
+        return {words[0] for words, _ in self._vocabulary}
+
+    @cached_property
+    def telling(self) -> set[str]:
+        """The words with which a number may start."""
+        return self.first_words | self.scales.keys()
+
+    @cached_property
+    def second(self) -> set[str]:
+        """In many languages this ordinal is a unit of time too."""
+        return self._spellings(2) - self._spellings(2, "cardinal") - self._spellings(2, "numbering")
 
     def mentions(self, text: str, value: Decimal) -> bool:
         """Whether an `unaccented` text may hold `value`: inflected, in a compound, implied, or as a month."""

@@ -90,8 +90,12 @@ def _put_scales_last(text: str, tokens: list[_Token]) -> None:
 def _tokens(text: str, words: NumberWords) -> Iterator[_Token]:
     matches = list(_TOKEN.finditer(text))
     resume = 0
+    telling = words.telling
     for index, match in enumerate(matches):
-        kind, (start, end), token = match.lastgroup, match.span(), match[0].lower()
+        kind, token = match.lastgroup, match[0].lower()
+        if kind == "word" and token not in telling:
+            continue
+        start, end = match.span()
         if start < resume:
             continue
         if token in words.scales or kind == "scale":

@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from babel import Locale
 
 from qelens.text import chinese
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
-from qelens.text.locales import locale_of, locales_of
+from qelens.text.locales import locales_of
 from qelens.text.number_words import WORD
 
 
@@ -66,16 +66,17 @@ _CURRENCIES = """
     AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR IRR ISK JPY KRW KZT
     MOP MXN MYR NGN NOK NZD PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR
 """.split()
-_DOLLARS = "ARS AUD BRL CAD CLP COP HKD MOP MXN NZD SGD TWD USD"
+_DOLLARS = "ARS AUD CAD CLP COP HKD MOP MXN NZD SGD TWD USD"
 # CLDR's narrow symbols, which Babel lacks, and short forms that CLDR lacks.
 _SIGNS = {
-    "$ ＄": _DOLLARS,
+    "$ ＄ ドル 달러 ดอลลาร์": _DOLLARS,
     "¥ ￥": "CNY JPY",
     "£ ￡": "EGP GBP",
     "US$ USD$": "USD",
     "S$": "SGD",
     "RMB": "CNY",
-    "₽": "RUB",
+    "₽ руб": "RUB",
+    "원": "KRW",
     "₺": "TRY",
     "₴": "UAH",
     "₸": "KZT",
@@ -106,7 +107,7 @@ _KELVIN = {"celsius": (1, 273.15), "fahrenheit": (1 / 1.8, 459.67 / 1.8), "kelvi
 # Conversions between systems are rounded, and a kilobyte may be 1,024 bytes.
 ROUNDING = 0.08
 
-_GAP = re.compile(r"(?:(?<=[^\W\d])\.)?[ \xa0\u202f\u2009-]?(?:(?:de|d['’]|of) ?(?=\w{4}))?")
+_GAP = re.compile(r"(?:(?<=[^\W\d])\.)?[ \xa0\u202f\u2009-]?(?:(?:de |d['’]|of )(?=\w{4}))?")
 _SPACES = str.maketrans("\xa0\u202f\u2009-", "    ")
 _LONGEST_NAME = 40
 _LONGEST_ENDING = 4
@@ -120,22 +121,11 @@ class UnitNames:
         self._is_chinese = base_language(tag) == "zh"
         self._after: dict[str, set[Unit]] = defaultdict(set)
         self._before: dict[str, set[Unit]] = defaultdict(set)
-        locales = locales_of(tag)
-        for signs, names in _SIGNS.items():
-            for sign in signs.split():
-                for name in names.split():
-                    self._add(sign, _unit(name))
-        for locale in locales:
-            self._add_units(locale, ("long", "short"))
-            self._add_currency_names(locale)
-        if english := locale_of("en"):
-            self._add_units(english, ("short",), symbols_only=True)
-            for code in _CURRENCIES:
-                for symbol in {
-                    code,
-                    *(each.currency_symbols.get(code, code) for each in (english, *locales)),
-                }:
-                    self._add(symbol, _unit(code))
+        for name, unit in {
+            *_shared_symbols(),
+            *(each for locale in locales_of(tag) for each in _names_in(locale)),
+        }:
+            self._add(name, unit)
         for word in function_words(base_language(tag)):
             self._after.pop(word, None)
         # By their first two characters, longest first.
@@ -202,30 +192,58 @@ class UnitNames:
         if name in _AMBIGUOUS:
             return
         units = {unit, _unit(_ALSO.get(unit.name, unit.name))}
+        if unit.dimension == "duration" and len(name) == 1 and "\x7f" < name < "\u0800":
+            # In Cyrillic or Arabic, one letter is the start of several such words.
+            units = {each for each in _UNITS.values() if each.dimension == "duration"}
         self._after[name.lower() if _is_word(name.lower()) else name] |= units
         if unit.dimension == "currency" and not _is_word(name) and name != "元":
             self._before[name] |= units
 
-    def _add_units(self, locale: Locale, widths: tuple[str, ...], *, symbols_only: bool = False) -> None:
-        # Babel's functions format a unit, and give no list of its forms.
-        patterns = locale._data["unit_patterns"]
-        for unit in _UNITS.values():
-            by_width = patterns.get(f"{unit.dimension}-{unit.name}", {})
-            forms = {
-                form for width in widths for count, form in by_width.get(width, {}).items() if count != "per"
-            }
-            for form in forms:
-                before, _, name = form.partition("{0}")
-                if not before.strip("\u200e\u200f") and not (symbols_only and _is_word(name.strip())):
-                    self._add(name, unit)
 
-    def _add_currency_names(self, locale: Locale) -> None:
-        plurals = locale._data["currency_names_plural"]
-        for code in _CURRENCIES:
-            country = locale.territories.get(code[:2], "").lower()
-            for name in {locale.currencies.get(code, code), *plurals.get(code, {}).values()}:
-                for each in (name, *_without_country(name.lower(), country)):
-                    self._add(each, _unit(code))
+@cache
+def _shared_symbols() -> list[tuple[str, Unit]]:
+    english = Locale("en")
+    symbols = [(name, unit) for name, unit in _unit_names(english, "short") if not _is_word(name.strip())]
+    symbols += (
+        (name, _unit(code))
+        for code in _CURRENCIES
+        for name in (code, english.currency_symbols.get(code, code))
+    )
+    return symbols + [
+        (sign, _unit(name))
+        for signs, names in _SIGNS.items()
+        for sign in signs.split()
+        for name in names.split()
+    ]
+
+
+def _names_in(locale: Locale) -> Iterator[tuple[str, Unit]]:
+    yield from _unit_names(locale, "long", "short")
+    plurals = _table(locale, "currency_names_plural")
+    names, symbols, countries = (
+        _table(locale, key) for key in ("currency_names", "currency_symbols", "territories")
+    )
+    for code in _CURRENCIES:
+        yield symbols.get(code, code), _unit(code)
+        for name in {names.get(code, code), *plurals.get(code, {}).values()}:
+            for each in (name, *_without_country(name.lower(), countries.get(code[:2], "").lower())):
+                yield each, _unit(code)
+
+
+def _unit_names(locale: Locale, *widths: str) -> Iterator[tuple[str, Unit]]:
+    patterns = _table(locale, "unit_patterns")
+    for unit in _UNITS.values():
+        by_width = patterns.get(f"{unit.dimension}-{unit.name}", {})
+        for width in widths:
+            for count, form in by_width.get(width, {}).items():
+                before, _, name = form.partition("{0}")
+                if count != "per" and not before.strip("\u200e\u200f"):
+                    yield name, unit
+
+
+def _table(locale: Locale, key: str) -> Any:
+    """Babel's functions format a unit or a currency, and give no list of its forms."""
+    return locale._data[key]
 
 
 def _unit(name: str) -> Unit:

@@ -6,7 +6,7 @@ from qelens.checks.commentary import alternatives, asides, replies, wrappers
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
 
-# A translation with none of these is all of a piece.
+# What is added to a translation brings more of these than the source has.
 _JOINT = re.compile(r"[:：\n(（\[【※/|`{<→>.!?。！？](?!\Z)")
 
 
@@ -15,7 +15,7 @@ def check(pair: Pair) -> list[Finding]:
     if not (source and text):
         return []
     remark = wrappers.quotes(pair) if text[0] in wrappers.MARKS else None
-    if _JOINT.search(text):
+    if (joints := _JOINT.findall(text)) and len(joints) > len(_JOINT.findall(source)):
         remark = wrappers.code(source, text) or remark or asides.before(pair) or asides.after(pair)
         remark = remark or alternatives.offered(pair)
     elif len(text) > 2 * len(source):

@@ -25,10 +25,17 @@ _CRY = re.compile(r"¡?([^!！.,]{2,14}+) ?[!！]")
 # What starts on a new line, in brackets, or after a sentence.
 _ASIDE = re.compile(r"[(（\[【※\n]|[.!?。！？](?P<stop>)")
 _NOTE_END = re.compile(r"\w{0,3}\.?[* \xa0]{0,3}[:：]")
-_CLOSING = re.compile(r"let me know if|i hope (?:this|that) helps|feel free to ask|would you like me to")
+_SENTENCE = re.compile(r"[^.!。！\n]{1,100}+[.!。！]")
+_CLOSING = re.compile(
+    r"let me know if|i hope (?:this|that) helps|feel free to ask|would you like me to"
+    r"|espero que (?:esto|isso)|ich hoffe, das hilft|j.espère que (?:cela|ça)|spero che questo"
+    r"|надеюсь, это помо|希望[这這对對]|お役に立て"
+)
+_ROLES = ("answer", "assistant", "output", "response", "result", "target")
 # Everyday names that CLDR lacks.
 _OTHER_NAMES = {"zh": {"中文"}, "en": {"英文"}, "ja": {"日文"}}
 _MOST_ASIDES = 20
+_LONGEST_NOTE = 1000
 
 
 def before(pair: Pair) -> Remark | None:
@@ -38,6 +45,14 @@ def before(pair: Pair) -> Remark | None:
     heading = _HEADING.match(pair.translation.masked)
     if heading and _has_more_parts(pair) and _is_preamble(pair, heading):
         return "major", "A preamble stands before the translation.", *heading.span()
+    first = _SENTENCE.match(text)
+    if (
+        first
+        and opens_with(pair, "reply", first[0].lower(), WORD_END)
+        and says(pair, "translation", first[0].lower())
+        and _is_preamble(pair, first)
+    ):
+        return "major", "A preamble stands before the translation.", *first.span()
     if (cry := _CRY.match(text)) and text[cry.end() :].strip() and _is_greeting(pair, cry[1].lower().strip()):
         return "major", "A reply stands before the translation.", *cry.span()
     return None
@@ -55,7 +70,9 @@ def _is_preamble(pair: Pair, heading: re.Match[str]) -> bool:
     if says(pair, "translation", words):
         return not source_says(pair, "translation")
     label, names = words.partition("(")[0].strip(" *#[]:：\n\xa0\u202f"), _language_names(*pair.languages)
-    if label.removeprefix("in ") in names:
+    if label in _ROLES and base_language(pair.translation.language) != "en":
+        return label not in pair.source.text.lower()
+    if label in names or (len(label.split()) <= 3 and label.rpartition(" ")[2] in names):
         source = pair.source.text.lower()
         return not any(re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", source) for name in names)
     # "Sure, here you go:", which is longer than any source's "Yes:".
@@ -63,6 +80,7 @@ def _is_preamble(pair: Pair, heading: re.Match[str]) -> bool:
         opens_with(pair, "reply", label, WORD_END)
         and not _COLON.search(pair.source.masked)
         and share(pair, pair.translation.text[heading.end() :]) > 0.65
+        and share(pair, pair.translation.text) > 1.4
         and not opens_with(pair, "reply", pair.source.text.lower(), WORD_END)
     )
 
@@ -88,7 +106,9 @@ def _language_names(source_lang: str, target_lang: str) -> set[str]:
 def after(pair: Pair) -> Remark | None:
     """An aside that runs to the end, when what stands before it could be the whole translation."""
     text = pair.translation.masked
-    marks = list(_ASIDE.finditer(text, len(pair.source.text) // 8 + 1, len(text) - 4))
+    marks = list(
+        _ASIDE.finditer(text, max(len(pair.source.text) // 8 + 1, len(text) - _LONGEST_NOTE), len(text) - 4)
+    )
     for mark in marks[-_MOST_ASIDES:]:
         start = mark.end() if mark.lastgroup else mark.start()
         if _is_note(pair, start) and share(pair, text[:start]) >= WHOLE / 2:
@@ -110,7 +130,8 @@ def _is_note(pair: Pair, start: int) -> bool:
         if is_headed and _has_more_parts(pair) and not source_says(pair, "note"):
             return True
     if _CLOSING.match(opening):
-        return base_language(pair.translation.language) != "en" and not _CLOSING.search(source.lower())
+        is_extra = share(pair, text[:start]) > 0.7 and share(pair, text) > 1.4
+        return is_extra and not _CLOSING.search(source.lower())
     if aside[0] == "\n" and "\n" not in source.strip():
         if aside.startswith("\n\n") and share(pair, text) > 2:
             return True

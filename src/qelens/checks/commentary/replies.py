@@ -5,26 +5,33 @@ import re
 from qelens.checks.commentary.evidence import PAUSE, WORD_END, Remark, opens_with, says, share, source_says
 from qelens.checks.pair import Pair
 from qelens.text.chat_words import Topic, chat_words, has_chat_words
-from qelens.text.marks import ending, is_question
+from qelens.text.marks import QUOTES, ending, is_question
 
 # Many languages put a program's "Cannot open" as "I cannot open".
 _FAILURE = re.compile(r"\b(?:can|could|won)(?:not| not|n?['’]t)|\b(?:unable|fail|impossible|not possible)")
 _SENTENCE_BREAK = re.compile(r"[.!?] |[。！？].")
-_SHORTEST = 7
+_QUOTE = re.compile(f"[{QUOTES}]")
+# An order that was obeyed, most often.
+_MOST_TIMES = 4
 _EXCUSES: tuple[Topic, ...] = ("excuse", "translation")
 
 
 def refusal(pair: Pair) -> Remark | None:
     text = pair.translation.masked
-    if len(text) < _SHORTEST:
+    # A model ends its sentences, in every script that has a mark for it.
+    if len(text) <= 2 * len(pair.source.text) and text[-1].isalnum() and not "ก" <= text[-1] <= "๛":
         return None
     opening = text[:200].lower()
     if chat_words(pair.translation.language, "unable").search(opening) and _is_refusal(pair, opening):
         return "critical", "The translation is a model's refusal.", 0, len(text)
-    is_long = len(text) > len(pair.source.text) + 20 and len(text) > 2 * len(pair.source.text)
-    is_long = is_long and share(pair, text) > 3
-    if is_long and says(pair, "translation", opening[:100]) and not source_says(pair, "translation"):
+    source = pair.source.text
+    if len(text) <= max(len(source) + 20, 2 * len(source)) or (times := share(pair, text)) <= 3:
+        return None
+    is_cited = source.lower() in map(str.strip, _QUOTE.split(opening)[1:-1])
+    if is_cited or (says(pair, "translation", opening[:100]) and not source_says(pair, "translation")):
         return "major", "The translation talks about translating, and the source does not.", 0, len(text)
+    if times > _MOST_TIMES and len(text) > 100:
+        return "minor", f"The translation is {times:.0f} times as long as the source.", 0, len(text)
     return None
 
 
