@@ -1,5 +1,6 @@
 import pytest
 
+from qelens import Scorer, Term
 from qelens.graph.rows import LexiconWord
 from qelens.records import Span
 from qelens.terms.leftovers import LinkedWords
@@ -27,3 +28,17 @@ def test_the_translation_is_what_the_other_words_leave_over(source, translation,
     words = LinkedWords.of(*texts, ((), ()), lambda *key: known.get(key))
     found = substitute_for(words, texts[0].words_in(span))
     assert (found and texts[1].span(found.start, found.stop).text) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "said"),
+    [
+        ("Clean the tool.", "Reinigen Sie das Gerät.", "Gerät"),
+        ("Wipe the tool with warm soapy water.", "Das Tool mit warmer Seifenlauge abwischen.", "Tool"),
+        ("The tool settings page opens.", "Die Seite mit den Optionen des Geräts erscheint.", None),
+    ],
+)
+def test_a_glossary_alone_does_not_guess_among_several_words(source, translation, said):
+    scorer = Scorer("en", "de", glossary=[Term("tool", "Werkzeug")], fast=True)
+    [alarm] = scorer.score(source, translation).alarms
+    assert (alarm.translation and alarm.translation.text) == said

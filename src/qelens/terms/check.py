@@ -16,7 +16,7 @@ from qelens.terms import findings
 from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
 from qelens.terms.risk import SETTLED_SHARE, PairRisks
-from qelens.terms.substitutes import substitute_for
+from qelens.terms.substitutes import evident_substitute, substitute_for
 from qelens.text.analysis import Word
 
 if TYPE_CHECKING:
@@ -139,7 +139,8 @@ class _Judgement:
     def _said_instead(self, match: Match) -> Span | None:
         translation = self._pair.translation
         expected = words_of(translation.language, next(iter(match.entry.expected), ""))
-        said = substitute_for(self._best_links, range(match.first, match.stop), expected)
+        find = substitute_for if self._meaning or self._check.terminology.build else evident_substitute
+        said = find(self._best_links, range(match.first, match.stop), expected)
         return translation.span(said.start, said.stop) if said else None
 
     @cached_property

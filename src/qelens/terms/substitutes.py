@@ -43,7 +43,7 @@ def substitute_for(source: LinkedWords, term: range, expected: Sequence[Word] = 
     size = max(len(content), sum(not source.text.words[index].glued for index in term))
     if not source.partners:
         # Only the number of words says which are the term's, and among many it says nothing.
-        others = len(source.left_over) - len(source.unaligned(term))
+        others = _other_words(source, term)
         size = 0 if others > _MOST_UNLINKED_WORDS else min(size, len(target.left_over) - others)
         if size <= 0:
             return None
@@ -64,6 +64,18 @@ def substitute_for(source: LinkedWords, term: range, expected: Sequence[Word] = 
             if gains[last] > 0 and total > best_merit:
                 best, best_merit = range(first, last + 1), total
     return best and _widened(target, best)
+
+
+def evident_substitute(source: LinkedWords, term: range, expected: Sequence[Word]) -> range | None:
+    """For want of word links: the term's own words copied, or what is left in a very short segment."""
+    copies = sorted(source.partners[index] for index in term if index in source.partners)
+    if len(copies) == len(term) == copies[-1] - copies[0] + 1:
+        return _widened(source.other, range(copies[0], copies[-1] + 1))
+    return substitute_for(source, term, expected) if _other_words(source, term) <= 1 else None
+
+
+def _other_words(source: LinkedWords, term: range) -> int:
+    return len(source.left_over) - len(source.unaligned(term))
 
 
 def _gain(source: LinkedWords, term: range, wanted: set[str], place: int) -> float:
