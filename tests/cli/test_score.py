@@ -228,3 +228,10 @@ def test_a_comment_goes_to_the_language_that_it_is_about(qelens, tmp_path, optio
     qelens("score", tmp_path / "job.xlf", "--fast", "--annotate", tmp_path / "copies", *options)
     parts = (tmp_path / "copies/job.xlf").read_text(encoding="utf-8").split("</file>")
     assert ["qelens" in part for part in parts[:2]] == [True, False]
+
+
+@pytest.mark.parametrize("option", ["--glossary", "--graph", "--sources"])
+def test_a_second_file_does_not_silently_replace_the_first(qelens, option):
+    result = qelens("score", "job.csv", "--fast", option, "first", option, "second")
+    assert result.returncode == 2
+    assert f"{option} is given twice" in result.stderr

@@ -3,9 +3,10 @@
 import io
 import sys
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from qelens.cli.apply import apply
 from qelens.cli.calibrate import calibrate
@@ -36,11 +37,23 @@ from qelens.cli.train_encoder import train_encoder
 from qelens.cli.train_estimator import train_estimator
 from qelens.cli.train_features import train_features
 from qelens.cli.train_ner import train_ner
-from qelens.errors import QelensError
+from qelens.errors import QelensError, UsageError
 from qelens.parallel import collect_garbage_seldom
 from qelens.version import __version__
 
 _CLOSED_PIPE = 141
+# Whoever repeats one of these expects both files to count. Other options are repeated to override.
+_ONE_FILE_OPTIONS = ("glossary", "graph", "sources")
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if option.name in _ONE_FILE_OPTIONS and given.count(option) > 1:
+                raise UsageError(f"{option.opts[-1]} is given twice, but a run takes only one such file.")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 _graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
@@ -52,7 +65,7 @@ _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
 }
 for _group, _commands in _COMMANDS.items():
     for _command in _commands:
-        _group.command(_command.__name__.rpartition("_")[2])(with_groups_spread(_command))
+        _group.command(_command.__name__.rpartition("_")[2], cls=_Command)(with_groups_spread(_command))
 app.add_typer(_graph, name="graph")
 app.add_typer(_train, name="train")
 
