@@ -132,6 +132,15 @@ def test_fluent_variants_are_whole_sentences_however_each_side_is_cut(pair):
     assert "line 6 is not valid Fluent" in job.notes[0]
 
 
+def test_only_a_choice_by_number_is_a_plural(pair):
+    text = "a = { PLATFORM() ->\n [macos] A\n *[other] B\n}\nb = { $n ->\n [1] C\n *[other] { $n } D\n}"
+    plurals = [segment.context.plural for segment in pair("ftl", text, text)]
+    assert [plural and (plural.form, plural.forms) for plural in plurals] == [
+        *(None, None),
+        *(("=1", ("one", "other")), ("other", ("one", "other"))),
+    ]
+
+
 def test_yaml_aliases_and_merges_give_their_texts(pair):
     source = "en:\n  a: &a {x: One, y: &y Two}\n  b: {<<: *a, z: *y}\n"
     assert by_key(pair("yml", source, "de:\n  b: {x: Eins, z: Zwei}"))["b.z"] == ("Two", "Zwei")
@@ -168,6 +177,7 @@ def test_a_string_catalogue_gives_every_language(job):
         ("pl", "files[other]", "%lld files", "%lld pliku", "translated"),
     ]
     assert read.passed_over == {"with no translation yet": 2, "not to be translated": 2}
+    assert texts(job("b.xcstrings", files.XCSTRINGS.replace('"en",', '"EN",'))) == texts(read)
     assert texts(job("a.xcstrings", files.XCSTRINGS, target_lang="de")) == [("Save", "Sichern")]
 
 
@@ -247,6 +257,7 @@ def test_work_that_has_not_begun_or_is_deleted_is_not_scored(job):
         ("a.sdlppx", files.zipped({"a.txt": ""}), "no XLIFF file"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "is a PNG image"),
         ("a.csv", b"%PDF-1.7\n", "is a PDF document"),
+        ("de.ftl", "a = b\rc = d", "CR alone"),
         ("de.srt", "Hello\n", "has no subtitles"),
     ],
 )
@@ -267,7 +278,7 @@ ENTITIES = '<!DOCTYPE r [<!ENTITY a "b">]>'
         ("de.yml", "[" * 100_000, "limit of 256"),
         ("de.json", "[" * 300 + '"a"' + "]" * 300, "limit of 256"),
         ("de.ftl", "a = " + "{" * 100_000, "nested deeper"),
-        ("de.ftl", "a = " + "{ $n ->\n *[x] y\n}" * 21, "limit of 20 selectors"),
+        ("de.ftl", "a = " + "{ $n ->\n *[x] y\n}" * 101, "limit of 100 variants"),
         ("de.resx", "<root>" + "<a>" * 300 + "<data/>" + "</a>" * 300 + "</root>", "limit of 256"),
         ("de.resx", f"{ENTITIES}<root/>", "entities"),
         ("de.stringsdict", f"{ENTITIES}<plist/>", "entities"),

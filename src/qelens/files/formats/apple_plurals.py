@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from qelens.files.formats.document import Message
-from qelens.files.formats.frames import framed
+from qelens.files.formats.frames import MOST_VARIANTS, TOO_MANY_VARIANTS, framed
 from qelens.files.reading import InputFile
 
 _VARIABLE = re.compile(r"%(?:\d+\$)?#@([^@\s]+)@")
-# Each variant of each one repeats the whole text.
-_MOST_VARIABLES = 20
 
 
 def with_variables(
@@ -19,8 +17,8 @@ def with_variables(
 ) -> Iterator[Message]:
     """A message for each form of each variable, with the others in their general form."""
     uses = [use for use in _VARIABLE.finditer(frame.text) if variables.get(use[1])]
-    if len(uses) > _MOST_VARIABLES:
-        raise file.error(f"has a text past the limit of {_MOST_VARIABLES} variables. Split it.", frame.line)
+    if sum(len(variables[use[1]]) for use in uses) > MOST_VARIANTS:
+        raise file.error(TOO_MANY_VARIANTS, frame.line)
 
     def general(use: re.Match[str]) -> str:
         forms = variables.get(use[1])

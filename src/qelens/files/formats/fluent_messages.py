@@ -8,18 +8,20 @@ from typing import Any
 from fluent.syntax import FluentParser, ast
 
 from qelens.files.formats.document import Edit, Lines, Message, Unwritable, line_end_of
-from qelens.files.formats.frames import framed
+from qelens.files.formats.frames import MOST_VARIANTS, TOO_MANY_VARIANTS, framed
 from qelens.files.formats.notes import noted
 from qelens.files.reading import InputFile
 from qelens.records import NO_CONTEXT, Context
 
-# Each variant of each one repeats the whole text.
-_MOST_SELECTORS = 20
 # What has a meaning at the start of a line, or is dropped at the ends of a text, is written as a literal.
 _NEEDS_LITERAL = re.compile(r"\A[ \n]|(?<=\n)[ .*\[]|\A[.*\[](?=.*\n)|[ \n]\Z|(?<=\n) +(?=\n)|\r")
 
 
 def messages(file: InputFile, text: str) -> Iterator[Message]:
+    if "\r" in text and "\n" not in text:
+        raise file.error(
+            "ends its lines with CR alone, which Fluent does not allow. Save it with LF or CRLF."
+        )
     try:
         return iter(list(_Reader(file, text).messages()))
     except RecursionError as error:
@@ -56,10 +58,8 @@ class _Reader:
         """One for each variant of each selector, with the other selectors at their default."""
         line = self._lines.at(pattern.span.start)
         selectors = {n: part.expression for n, part in enumerate(pattern.elements) if _is_selector(part)}
-        if len(selectors) > _MOST_SELECTORS:
-            raise self._file.error(
-                f"has a text past the limit of {_MOST_SELECTORS} selectors. Split it.", line
-            )
+        if sum(len(selector.variants) for selector in selectors.values()) > MOST_VARIANTS:
+            raise self._file.error(TOO_MANY_VARIANTS, line)
         shown = [self._shown(part) for part in pattern.elements]
         if not selectors:
             translate = partial(self._translate, pattern.span)

@@ -4,6 +4,10 @@ from msgspec.structs import replace
 
 from qelens.files.formats.document import Edit, Message, Unwritable
 
+# Each repeats the words around it.
+MOST_VARIANTS = 100
+TOO_MANY_VARIANTS = f"has a text past the limit of {MOST_VARIANTS} variants. Split it."
+
 
 def framed(before: str, variant: Message, after: str) -> Message:
     """So a translation compares with its source, whichever words each has put inside the variants."""

@@ -31,7 +31,7 @@ def holds_rows(file: InputFile) -> bool:
 
 
 def messages(file: InputFile, text: str) -> Iterator[Message]:
-    if re.search(r"(?m)^\s*+/[/*]|[,{\"][ \t]*+//[^\"\n]*+$", text):
+    if re.search(r"(?m)^[ \t]*+/[/*]|[,{\"][ \t]*+//[^\"\n]*+$", text):
         # Browsers allow comments. Blanking them keeps every offset.
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
     strings = list(json_strings(file, text))

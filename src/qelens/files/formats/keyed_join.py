@@ -11,6 +11,9 @@ from qelens.files.reading import InputFile
 from qelens.records import Context, Plural, Segment
 from qelens.text.plural_forms import CATEGORIES, plural_categories
 
+# Fluent may name a variant by its number.
+_EXACT = {"0": "zero", "1": "one", "2": "two"}
+_MOST_FORMS = 20
 _MOST_LEVELS = 8
 _ENDINGS = ("]", *CATEGORIES)
 _VARIANT = re.compile(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(CATEGORIES)})()")
@@ -42,7 +45,7 @@ class _Keys:
         self.general: dict[str, Message] = {}
         for message in self.messages.values():
             for depth, variant in enumerate(_variants(message.key)):
-                self.variants.setdefault(variant.message, []).append(variant.name)
+                self.variants.setdefault(variant.message, []).extend([] if depth else [variant.name])
                 if message.is_default or (variant.name == "other" and not depth):
                     self.general[variant.message] = message
         for key, message in list(self.general.items()):
@@ -138,9 +141,13 @@ def _plural(key: str, sources: _Keys, translations: _Keys) -> Plural | None:
     for variant in _variants(key)[:1]:
         known = variant.message in sources.general or variant.message in translations.general
         source = sources.standing_for(variant.message) or _nearest(key, sources, translations)
-        if known and source and variant.name in CATEGORIES:
-            forms = tuple(name for name in translations.variants[variant.message] if name in CATEGORIES)
-            return Plural(variant.name, forms, source.text, ordinal=variant.is_ordinal)
+        names = translations.variants[variant.message][:_MOST_FORMS]
+        # `[macos]` beside `[other]` says that the choice is not by number.
+        if known and source and all(name in CATEGORIES or name.isdigit() for name in names):
+            exact = [_EXACT[name] for name in names if name in _EXACT and _EXACT[name] not in names]
+            forms = (*exact, *(name for name in names if name in CATEGORIES))
+            form = f"={variant.name}" if variant.name.isdigit() else variant.name
+            return Plural(form, forms, source.text, ordinal=variant.is_ordinal) if forms else None
     return None
 
 

@@ -39,18 +39,16 @@ def messages(file: InputFile, text: str) -> Iterator[Cue]:
                 "has times that are not like `00:00:01,000 --> 00:00:02,500`. Mend them.", number + 1
             )
         body = _body(lines[number + 1 : following], is_vtt=is_vtt, is_last=following == len(lines))
-        note = re.search(
-            r"(?m)^NOTE\s((?:.+\n)+)\n+(?:.+\n)?\Z", "".join(f"{x}\n" for x in lines[previous:number])
-        )
+        note = _note_above(lines[previous:number]) if is_vtt else None
         previous = number + len(body)
         # From the end of the times, so that a cue with no text has a place too.
         span = starts[number] + len(lines[number]), starts[previous] + len(lines[previous])
         yield Cue(
             str(count),
-            "\n".join(body),
+            "\n".join(line.rstrip(" \t") for line in body),
             number + 2,
             partial(_translate, *span, line_end),
-            noted(note[1] if note and is_vtt and previous else None, NO_CONTEXT),
+            noted(note, NO_CONTEXT),
             start=_milliseconds(timing[1]),
             end=_milliseconds(timing[2]),
         )
@@ -95,11 +93,18 @@ def _mostly_together(one: Cue, other: Cue) -> bool:
 def _body(lines: list[str], *, is_vtt: bool, is_last: bool) -> list[str]:
     """In WebVTT a blank line ends a cue. In SubRip it lasts until the next one's number."""
     if is_vtt:
-        return lines[: [*lines, ""].index("")]
-    end = len(lines) - (not is_last and bool(lines) and lines[-1].strip().isdigit())
+        end = [*lines, ""].index("")
+    else:
+        end = len(lines) - (not is_last and bool(lines) and lines[-1].strip().isdigit())
     while end and not lines[end - 1].strip():
         end -= 1
     return lines[:end]
+
+
+def _note_above(lines: list[str]) -> str | None:
+    """The last block before a cue, which may start with its name."""
+    *blocks, _ = re.split(r"\n\n+", "\n".join([*lines, "-->"]))
+    return blocks[-1][4:] if blocks and re.match(r"NOTE\s", blocks[-1]) else None
 
 
 def _milliseconds(time: str) -> int:
@@ -110,6 +115,6 @@ def _milliseconds(time: str) -> int:
 
 def _translate(start: int, end: int, line_end: str, new: str) -> list[Edit]:
     lines = new.split("\n")
-    if "-->" in new or "\r" in new or not all(map(str.strip, lines)):
-        raise Unwritable("a cue cannot hold a blank line or `-->`")
+    if "-->" in new or "\r" in new or not all(line.strip() and line[-1] not in " \t" for line in lines):
+        raise Unwritable("a cue cannot hold a blank line, `-->`, or a space at the end of a line")
     return [Edit(start, end, "".join(line_end + line for line in lines))]

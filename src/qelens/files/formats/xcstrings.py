@@ -73,7 +73,7 @@ class _Catalogue:
             ) from error
 
     def _messages(self) -> tuple[str, list[Message], dict[str, list[Message]]]:
-        source_name = self._root.members["sourceLanguage"]
+        source_lang = self._tag(self._root.members["sourceLanguage"])
         originals: list[Message] = []
         by_language: dict[str, list[Message]] = {}
         for key, entry in self._root.children("strings"):
@@ -81,19 +81,20 @@ class _Catalogue:
             left_out = "obsolete" if entry.members.get("extractionState") == "stale" else None
             left_out = NOT_TRANSLATABLE if entry.members.get("shouldTranslate") is False else left_out
             own = {
-                name: list(self._texts(key, node, context)) for name, node in entry.children("localizations")
+                self._tag(name): list(self._texts(key, node, context))
+                for name, node in entry.children("localizations")
             }
             # With no text in the source language, the key is the text.
-            sources = own.pop(source_name, None) or [Message(key, key, None, refusing("a key"), context)]
+            sources = own.pop(source_lang, None) or [Message(key, key, None, refusing("a key"), context)]
             originals += (replace(source, left_out=left_out) for source in sources if source.text)
             for name, texts in own.items():
-                by_language.setdefault(self._tag(name), []).extend(
+                by_language.setdefault(name, []).extend(
                     replace(text, left_out=left_out) for text in texts if text.text or text.state != "fuzzy"
                 )
-        return self._tag(source_name), originals, by_language
+        return source_lang, originals, by_language
 
     def _tag(self, name: str) -> str:
-        if tag := parse_tag(name):
+        if tag := parse_tag(name.strip()):
             return tag
         raise self._file.error(f"{name!r} is not a language tag. Use one such as en, de or zh-Hans.")
 

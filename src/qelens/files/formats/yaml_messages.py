@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import yaml
@@ -13,7 +13,7 @@ from qelens.files.formats.document import MAX_DEPTH, TOO_DEEP, Edit, Lines, Mess
 from qelens.files.formats.notes import noted
 from qelens.files.headings import language_of
 from qelens.files.reading import InputFile
-from qelens.records import NO_CONTEXT
+from qelens.records import NO_CONTEXT, Context
 
 # Aliases may repeat this many texts, and characters. A few lines of them can stand for billions.
 _MOST_COPIES = 100_000
@@ -69,6 +69,7 @@ class _Reader:
         # Each anchor's key, and the range of its messages.
         self._anchors: dict[str | None, tuple[str, int, int]] = {}
         self._copies = self._copied = 0
+        self._context_at = lru_cache(1)(self._comment_above)
 
     def take(self, event: Any) -> None:
         if isinstance(event, yaml.CollectionEndEvent):
@@ -104,7 +105,7 @@ class _Reader:
             if event.style or event.tag or _is_text(event.value):
                 line = self._line_of(event)
                 translate = partial(_translate, self._text, event, in_flow=holder.is_flow)
-                context = noted(self._comment_above(holder.line if holder.is_mapping else line), NO_CONTEXT)
+                context = self._context_at(holder.line if holder.is_mapping else line)
                 self.messages.append(Message(key, event.value, line, translate, context))
             self._anchors[event.anchor] = key, first, len(self.messages)
 
@@ -142,12 +143,12 @@ class _Reader:
             replace(m, key=key + m.key[len(origin) :], line=line, translate=locked) for m in originals
         )
 
-    def _comment_above(self, line: int) -> str:
+    def _comment_above(self, line: int) -> Context:
         starts, comments = self._lines.starts, []
         while line > 1 and (above := _COMMENT.match(self._text, starts[line - 2], starts[line - 1])):
             comments.append(above[1])
             line -= 1
-        return " ".join(reversed(comments))
+        return noted(" ".join(reversed(comments)), NO_CONTEXT)
 
 
 def _is_text(plain: str) -> bool:
