@@ -99,7 +99,7 @@ class Context(Struct, frozen=True, omit_defaults=True):
     # Pieces of the source that the file marks as not to be translated. The marks are not in the texts.
     protected: tuple[str, ...] = ()
     codes: tuple[InlineCode, ...] = ()
-    # What tells it from the same text in another sense: PO's `msgctxt`.
+    # What tells it from the same text in another sense: PO's `msgctxt`, or Qt's `<comment>`.
     sense: str = ""
     # The file has no translation for it yet, which is not the same as a blank one.
     missing: bool = False

@@ -216,7 +216,7 @@ def keyed_po(language, **texts):
 
 def test_sources_that_are_keys_are_taken_from_the_file_beside(write):
     translation = write("app/de/a.po", keyed_po("de", b="Zu", a="Auf", c="Neu"))
-    with pytest.raises(InputError, match=r"its sources are keys, such as 'cart\.b'"):
+    with pytest.raises(InputError, match="3 whose source is a key"):
         list(open_job(translation))
     source = write("app/en/a.po", keyed_po("en", a="Open", b="Shut", c="New"))
     for job in open_job(translation), open_job(source.parent.parent), open_parallel(source, translation):

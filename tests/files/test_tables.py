@@ -140,7 +140,7 @@ def test_json_rows_keep_their_types_and_lines(write):
             '{"source": "\\ud800", "translation": "b"}',
             r"a.jsonl:1: holds JSON that cannot be used",
         ),
-        ("a.jsonl", "[" * 100_000, r"a.jsonl:1: holds JSON that cannot be used"),
+        ("a.jsonl", "[" * 100_000, r"a.jsonl:1: is nested deeper than the limit"),
         ("a.xlsx", "source,translation", r"cannot be read as a workbook"),
         ("a.xls", b"\xd0\xcf\x11\xe0....", r"Save it as .xlsx"),
     ],

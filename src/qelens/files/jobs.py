@@ -259,23 +259,25 @@ def read_segments(file: InputFile) -> Iterator[Segment]:
 def _read_parallel(sources: InputFile, translations: InputFile) -> Iterator[Segment]:
     files = sources, translations
     formats = [_format_in_pair(file) for file in files]
-    resources = any(formats)
     if formats[0] and formats[1]:
-        segments = paired(sources, formats[0], translations, formats[1])
-    elif resources:
+        yield from paired(sources, formats[0], translations, formats[1], partial(_languages_of, *files))
+    elif any(formats):
         keyed, plain = files if formats[0] else files[::-1]
         raise plain.error(f"is plain text by its name, so it has no keys to pair with those of {keyed.name}.")
     else:
-        segments = _parallel_lines(*files)
+        yield from _parallel_lines(*files)
+
+
+def _languages_of(
+    sources: InputFile, translations: InputFile, *, both_or_none: bool = False
+) -> tuple[str | None, str | None]:
+    files = sources, translations
     in_paths = languages_of_pair(sources.path, translations.path) or [language_in_path(f.path) for f in files]
     named = [file.language or tag for file, tag in zip(files, in_paths, strict=True)]
-    if named[0] == named[1] or (not resources and not all(named)):
+    if named[0] == named[1] or (both_or_none and not all(named)):
         named = [None, None]
     source_lang, target_lang = sources.options.languages
-    tags = {"source_lang": source_lang or named[0], "target_lang": target_lang or named[1]}
-    translations.missing[:] = [replace(segment, **tags) for segment in translations.missing]
-    for segment in segments:
-        yield replace(segment, **tags)
+    return source_lang or named[0], target_lang or named[1]
 
 
 def _format_in_pair(file: InputFile) -> Format | None:
@@ -329,9 +331,10 @@ def _parallel_lines(sources: InputFile, translations: InputFile) -> Iterator[Seg
             f"{sources.name} has {counts[0][1]:,} lines, but {translations.name} has {counts[1][1]:,}. "
             "Each line must be the translation of the same line of the other file."
         )
+    tags = _languages_of(*files, both_or_none=True)
     for number, pair in enumerate(zip(*map(InputFile.lines, files, encodings), strict=False), 1):
         source, translation = (line.removesuffix("\n").removesuffix("\r") for line in pair)
-        yield Segment(source, translation, translations.name, number, number)
+        yield Segment(source, translation, translations.name, number, number, "translated", *tags)
 
 
 def _last_text_and_length(lines: Iterable[str]) -> tuple[int, int]:

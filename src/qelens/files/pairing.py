@@ -1,11 +1,9 @@
 """A file of translations joined to its source file, by key."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from qelens.files.formats import PO, XLIFF, Format
 from qelens.files.formats.document import Message, refusing
@@ -20,21 +18,23 @@ _LOOKS_LIKE_A_KEY = re.compile(
     r"(?a)[A-Za-z][A-Za-z0-9-]*+(?:[._][A-Za-z0-9-]++)+|[a-z]++(?:-[a-z0-9]++){2,}"
 )
 _MAY_BE_KEYED = PO, XLIFF
+_UNJOINED = "whose source is a key (give the file as -t, and the one with their texts as -s)"
 _SEGMENTS_SAMPLED = 50
 _FEWEST_KEYS = 3
 
 
 def paired(
-    sources: InputFile, source_format: Format, translations: InputFile, target_format: Format
+    sources: InputFile,
+    source_format: Format,
+    translations: InputFile,
+    target_format: Format,
+    languages: Callable[[], tuple[str | None, str | None]],
 ) -> Iterator[Segment]:
-    """Both files are read before this returns, so their `language` and `missing` are known."""
+    """`languages` is called once both files have been read, and so have their own `language`."""
     originals, translated = _messages(sources, source_format), _messages(translations, target_format)
     if hasattr(target_format.code, "keyed_alike"):
         originals = target_format.code.keyed_alike(originals, translated)
-    language = (
-        translations.options.languages[1] or translations.language or language_in_path(translations.path)
-    )
-    return iter(join(originals, translated, translations, (None, language)))
+    return iter(join(originals, translated, translations, languages()))
 
 
 def sources_are_keys(segments: Iterable[Segment]) -> bool:
@@ -65,16 +65,15 @@ def joined_if_keyed(file: InputFile, its_format: Format) -> Iterator[Segment]:
     if (path := _source_file(file.path, source_lang, target_lang)) is None:
         if len(head) < _FEWEST_KEYS:
             return iter(head)
-        raise file.error(
-            f"its sources are keys, such as {head[0].source!r}, and no file in {source_lang} is beside it. "
-            "Give it with -t, and the file that has their texts with -s."
-        )
+        file.note(f"its sources are keys, and no file in {source_lang} is beside it.")
+        file.passed_over[_UNJOINED] += sum(1 for _ in chain(head, segments))
+        return iter(())
     file.note(f"its sources are keys, so their texts are taken from {path}.")
     file.passed_over.clear()
-    joined = paired(InputFile(path, file.options), its_format, file, its_format)
-    tags = {"source_lang": source_lang, "target_lang": target_lang}
-    file.missing[:] = [replace(segment, **tags) for segment in file.missing]
-    return (replace(segment, **tags) for segment in joined)
+    file.missing.clear()
+    return paired(
+        InputFile(path, file.options), its_format, file, its_format, lambda: (source_lang, target_lang)
+    )
 
 
 def _source_file(path: Path, source_lang: str, target_lang: str) -> Path | None:

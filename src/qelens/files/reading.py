@@ -31,6 +31,8 @@ NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Workbooks, PO files and resources are read whole.
 MAX_WHOLE_FILE = 10**9
 MAX_LINE = 50_000_000
+MAX_DEPTH = 256
+TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 _HEAD_BYTES = 1 << 20
 _BLOCK = 1 << 16
 _SAMPLE_LINES = 20

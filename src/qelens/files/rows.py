@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from qelens.files.delimited import Cells, HeaderTest, is_corpus, read_delimited, unguard_formula
-from qelens.files.reading import InputFile
+from qelens.files.reading import TOO_DEEP, InputFile
 from qelens.files.syntax import ascii_start, syntax_of
 
 Row = tuple[int, dict[str, Any]]
@@ -97,7 +97,9 @@ def parse_json(file: InputFile, text: str, line: int = 1, pairs: Callable[[Any],
     except json.JSONDecodeError as error:
         problem = f"is not valid JSON ({error.msg}, column {error.colno}). Repair or remove it."
         raise file.error(problem, line + error.lineno - 1) from error
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise file.error(TOO_DEEP, line) from error
+    except ValueError as error:
         raise file.error(f"holds JSON that cannot be used ({error}). Repair or remove it.", line) from error
     return value
 

@@ -6,15 +6,14 @@ from typing import Any, TypeAlias, cast
 
 from lxml import etree
 
-from qelens.files.reading import InputFile
+from qelens.files.reading import MAX_DEPTH, InputFile
 
 Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
-_MAX_DEPTH = 256
 _UNITS_HELD = 500
 _ENTITIES = "declares XML entities, which are never expanded. Write their text out in full."
-_TOO_DEEP = f"is nested deeper than the limit of {_MAX_DEPTH} elements. Export it with less nesting."
+_TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} elements. Export it with less nesting."
 
 
 def name_of(element: Element) -> str:
@@ -64,7 +63,7 @@ def _refuse_entities(file: InputFile, element: Element) -> None:
 
 
 def _refuse_depth(file: InputFile, element: Element) -> None:
-    too_deep: Any = element.xpath("/*" * (_MAX_DEPTH + 1))
+    too_deep: Any = element.xpath("/*" * (MAX_DEPTH + 1))
     if too_deep:
         raise file.error(_TOO_DEEP, line_of(too_deep[0]))
 

@@ -34,7 +34,7 @@ def judge(
         doubt = _settled(_doubtful(quality, threshold), segment, settings, dismissals)
         review = doubt.is_alarm
         findings += [] if doubt.kind in settings.switched_off else [doubt]
-    source_lang, target_lang = segment.languages
+    (source_lang, target_lang), context = segment.languages, segment.context
     return Estimate(
         source=segment.source,
         translation=segment.translation,
@@ -49,8 +49,8 @@ def judge(
         effort=effort,
         verdict="review" if review else "pass",
         findings=findings,
-        notes=segment.context.notes,
-        max_length=segment.context.max_length,
+        notes=(context.sense, *context.notes) if context.sense else context.notes,
+        max_length=context.max_length,
     )
 
 

@@ -20,6 +20,7 @@ __all__ = ["encoding", "messages"]
 
 _SPACE = " \t\r\n"
 _PIECE = re.compile(r'\\u[0-9A-Fa-f]{4}|\\.|"|[ \t\r\n]+|[^\\" \t\r\n]+', re.DOTALL)
+_SPECIAL = re.compile(r'[\\"\t\r\n]')
 _REFERENCE = re.compile(r"\s*[@?][\w.:]+/\S+\s*")
 # A noncharacter, put before what needs an escape only at an end of the whole text.
 _AT_AN_END = "\ufdd0"
@@ -38,19 +39,25 @@ def messages(file: InputFile, text: str) -> Iterator[Message]:
     if not units:
         return
     xml = XmlText(text, units[0])
-    notes = {name: comment for comment, name in _COMMENT.findall(text)}
+    notes = {name: comment for comment, name in _COMMENT.findall(text)} if "<!--" in text else {}
     for unit in units:
-        name = unit.get("name", "") + (f"/{unit.get('product')}" if unit.get("product") else "")
-        items = {f"{name}[{item.get('quantity', n)}]": item for n, item in enumerate(unit)}
-        context = noted(
-            notes.get(unit.get("name", "")), NO_CONTEXT if unit.get("formatted") == "false" else _PLAIN
-        )
-        for key, item in ({name: unit} if name_of(unit) == "string" else items).items():
-            fixed = unit.get("translatable") == "false" or _REFERENCE.fullmatch(item.text or "")
+        name, product = unit.get("name", ""), unit.get("product")
+        context = noted(notes.get(name), NO_CONTEXT if unit.get("formatted") == "false" else _PLAIN)
+        name += f"/{product}" if product else ""
+        if unit.tag.endswith("string"):
+            items = [(name, unit)]
+        else:
+            items = [(f"{name}[{item.get('quantity', n)}]", item) for n, item in enumerate(unit)]
+        for key, item in items:
+            shown, known = item.text or "", context
+            fixed = unit.get("translatable") == "false" or _REFERENCE.fullmatch(shown)
             translate, left_out = partial(_translate, xml, item), NOT_TRANSLATABLE if fixed else None
-            pieces = _pieces(item)
-            known = replace(context, protected=protected_text(pieces)) if len(item) else context
-            yield Message(key, "".join(pieces), line_of(item), translate, known, left_out=left_out)
+            if len(item):
+                pieces = _pieces(item)
+                shown, known = "".join(pieces), replace(context, protected=protected_text(pieces))
+            else:
+                shown, _ = _unescape(shown.strip(_SPACE), quoted=False)
+            yield Message(key, shown, line_of(item), translate, known, left_out=left_out)
 
 
 def _pieces(item: Element) -> list[str]:
@@ -79,6 +86,8 @@ def _with_tags(element: Element) -> Iterator[str]:
 
 def _unescape(text: str, *, quoted: bool) -> tuple[str, bool]:
     """The text, and whether a quotation is still open at its end."""
+    if "  " not in text and not _SPECIAL.search(text):
+        return text, quoted
     pieces = []
     for piece in _PIECE.findall(text):
         if piece == '"':

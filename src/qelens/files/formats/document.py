@@ -11,8 +11,6 @@ from qelens.errors import InputError
 from qelens.files.reading import InputFile
 from qelens.records import NO_CONTEXT, Context, Segment, State
 
-MAX_DEPTH = 256
-TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -50,7 +48,7 @@ class Document(NamedTuple):
     comment: Callable[[CommentsOn], Iterable[Edit]] = lambda _: ()
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, gc=False):
     """One text of a monolingual file. A plural form's key is as `name[few]`, `name.few` or `name_few`."""
 
     key: str

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from qelens.errors import InputError
 from qelens.files.columns import header_rank
 from qelens.files.formats.document import Message
 from qelens.files.formats.json_text import Route, json_strings, replace_string
@@ -31,32 +32,32 @@ def holds_rows(file: InputFile) -> bool:
 
 
 def messages(file: InputFile, text: str) -> Iterator[Message]:
-    if re.search(r"(?m)^[ \t]*+/[/*]|[,{\"][ \t]*+//[^\"\n]*+$", text):
+    try:
+        strings = json_strings(file, text)
+    except InputError:
         # Browsers allow comments. Blanking them keeps every offset.
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
-    strings = list(json_strings(file, text))
-    described = _described(route for route, _, _ in strings)
+        strings = json_strings(file, text)
+    described = _described([route for route, _, _ in strings])
     notes = {route[:-1]: value for route, value, _ in strings if route[-1] == "description"}
     plain = Context(flags=("flutter-format",)) if file.suffix == ".arb" else NO_CONTEXT
     line, position, line_end = 1, 0, "\n" if "\n" in text else "\r"
     for route, value, token in strings:
-        key = ".".join(map(str, route))
-        if route == ("@@locale",):
-            file.language = parse_tag(value)
+        key = str(route[0]) if len(route) == 1 else ".".join(map(str, route))
         if "@" in key and any(str(name).startswith("@") for name in route):
+            file.language = parse_tag(value) if key == "@@locale" else file.language
             continue
         if described and any(
             route[:n] in described and route[n] in _REMARK_FIELDS for n in range(len(route))
         ):
             continue
-        line, position = line + text.count(line_end, position, token.start()), token.start()
+        line, position = line + text.count(line_end, position, start := token.start(1)), start
         note = notes and notes.get(route[:-1] if route[:-1] in described else (*route[:-1], f"@{route[-1]}"))
-        yield Message(key, value, line, partial(replace_string, token), noted(note or None, plain))
+        yield Message(key, value, line, partial(replace_string, token), noted(note, plain) if note else plain)
 
 
-def _described(routes: Iterator[Route]) -> set[Route]:
+def _described(every: list[Route]) -> set[Route]:
     """The objects that hold one message, beside remarks for its translator."""
-    every = list(routes)
     holders = {route[:-1] for route in every if len(route) > 1 and route[-1] in _TEXT_FIELDS}
     for route in every if holders else ():
         for n in range(1, len(route)):

@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from qelens.files.formats.document import MAX_DEPTH, TOO_DEEP, Edit
-from qelens.files.reading import InputFile
+from qelens.files.formats.document import Edit
+from qelens.files.reading import MAX_DEPTH, TOO_DEEP, InputFile
 from qelens.files.rows import parse_json
 
 # The names and indexes that lead to a value.
@@ -14,30 +13,31 @@ Route = tuple[str | int, ...]
 # An object, as its pairs in the order of the file.
 Members = tuple[tuple[str, Any], ...]
 
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+# The next string that is a value, past any names.
+_VALUE = re.compile(rf'(?:{_STRING}\s*+:[^"]*+)*+({_STRING})')
 
 
-def json_strings(file: InputFile, text: str, line: int = 1) -> Iterator[tuple[Route, str, re.Match[str]]]:
-    """Each string that is a value, with its route and its token."""
-    tokens = _STRING.finditer(text)
+def json_strings(file: InputFile, text: str) -> list[tuple[Route, str, re.Match[str]]]:
+    """Each string that is a value, with its route, and a match whose first group is its token."""
+    tokens = _VALUE.finditer(text)
+    found = []
 
-    def walk(route: Route, value: Members | list[Any]) -> Iterator[tuple[Route, str, re.Match[str]]]:
+    def walk(route: Route, value: Members | list[Any]) -> None:
         if len(route) >= MAX_DEPTH:
-            raise file.error(TOO_DEEP, line)
-        named = isinstance(value, tuple)
-        for name, item in value if named else enumerate(value):
-            if named:
-                next(tokens)
-            if isinstance(item, str):
-                yield (*route, name), item, next(tokens)
+            raise file.error(TOO_DEEP)
+        for name, item in value if isinstance(value, tuple) else enumerate(value):
+            if type(item) is str:
+                found.append(((*route, name), item, next(tokens)))
             elif isinstance(item, tuple | list):
-                yield from walk((*route, name), item)
+                walk((*route, name), item)
 
-    document = parse_json(file, text, line, pairs=tuple)
-    return walk((), document) if isinstance(document, tuple | list) else iter(())
+    if isinstance(document := parse_json(file, text, pairs=tuple), tuple | list):
+        walk((), document)
+    return found
 
 
 def replace_string(token: re.Match[str], new: str, offset: int = 0) -> list[Edit]:
     """A text that was written with escapes for all but ASCII is written so again."""
-    escaped = token[0].isascii() and bool(re.search(r"\\u(?!00[0-7])", token[0]))
-    return [Edit(offset + token.start(), offset + token.end(), json.dumps(new, ensure_ascii=escaped))]
+    escaped = token[1].isascii() and bool(re.search(r"\\u(?!00[0-7])", token[1]))
+    return [Edit(offset + token.start(1), offset + token.end(1), json.dumps(new, ensure_ascii=escaped))]

@@ -43,7 +43,8 @@ class _Keys:
         # The names of each message's variants, and the one that stands for them all.
         self.variants: dict[str, list[str]] = {}
         self.general: dict[str, Message] = {}
-        for message in self.messages.values():
+        self.varying = {key: message for key, message in self.messages.items() if key.endswith(_ENDINGS)}
+        for message in self.varying.values():
             for depth, variant in enumerate(_variants(message.key)):
                 self.variants.setdefault(variant.message, []).extend([] if depth else [variant.name])
                 if message.is_default or (variant.name == "other" and not depth):
@@ -77,29 +78,19 @@ def join(
         elif source is None:
             file.passed_over["whose key the source lacks"] += 1
         else:
-            context = _context(source.context, message.context, _plural(key, sources, translations))
+            plural = _plural(key, sources, translations) if key in translations.varying else None
+            context = _context(source.context, message.context, plural)
             where = file.name, message.line, key
             segments.append(
                 Segment(source.text, message.text, *where, message.state, *languages, None, context)
             )
     for key, source in sources.messages.items():
-        if not source.left_out:
+        if source.left_out:
+            file.passed_over.update([] if key in translations.messages else [source.left_out])
+        elif key in sources.varying or key not in translations.messages:
             for lacking in _lacking(source, sources, translations, languages[1] or ""):
-                file.lacks(
-                    Segment(
-                        source.text,
-                        "",
-                        file.name,
-                        None,
-                        lacking,
-                        "translated",
-                        *languages,
-                        None,
-                        source.context,
-                    )
-                )
-        elif key not in translations.messages:
-            file.passed_over[source.left_out] += 1
+                where = file.name, None, lacking
+                file.lacks(Segment(source.text, "", *where, "translated", *languages, None, source.context))
     return segments
 
 
@@ -179,7 +170,7 @@ def _is_there(variants: list[_Variant], translations: _Keys) -> bool:
 
 def _context(source: Context, own: Context, plural: Plural | None) -> Context:
     """Notes and limits are mostly in the source file alone."""
-    if source == own and not plural:
+    if not plural and (source is own or source == own):
         return source
     return replace(
         own,

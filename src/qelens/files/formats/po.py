@@ -27,7 +27,7 @@ from qelens.text.languages import base_language, parse_tag
 from qelens.text.markup import find_markup
 from qelens.text.plural_forms import Forms, numbered_forms
 
-_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"((?:[^"\\]++|\\.)*+)"')
+_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"([^"\\]*+(?:\\.[^"\\]*+)*+)"')
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{1,2})+)|\\(.)")
 _ESCAPED = dict(zip('ntrabfv"\\', '\n\t\r\a\b\f\v"\\', strict=True))
 _ESCAPES = str.maketrans({character: f"\\{letter}" for letter, character in _ESCAPED.items()})

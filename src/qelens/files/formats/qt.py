@@ -66,8 +66,9 @@ def _texts(file: InputFile, *, keep: bool = False) -> Iterator[_Text]:
         )
         state: State = "fuzzy" if kind == "unfinished" else "translated"
         forms = translation.findall("numerusform") if message.get("numerus") == "yes" else []
-        comment = " ".join(_text_of(inside.get(tag)) for tag in ("comment", "extracomment"))
-        context = noted(comment, _COUNTED if forms else _PLAIN)
+        context = noted(_text_of(inside.get("extracomment")), _COUNTED if forms else _PLAIN)
+        if "comment" in inside:
+            context = replace(context, sense=_text_of(inside["comment"]))
         names = tuple(map(str, range(len(forms))))
         for index, form in enumerate(forms or [translation]):
             key = (message.get("id") or f"{name}/{number}") + (f"[{index}]" if forms else "")

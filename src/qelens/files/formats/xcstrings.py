@@ -107,7 +107,7 @@ class _Catalogue:
             )
         for number, phrase in enumerate(node.at("stringSet").members.get("values", ())):
             token = self._tokens[(*node.route, "stringSet", "values", number)]
-            line = self._lines.at(token.start())
+            line = self._lines.at(token.start(1))
             yield Message(f"{key}[{number}]", phrase, line, partial(replace_string, token), context)
         for form, variant in node.children("variations", "plural"):
             yield from self._texts(f"{key}[{form}]", variant, context)
@@ -135,6 +135,6 @@ class _Catalogue:
         token = self._tokens[(*unit.route, "value")]
         state_token = self._tokens.get((*unit.route, "state"))
         state: State = "fuzzy" if unit.members.get("state") in ("new", "needs_review") else "translated"
-        line, translate = self._lines.at(token.start()), partial(replace_string, token)
+        line, translate = self._lines.at(token.start(1)), partial(replace_string, token)
         confirm = partial(replace_string, state_token, "translated") if state_token else list
         return Message(key, unit.members["value"], line, translate, context, state, confirm=confirm)

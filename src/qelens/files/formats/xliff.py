@@ -22,13 +22,13 @@ from qelens.records import Segment, State
 
 
 def read(file: InputFile) -> Iterator[Segment]:
-    for segment, _, _, _, left_out in parts_of(file):
-        if not left_out:
-            yield segment
-        elif left_out == NO_TRANSLATION:
-            file.lacks(segment)
+    for part in parts_of(file):
+        if not part.left_out:
+            yield part.segment
+        elif part.left_out == NO_TRANSLATION:
+            file.lacks(part.segment)
         else:
-            file.passed_over[left_out] += 1
+            file.passed_over[part.left_out] += 1
 
 
 def open_document(file: InputFile) -> Document:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from qelens.files.formats.code_facts import kept_codes, with_code_facts
 from qelens.files.formats.inline_codes import has_text, is_code, pieces_with_codes
@@ -15,7 +16,6 @@ from qelens.text.languages import parse_tag
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MEMOQ = "{MQXliff}"
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
-_SIZES = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
 
 _NOT_STARTED = {"new", "needs-translation", "initial", "NotStarted", "Unspecified"}
 _UNCONFIRMED = _NOT_STARTED | {
@@ -28,7 +28,7 @@ _APPROVED = {
 }
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     segment: Segment
     unit: Element
     source: Element
@@ -48,7 +48,7 @@ def parts_of(file: InputFile, *, keep: bool = False) -> Iterator[Part]:
     # The `<file>` of XLIFF 2 that last said that its sizes are in characters.
     file_in_characters = None
     for unit in stream_units(file, "trans-unit", "unit", "profiles", long_texts=True, keep=keep):
-        if unit.tag.endswith("profiles"):
+        if (tag := unit.tag).endswith("profiles"):
             file_in_characters = (
                 unit.getparent() if unit.get("generalProfile") == "xliff:codepoints" else None
             )
@@ -63,9 +63,14 @@ def parts_of(file: InputFile, *, keep: bool = False) -> Iterator[Part]:
                 any(up is file_in_characters for up in unit.iterancestors())
                 or _inherited(unit, "size-unit") == "char"
             )
-        read_parts = _parts_1 if unit.tag.endswith("trans-unit") else _parts_2
-        parts = list(read_parts(file, unit, translatable=unit.get("translate", translate) != "no"))
-        context = _context(unit, len(parts), counts_characters=counts_characters)
+        # Asking lxml for each one is slower.
+        attributes = {str(name).rpartition("}")[2]: str(value) for name, value in unit.items()}
+        translatable = attributes.get("translate", translate) != "no"
+        if tag.endswith("trans-unit"):
+            parts = list(_parts_1(file, unit, attributes, translatable=translatable))
+        else:
+            parts = list(_parts_2(file, unit, translatable=translatable))
+        context = _context(unit, attributes, len(parts), counts_characters=counts_characters)
         in_unit = kept_codes([(part[1], part[2]) for part in parts]) if len(parts) > 1 else ()
         for key, source, target, status, left_out in parts:
             if not (left_out or has_text(source) or (target is not None and has_text(target))):
@@ -104,19 +109,25 @@ def children(parent: Element) -> dict[str, Element]:
     return {child.tag.removeprefix(namespace): child for child in parent}
 
 
-def _context(unit: Element, segments: int, *, counts_characters: bool) -> Context:
+def _context(unit: Element, attributes: dict[str, str], segments: int, *, counts_characters: bool) -> Context:
     """A width is in pixels unless the file says otherwise. A unit's limit is not that of its parts."""
-    notes = tuple(
-        note.text
-        for note in unit.iter("{*}note")
-        if note.text and "qelens" not in (note.get("from"), note.get("category"))
-    )
-    size = unit.get("maxwidth") or unit.get(f"{_SIZES}sizeRestriction")
+    notes = _notes(unit) if len(unit) != 2 or not unit[1].tag.endswith("target") else ()
+    # The program's own key, where the id is only a number.
+    if (name := attributes.get("resname") or attributes.get("name")) and name != attributes.get("id"):
+        notes = (*notes, f"Key: {name}")
+    size = attributes.get("maxwidth") or attributes.get("sizeRestriction")
     if size and segments == 1 and unit.get("size-unit", "char" if counts_characters else "") == "char":
         # The least size may come first.
         limit = re.fullmatch(r"(?:\d+,)?(\d{1,9})", size)
         return Context(notes=notes, max_length=int(limit[1]) if limit else None)
     return Context(notes=notes) if notes else NO_CONTEXT
+
+
+def _notes(unit: Element) -> tuple[str, ...]:
+    notes = (
+        note for note in unit.iter("{*}note") if "qelens" not in (note.get("from"), note.get("category"))
+    )
+    return tuple(note.text for note in notes if note.text)
 
 
 @lru_cache
@@ -136,10 +147,11 @@ def _source_of(file: InputFile, holder: Element, inside: dict[str, Element]) -> 
     return inside["source"]
 
 
-def _parts_1(file: InputFile, unit: Element, *, translatable: bool) -> Iterator[_Part]:
+def _parts_1(
+    file: InputFile, unit: Element, attributes: dict[str, str], *, translatable: bool
+) -> Iterator[_Part]:
     inside = children(unit)
     source, target = _source_of(file, unit, inside), inside.get("target")
-    attributes = {str(name).rpartition("}")[2]: str(value) for name, value in unit.items()}
     left_out = None if translatable else NOT_TRANSLATABLE
     if attributes.get("locked") in ("locked", "true", "yes"):
         left_out = "locked"
@@ -147,7 +159,7 @@ def _parts_1(file: InputFile, unit: Element, *, translatable: bool) -> Iterator[
     if attributes.get("confirmed") == "0":
         status = "new"
     status = "final" if attributes.get("approved") == "yes" else status
-    sources = _marked_segments(inside.get("seg-source"))
+    sources = _marked_segments(inside["seg-source"]) if "seg-source" in inside else {}
     targets = sources and _marked_segments(target)
     if not sources or (target is not None and not targets and has_text(target)):
         yield attributes.get("id"), source, target, status, left_out

@@ -9,10 +9,10 @@ from typing import Any
 import yaml
 from msgspec.structs import replace
 
-from qelens.files.formats.document import MAX_DEPTH, TOO_DEEP, Edit, Lines, Message, line_end_of, refusing
+from qelens.files.formats.document import Edit, Lines, Message, line_end_of, refusing
 from qelens.files.formats.notes import noted
 from qelens.files.headings import language_of
-from qelens.files.reading import InputFile
+from qelens.files.reading import MAX_DEPTH, TOO_DEEP, InputFile
 from qelens.records import NO_CONTEXT, Context
 
 # Aliases may repeat this many texts, and characters. A few lines of them can stand for billions.
