@@ -204,9 +204,9 @@ def test_a_package_gives_its_bilingual_files(job):
     "row", [{"en": "Hi", "de": "Hallo"}, {"id": 1, "translation": {"en": "Hi", "de": "Hallo"}}]
 )
 def test_parquet(job, row):
-    assert [(s.source, s.translation, s.languages) for s in job("a.parquet", parquet_of([row]))] == [
-        ("Hi", "Hallo", ("en", "de"))
-    ]
+    assert [
+        (s.source, s.translation, s.languages) for s in job("a.parquet", parquet_of([row]), source_lang="en")
+    ] == [("Hi", "Hallo", ("en", "de"))]
 
 
 def keyed_po(language, **texts):
