@@ -27,7 +27,6 @@ SETTLED_SHARE = 0.8
 FEWEST_SETTLED_SEGMENTS = 3
 # Most missing terms are ordinary words that the memory treats freely. Below this, none is looked into.
 _LEAST_STANDING = 2.0
-_LEAST_STANDING_OF_ADDITION = 4.5
 # Below this, a word in the translation says little by containing the term's.
 _SHORTEST_ROOT = 4
 _FEWEST_USES_OF_A_WORD = 5
@@ -161,15 +160,22 @@ class PairRisks:
         """Content that the source lacks. Any source word with no translation may be what it stands for."""
         edge = match.commonest
         uses = round((edge.target_reliability or 0) * edge.target_segments)
-        standing = _consistency(uses, edge.target_segments - uses) + edge.noun + edge.name
-        if standing < _LEAST_STANDING_OF_ADDITION or not is_settled(edge):
+        standing = (
+            _consistency(uses, edge.target_segments - uses)
+            + edge.noun
+            + edge.name
+            + log(match.stop - match.first)
+            # A small memory has seen few of the source words that a translation can stand for.
+            - 2 * self._smallness
+        )
+        if standing < _LEAST_STANDING or not is_settled(edge):
             return NO_RISK
         source, target = self.words, self.words.other
         keys = target.unaligned(range(match.first, match.stop))
         if not keys or not all(map(target.is_left_over, keys)):
             return NO_RISK
-        freedom = 3 * log1p(len(source.left_over)) + log1p(len(target.left_over) - len(keys))
-        return Risks(-inf, standing - 5.5 - freedom)
+        freedom = 2 * log1p(len(source.left_over)) + 0.5 * log1p(len(target.left_over) - len(keys))
+        return Risks(-inf, standing - 3.5 - freedom)
 
     def is_spelt_otherwise(self, entry: Entry) -> bool:
         """Within a longer word, with -ise for -ize, by its initials, or in full for an abbreviation."""
