@@ -160,6 +160,21 @@ def test_an_entry_is_found_after_the_numbers_have_shifted(qelens, reviewed):
     assert contents()["app/po/fr.po"] == shifted.replace('msgstr ""', 'msgstr "Fermer"')
 
 
+def test_a_moved_plural_form_is_not_taken_for_its_twin(qelens, reviewed):
+    entry = 'msgid "A day"\nmsgid_plural "Days"\nmsgstr[0] "Den"\nmsgstr[1] "{}"\nmsgstr[2] "Dny"\n'.format
+    put({"cs.po": entry("Dny")})
+    row = rows_of(reviewed({}, job=["cs.po"]))[1]
+    put({"cs.po": (since := 'msgid "New"\nmsgstr "Nový"\n\n' + entry("Dní"))})
+    put({"one.jsonl": json.dumps(row | {"postedit": "Dnů"})})
+    assert (qelens("apply", "one.jsonl").returncode, Path("cs.po").read_text("utf-8")) == (1, since)
+
+
+def test_a_file_scored_the_other_way_round_keeps_its_source(qelens, reviewed):
+    name = reviewed({"Hello %s": "Hi %s"}, job=["app/a.xlf", "--source-lang", "de", "--target-lang", "en"])
+    assert "the other way round" in qelens("apply", name).stderr
+    assert contents() == PROJECT
+
+
 def test_a_text_that_other_keys_share_is_refused_alone(qelens, reviewed):
     put({"y/en.yml": "a: One\nb: Two\nc: Three", "y/de.yml": "a: &a Eins\nb: *a\nc: Drie"})
     run = qelens("apply", reviewed({"Eins": "Ein", "Drie": "Drei"}, job=["y"]))

@@ -36,7 +36,7 @@ Files = Annotated[
 Sources = Annotated[
     Path | None,
     _option(
-        "-s", "--sources", metavar="FILE", help="Source texts: one a line, or JSON or Android resources."
+        "-s", "--sources", metavar="FILE", help="Source texts: one a line, or a resource or subtitle file."
     ),
 ]
 Translations = Annotated[

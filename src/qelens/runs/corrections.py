@@ -17,6 +17,9 @@ from qelens.files.reading import InputFile
 from qelens.records import Finding, Segment
 from qelens.text.languages import base_language
 
+# An id that counts entries, with any plural form.
+_NUMBERED = re.compile(r"(?:^|[/!])\d+(\[\d+\])?$")
+
 
 class Corrected(NamedTuple):
     content: bytes
@@ -124,8 +127,12 @@ class _Finder:
         texts = _folded(scored.translation), _folded(new)
         named = self._by_id.get(str(scored.id), [])
         # Ids may repeat, and the numbers of entries shift when a catalogue gains one.
-        is_numbered = scored.source and re.search(r"(?:^|[/!])\d+(?:\[\d+\])?$", str(scored.id))
-        same_source = self._by_source.get(_folded(scored.source), []) if is_numbered else []
+        number = _NUMBERED.search(str(scored.id)) if scored.source else None
+        same_source = (
+            index
+            for index in self._by_source.get(_folded(scored.source), [])
+            if number and str(self._segments[index].id).endswith(number[1] or "")
+        )
         for candidates in self._by_line.get((scored.line, str(scored.id)), []), named, same_source:
             if found := [at for at in candidates if self._has_the_source(self._segments[at], scored)]:
                 break
@@ -134,7 +141,10 @@ class _Finder:
             return unchanged[0]
         if unchanged:
             raise Unwritable("the file now has several segments that it could be")
-        if any(self._segments[index].source == scored.translation for index in named if scored.translation):
+        reverse = scored.translation, scored.source
+        if not found and any(
+            (s.source, s.translation) == reverse for s in map(self._segments.__getitem__, named)
+        ):
             raise Unwritable("the file was scored the other way round, so this text is its source")
         if found or any(self._is_in_language(self._segments[index], scored) for index in named):
             raise Unwritable("the file's text has changed since it was scored")
@@ -161,10 +171,11 @@ def _folded(text: str) -> str:
 
 def _with_line_breaks_at_its_ends(correction: Correction) -> str:
     """One that both texts have is part of the layout, and cannot be seen in a cell."""
-    texts, new = (correction.segment.source, correction.segment.translation), correction.postedit
-    if not new.startswith("\n") and all(text.startswith("\n") for text in texts if text):
+    source, new = correction.segment.source, correction.postedit
+    texts = source, correction.segment.translation or source
+    if not new.startswith("\n") and all(text.startswith("\n") for text in texts):
         new = "\n" + new
-    if not new.endswith("\n") and all(text.endswith("\n") for text in texts if text):
+    if not new.endswith("\n") and all(text.endswith("\n") for text in texts):
         new += "\n"
     return new
 

@@ -1,7 +1,8 @@
 """The formats of jobs and memories. Each has one module here, which is loaded when a file needs it.
 
 A bilingual format's module has `read(file)` and `open_document(file)`. A monolingual one's has
-`messages(file, text)`, and `encoding(file)` if the format says how it is encoded.
+`messages(file, text)`, and `encoding(file)` if the format says how it is encoded. If its keys differ between
+languages, `keyed_alike(originals, translated)` gives the source's messages under the translation's keys.
 """
 
 import re
