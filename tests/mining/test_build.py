@@ -114,6 +114,12 @@ def test_the_encoder_links_words_that_counts_cannot_tell_apart(tmp_path):
     assert report.build.models["word links"] != "fast_align"
 
 
+def test_a_word_seen_once_does_not_take_its_neighbours_with_it(tmp_path):
+    memory = [Segment(f"hound {n}", f"Hund {n}") for n in range(200)]
+    build(tmp_path / "graph.db", [*memory, Segment("dog cat", "Hund Katze")], fast=False)
+    assert best(tmp_path / "graph.db")["dog"] == "Hund"
+
+
 def test_what_is_not_mined_is_counted(tmp_path):
     extra = [Segment("a", " "), Segment("a " * 30_000, "b"), Segment("x", "y", state="fuzzy"), segments()[0]]
     skipped = build(tmp_path / "graph.db", list(dict.fromkeys(segments())) + extra).skipped

@@ -147,13 +147,17 @@ def _best(seen: Ids, totals: Floats, phrase_pairs: Ids, term_words: int, fewest:
         if count < fewest:
             continue
         score = (
-            _COVERAGE * np.log(count)
-            + _EXCLUSIVENESS * np.log(count / phrase_pairs[seen[slot, 0]])
-            + _LINKS * np.log(totals[slot, 1] / count + 0.05)
-            + _LENGTH * np.log(words)
+            _LINKS * np.log(totals[slot, 1] / count + 0.05)
             - totals[slot, 2] / count
             - _IMBALANCE * abs(np.log(words / term_words))
         )
+        # Any long phrase of a single pair is exclusive to it, so there only the links count.
+        if count > 1:
+            score += (
+                _COVERAGE * np.log(count)
+                + _EXCLUSIVENESS * np.log(count / phrase_pairs[seen[slot, 0]])
+                + _LENGTH * np.log(words)
+            )
         if score > best_score:
             best, best_score = seen[slot, 0], score
     return best
