@@ -19,7 +19,8 @@ from benchmarks.common import read_rows
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import match_pieces
 from qelens.models.encoder import GRAPH_FILE, Encoder
-from qelens.models.encoder_store import convert, download_original
+from qelens.models.encoder_store import ORIGINAL, convert
+from qelens.models.originals import download
 from qelens.stats.agreement import pearson
 
 DEPTHS = (3, 5, 8, 12)
@@ -69,7 +70,7 @@ def pieces_a_second(directory, texts):
 
 
 def main(folder):
-    convert(download_original(), folder / "all", max(DEPTHS))
+    convert(download(ORIGINAL), folder / "all", max(DEPTHS))
     encoder = AllDepths(folder / "all")
     for name, label in SETS.items():
         rows = read_rows(f"quality/{name}")[:ROWS]
@@ -85,7 +86,7 @@ def main(folder):
     for depth in DEPTHS:
         texts = [EncodedText(a, at_depth(each, depth)) for a, each in zip(analyses, encodings, strict=True)]
         links = [set(found.links) for found in map(EncoderLinks, texts[0::2], texts[1::2])]
-        convert(download_original(), folder / "one", depth)
+        convert(download(ORIGINAL), folder / "one", depth)
         speed = pieces_a_second(folder / "one", sentences)
         print(
             f"{depth} layers: alignment error {error_rate(rows, links):.1f}, {speed:.0f} pieces a core-second"

@@ -1,7 +1,8 @@
 """The whole `qelens score` command, beside the forward pass alone of an encoder of CometKiwi's shape.
 
-The peer has 24 layers of width 1024 with random weights, in fp32 under torch, on the same cores. It reads
+The peer has 24 layers of width 1024 with random weights, in fp32 under torch. It reads
 each pair as one XLM-R sequence, in batches sorted by length. Its loading and tokenising are not timed.
+Both are measured in CPU time, the peer on one thread, where it wastes none.
 """
 
 import time
@@ -14,12 +15,13 @@ from transformers import XLMRobertaConfig, XLMRobertaModel
 
 from benchmarks.common import QELENS, measure, read_rows, write_rows
 from qelens.models.encoder_store import install_encoder
+from qelens.models.reader_store import find_reader
 from qelens.parallel import chunked
 
 PEER_ROWS = 64
 
 
-def peer_speed(rows):
+def peer_speed(rows, clock=time.perf_counter):
     tokenizer = Tokenizer.from_pretrained("xlm-roberta-base")
     lengths = sorted(len(tokenizer.encode(row["translation"], row["source"]).ids) for row in rows)
     shape = {
@@ -33,21 +35,25 @@ def peer_speed(rows):
     shares = list(chunked(lengths, -(-len(lengths) * 16 // PEER_ROWS)))
     with torch.inference_mode():
         model(torch.randint(5, 1000, (2, 20)))
-        started = time.perf_counter()
+        started = clock()
         for share in shares:
             model(torch.randint(5, 1000, (16, round(sum(share) / len(share)))))
-    return 16 * len(shares) / (time.perf_counter() - started)
+    return 16 * len(shares) / (clock() - started)
 
 
 def main(folder):
     install_encoder()
+    find_reader()
     # No text is repeated, so the encoder's memory of recent texts saves nothing.
     rows = [row for split in ("dev", "test") for row in read_rows(f"quality/mlqe-pe/en-zh.{split}")]
     job = write_rows(folder / "job.jsonl", [{"en": row["source"], "zh": row["translation"]} for row in rows])
-    cost = measure(*QELENS, "score", job, "-o", folder / "estimates.jsonl")
-    ours, theirs = len(rows) / cost.seconds, peer_speed(rows)
-    print(f"qelens: {ours:.1f} segments a second over {len(rows)}, peak {cost.megabytes:.0f} MB")
-    print(f"peer: {theirs:.2f} segments a second; ratio {ours / theirs:.1f}")
+    torch.set_num_threads(1)
+    theirs = peer_speed(rows, time.process_time)
+    print(f"peer: {theirs:.2f} segments a core-second", flush=True)
+    for options in ([], ["--check", "mistranslated=off"]):
+        cost = measure(*QELENS, "score", job, *options, "-o", folder / "estimates.jsonl")
+        ours = len(rows) / cost.cpu_seconds
+        print("qelens", *options, f"{ours:.1f} segments a core-second, {ours / theirs:.1f}x; {cost}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.common import read_rows
+from benchmarks.rules import DEMETR_LANGUAGES
+from benchmarks.verdict_sets import in_pair
 from qelens import Scorer
 from qelens.alignment.piece_matches import unit
 from qelens.evaluation.word_labels import read_word_labels, word_agreements
@@ -19,19 +21,6 @@ from qelens.parallel import chunked
 from qelens.records import Segment
 from qelens.stats.agreement import auc, pearson, spearman
 from qelens.text.markup import find_markup, mask_markup
-
-DEMETR_LANGUAGES = {
-    "chinese_simple": "zh",
-    "czech": "cs",
-    "french": "fr",
-    "german": "de",
-    "hindi": "hi",
-    "italian": "it",
-    "japanese": "ja",
-    "polish": "pl",
-    "russian": "ru",
-    "spanish": "es",
-}
 
 
 class Scored(NamedTuple):
@@ -50,19 +39,19 @@ def greedy_matching(source, translation):
     return 2 * recall * precision / (recall + precision)
 
 
-def score(rows, pair, column="translation"):
-    scorer, encoder = Scorer(*pair.split("-")), load_encoder()
+def score(rows):
+    """The rows name their languages."""
+    scorer, encoder = Scorer(), load_encoder()
     estimates, greedy = [], []
     # Few enough at a time that the encoder still remembers them for greedy matching.
-    for chunk in chunked(((row["source"], row[column]) for row in rows), 120):
+    for chunk in chunked(rows, 120):
         estimates += scorer.score_all(chunk)
-        encodings = encoder.encode(
-            [mask_markup(text, find_markup(text)) for texts in chunk for text in texts]
-        )
+        texts = [row[side] for row in chunk for side in ("source", "translation")]
+        encodings = encoder.encode([mask_markup(text, find_markup(text)) for text in texts])
         greedy += map(greedy_matching, encodings[0::2], encodings[1::2])
     scores = {
         "qelens": [estimate.quality for estimate in estimates],
-        "length": [-len(row[column]) for row in rows],
+        "length": [-len(row["translation"]) for row in rows],
         "greedy": greedy,
         **{name: [row[name] for row in rows] for name in rows[0] if name.startswith("peer_comet")},
     }
@@ -72,7 +61,7 @@ def score(rows, pair, column="translation"):
 @cache
 def scored(name, pair, most):
     rows = read_rows(f"quality/{name}")
-    return score(rows[:: -(-len(rows) // most)], pair)
+    return score(in_pair(rows[:: -(-len(rows) // most)], pair))
 
 
 def report(title, run, measure, gold):
@@ -115,7 +104,10 @@ def demetr(_, most):
     wins = defaultdict(lambda: defaultdict(list))
     for language, tag in DEMETR_LANGUAGES.items():
         own = sorted((row for row in rows if row["language"] == language), key=lambda row: row["item"])[:most]
-        good, bad = (score(own, f"{tag}-en", column).scores for column in ("good", "bad"))
+        good, bad = (
+            score(in_pair([{**row, "translation": row[column]} for row in own], f"{tag}-en")).scores
+            for column in ("good", "bad")
+        )
         for name in good:
             for row, won in zip(own, good[name] > bad[name], strict=True):
                 wins[row["change"]][name].append(won)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.tiny_encoder import build_tiny_encoder
+from tests.tiny_reader import build_tiny_reader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -12,7 +13,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
-    return build_tiny_encoder(tmp_path_factory.mktemp("tiny-encoder"))
+    """With the tiny second reader inside it."""
+    encoder = build_tiny_encoder(tmp_path_factory.mktemp("tiny-encoder"))
+    build_tiny_reader(encoder)
+    return encoder
 
 
 @pytest.fixture(autouse=True)

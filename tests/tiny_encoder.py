@@ -51,6 +51,30 @@ head (float[n, {WIDTH}] states, float[n, {FEATURE_COUNT}] features, int64[n, 5] 
 """
 
 
+def random_layers(chance, spread, projections):
+    """Two layers, and the embeddings' norm. With a small `spread` they change their input little."""
+    weights, norms = {}, ["embeddings"]
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        norms += f"{layer}.attention.output", f"{layer}.output"
+        square = [*(f"attention.self.{name}" for name in projections), "attention.output.dense"]
+        shapes = dict.fromkeys(square, (WIDTH, WIDTH))
+        shapes |= {"intermediate.dense": (64, WIDTH), "output.dense": (WIDTH, 64)}
+        for name, shape in shapes.items():
+            weights[f"{layer}.{name}.weight"] = chance.normal(0, spread, shape)
+            weights[f"{layer}.{name}.bias"] = chance.normal(0, spread, shape[0])
+    for name in norms:
+        weights[f"{name}.LayerNorm.weight"] = chance.normal(1, spread, WIDTH)
+        weights[f"{name}.LayerNorm.bias"] = chance.normal(0, spread, WIDTH)
+    return weights
+
+
+def write_weights(folder, weights):
+    folder.mkdir(parents=True)
+    save_file(
+        {name: array.astype(np.float32) for name, array in weights.items()}, folder / "model.safetensors"
+    )
+
+
 def write_original(folder, spread=0.02, words=WORDS):
     """A BERT checkpoint of two layers, in the files that LaBSE comes in."""
     chance = np.random.default_rng(0)
@@ -61,27 +85,7 @@ def write_original(folder, spread=0.02, words=WORDS):
         "embeddings.position_embeddings.weight": chance.normal(0, 0.05, (512, WIDTH)),
         "embeddings.token_type_embeddings.weight": chance.normal(0, 0.05, (2, WIDTH)),
     }
-    norms = ["embeddings"]
-    for layer in ("encoder.layer.0", "encoder.layer.1"):
-        norms += f"{layer}.attention.output", f"{layer}.output"
-        square = [
-            "attention.self.query",
-            "attention.self.key",
-            "attention.self.value",
-            "attention.output.dense",
-        ]
-        shapes = dict.fromkeys(square, (WIDTH, WIDTH))
-        shapes |= {"intermediate.dense": (64, WIDTH), "output.dense": (WIDTH, 64)}
-        for name, shape in shapes.items():
-            weights[f"{layer}.{name}.weight"] = chance.normal(0, spread, shape)
-            weights[f"{layer}.{name}.bias"] = chance.normal(0, spread, shape[0])
-    for name in norms:
-        weights[f"{name}.LayerNorm.weight"] = chance.normal(1, spread, WIDTH)
-        weights[f"{name}.LayerNorm.bias"] = chance.normal(0, spread, WIDTH)
-    folder.mkdir(parents=True)
-    save_file(
-        {name: array.astype(np.float32) for name, array in weights.items()}, folder / "model.safetensors"
-    )
+    write_weights(folder, weights | random_layers(chance, spread, ("query", "key", "value")))
     (folder / "vocab.txt").write_text(
         "".join(f"{word}\n" for group in groups for word in group), encoding="utf-8"
     )

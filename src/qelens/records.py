@@ -12,6 +12,7 @@ Kind = Literal[
     "forbidden",
     "added",
     "omitted",
+    "mistranslated",
     "number",
     "placeholder",
     "untranslated",

@@ -9,7 +9,7 @@ from qelens.errors import ModelError
 from qelens.models.encoder import GRAPH_FILE, Encoder
 from qelens.models.encoder_graph import quantise_weights
 from qelens.models.encoder_store import convert
-from tests.tiny_encoder import WIDTH, write_original
+from tests.tiny_encoder import WIDTH, build_tiny_encoder, write_original
 
 TEXTS = st.lists(
     st.sampled_from(["dog", "Katze", "狗", "😀", "e\u0301", "“", " ", "\n", "\ufffc", "\ud83d"])
@@ -104,3 +104,8 @@ def test_a_damaged_folder_says_how_to_mend_it(tmp_path):
     (tmp_path / "encoder" / GRAPH_FILE).write_bytes(b"half a file")
     with pytest.raises(ModelError, match="qelens download"):
         Encoder(tmp_path / "encoder")
+
+
+def test_a_long_run_with_no_spaces_is_not_one_unknown_word(tmp_path):
+    encoder = Encoder(build_tiny_encoder(tmp_path, [["ก", "##ก"]]))
+    assert len(encoder.encode(["ก" * 250])[0].ids) == 250

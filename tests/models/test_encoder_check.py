@@ -11,7 +11,7 @@ from qelens.models.encoder import Encoder
 from tests.tiny_encoder import write_original
 
 RELEASED = Path(__file__).parents[1] / "released/stored/encoder"
-(FILES,) = map(list, encoder_check.DIGESTS.values())
+FILES = list(encoder_check.DIGESTS["labse-836121a-5"])
 
 
 @pytest.fixture

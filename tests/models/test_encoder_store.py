@@ -32,7 +32,7 @@ def test_runs_at_the_same_time_fetch_the_pinned_revision_once(requests):
     with ThreadPoolExecutor(3) as pool:
         (folder,) = set(pool.map(lambda _: install_encoder(), range(3)))
     assert len(requests) == len(set(requests))
-    assert {revision for _, revision in requests} == {encoder_store.REVISION}
+    assert {revision for _, revision in requests} == {encoder_store.ORIGINAL.revision}
     assert Encoder(folder).config.layers == 2
 
 

@@ -33,7 +33,7 @@ def test_a_sound_translation_passes_with_no_findings():
     [
         (SOURCE, "Der Hund jagt.", ("omitted", "minor", "cat")),
         (SOURCE, "Der Hund jagt die Katze und das Pferd.", ("added", "minor", "Pferd")),
-        (f"{SOURCE} The bear eats the fish.", SOUND, ("omitted", "major", "bear eats the fish")),
+        (f"{SOURCE[:-1]} and the bear eats the fish.", SOUND, ("omitted", "major", "bear eats the fish")),
     ],
 )
 def test_unmatched_content_is_marked_and_lowers_quality(source, translation, expected):
@@ -47,7 +47,8 @@ def test_unmatched_content_is_marked_and_lowers_quality(source, translation, exp
 def test_a_short_text_with_no_matched_word_is_only_doubted(source, translation):
     estimate = Scorer("en", "de").score(source, translation)
     found = {(f.kind, f.severity) for f in estimate.findings}
-    assert found == {("omitted", "info"), ("added", "info"), ("doubtful", "minor")}
+    assert found == {("omitted", "minor"), ("added", "minor")}
+    assert all("may be" in f.message or "seems" in f.message for f in estimate.findings)
 
 
 def test_a_translation_about_something_else_is_one_critical_finding():
@@ -118,8 +119,7 @@ def test_the_real_encoder_and_the_shipped_estimator():
         ]
     )
     assert (sound.alarms, sound.verdict) == ([], "pass")
-    found = [(finding.kind, finding.source and finding.source.text) for finding in dropped.findings]
-    assert found == [("omitted", "电池"), ("doubtful", None)]
+    assert [(kind, text) for kind, _, text in alarms(dropped)] == [("omitted", "电池")]
     assert dropped.verdict == "review"
     assert alarms(halved) == [("omitted", "major", "更换基站的风扇和电池")]
     assert sound.quality > dropped.quality > halved.quality > 30 > unrelated.quality

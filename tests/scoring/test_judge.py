@@ -56,9 +56,10 @@ def test_a_baseline_and_both_settings_give_the_score_without_the_alarm(heeding, 
 
 
 def test_one_of_two_alarms_of_a_rule_can_be_dismissed(heeding):
-    segment, assessment = assessed(f"{SOURCE} 15, 16", SOUND)
+    source = SOURCE.replace("cat", "cat 15, 16")
+    segment, assessment = assessed(source, SOUND)
     first, _ = (alarm for alarm in assessment.findings if alarm.kind == "number")
-    one_left = Scorer("en", "de").score(f"{SOURCE} 15, 16", f"{SOUND} 15")
+    one_left = Scorer("en", "de").score(source, SOUND.replace("Katze", "Katze 15"))
     assert judge(segment, assessment, Settings(), dismissing(segment, [first])).quality == one_left.quality
 
 

@@ -3,10 +3,13 @@ import json
 import random
 import shutil
 
+import pytest
+
 from qelens import Scorer
+from qelens.estimator.head import default_head
+from qelens.models.reader import Reader
 from qelens.progress import no_progress
 from qelens.training import shipped
-from qelens.training.estimator import public_rows
 from tests.tiny_encoder import WORDS
 
 
@@ -20,6 +23,7 @@ def records(count=12):
         omission = {
             "severity": "major",
             "category": "Accuracy/Omission",
+            "rater": "rater1",
             "side": "source",
             "start": 0,
             "end": 3,
@@ -33,24 +37,36 @@ def records(count=12):
             "hter": bad / 2,
             "bad_tokens": [3, 4, 5] * bad,
             "critical": bool(bad),
+            "raters": 1,
             "mqm": -10 * bad,
             "errors": [omission] * bad,
         }
 
 
-def test_the_script_trains_an_estimator_that_learns_and_runs(tmp_path, monkeypatch, tiny_encoder):
-    sets = {
-        "_MLQE_ROWS": ("en-de", "mlqe-pe/en-de.train"),
-        "_CRITICAL_ROWS": ("en-de", "critical/en-de.train"),
-        "_MQM_ROWS": ("mqm/ted.en-de", "mqm/ted.en-de"),
-    }
-    for count, (table, (key, name)) in enumerate(sets.items(), 60):
-        assert key in getattr(public_rows, table)
-        monkeypatch.setattr(public_rows, table, {key: count})
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    sizes = {"mlqe-pe/en-de.train": 60, "critical/en-de.train": 61, "mqm/ted.en-de": 62}
+    for table in ("ESTIMATOR_SIZES", "HEAD_SIZES"):
+        assert sizes.keys() <= getattr(shipped, table).keys()
+        monkeypatch.setattr(shipped, table, sizes)
+    for name, count in sizes.items():
         path = tmp_path / "data/quality" / f"{name}.jsonl.gz"
         path.parent.mkdir(parents=True)
         path.write_bytes(gzip.compress("\n".join(map(json.dumps, records(count))).encode()))
-    shipped.retrain(tmp_path / "data", tmp_path / "model", no_progress)
+    return tmp_path / "data"
+
+
+def test_the_script_trains_a_head_that_learns_and_runs(data, tmp_path, tiny_encoder):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    shipped.retrain_head(data, encoder / "reader/head", no_progress)
+    reader = Reader(encoder / "reader")
+    readings = reader.read([(record["source"], record["translation"]) for record in records()])
+    qualities = [default_head(reader).run(reading)[0].quality for reading in readings]
+    assert min(qualities[0::2]) > max(qualities[1::2])
+
+
+def test_the_script_trains_an_estimator_that_learns_and_runs(data, tmp_path, monkeypatch, tiny_encoder):
+    shipped.retrain(data, tmp_path / "model", no_progress)
     assert (tmp_path / "model/README.md").is_file()
 
     # An encoder's folder may bring its own estimator, which then stands in for the shipped one.

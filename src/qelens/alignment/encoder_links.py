@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from qelens.alignment.piece_matches import Floats, Indices, PieceMatches, match_pieces, unit
 from qelens.models.encoder import Encoder, Encoding
@@ -15,6 +16,7 @@ from qelens.text.languages import base_language
 
 # Linked words further apart than this are not one phrase.
 _WIDEST_GAP = 2
+_WHOLE = slice(None)
 
 
 class EncodedText:
@@ -30,6 +32,14 @@ class EncodedText:
         """The pieces that touch a range of characters."""
         starts, ends = self.encoding.offsets.T
         return slice(int(np.searchsorted(ends, start, "right")), int(np.searchsorted(starts, end, "left")))
+
+    def part(self, words: range) -> "EncodedText":
+        """Only these words and their pieces, at the offsets that they have in the whole text."""
+        whole, kept = self.analysis, slice(words.start, words.stop)
+        analysis = replace(whole, words=whole.words[kept], starts=whole.starts[kept], ends=whole.ends[kept])
+        pieces = self.pieces_in(analysis.starts[0], analysis.ends[-1]) if words else slice(0)
+        ids, offsets, states = self.encoding
+        return EncodedText(analysis, Encoding(ids[pieces], offsets[pieces], states[pieces]))
 
     def words_of(self, piece: int) -> range:
         return range(self.first_word[piece], self.stop_word[piece])
@@ -90,12 +100,12 @@ class EncoderLinks:
 def link_words(encoder: Encoder, pairs: Sequence[tuple[Analysis, Analysis]]) -> list[EncoderLinks]:
     """Encode (source, translation) pairs. A few hundred a call is fastest; the results hold their states."""
     analyses = [analysis for pair in pairs for analysis in pair]
-    encodings = encoder.encode(list(map(_as_read, analyses)))
+    encodings = encoder.encode(list(map(as_read, analyses)))
     texts = list(map(EncodedText, analyses, encodings))
     return list(map(EncoderLinks, texts[0::2], texts[1::2]))
 
 
-def _as_read(analysis: Analysis) -> str:
+def as_read(analysis: Analysis, part: slice = _WHOLE) -> str:
     """The estimator learnt from Simplified Chinese, and would mark Traditional down."""
     is_chinese = base_language(analysis.language) == "zh"
-    return chinese.simplify(analysis.masked) if is_chinese else analysis.masked
+    return chinese.simplify(analysis.masked[part]) if is_chinese else analysis.masked[part]

@@ -1,5 +1,6 @@
-"""`qelens download`: fetch the encoder ahead of its first use."""
+"""`qelens download`: fetch the encoder and the second reader ahead of their first use."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ def download(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="DIR", help="Write it here, to copy to a machine with no network."
+            "--output", "-o", metavar="DIR", help="Write them here, to copy to a machine with no network."
         ),
     ] = None,
     original: Annotated[
@@ -23,14 +24,29 @@ def download(
             help="Convert this copy of sentence-transformers/LaBSE; download nothing.",
         ),
     ] = None,
+    original_reader: Annotated[
+        Path | None,
+        typer.Option(
+            "--reader-from", metavar="DIR", help="Convert this copy of the second reader's own files."
+        ),
+    ] = None,
 ) -> None:
-    """Fetch and convert the encoder now (1.9 GB to download, 430 MB once converted)."""
+    """Fetch and convert the encoder and the second reader now (2.5 GB to download, 750 MB converted)."""
+    from qelens.models import reader
     from qelens.models.encoder import Encoder
     from qelens.models.encoder_store import install_encoder
+    from qelens.models.reader_store import install_reader
 
+    has_reader = original_reader or not original
     with showing_progress() as progress:
         directory = install_encoder(output, original, progress)
         # A folder that was there already may be damaged.
         Encoder(directory)
+        if has_reader:
+            inside = directory / reader.KIND if output or os.environ.get("QELENS_ENCODER") else None
+            reader.Reader(install_reader(inside, original_reader, progress))
     show(str(directory))
-    note(f"The encoder is ready.{' To use this copy, set QELENS_ENCODER to its folder.' if output else ''}")
+    ready = "The encoder and the second reader are ready."
+    if not has_reader:
+        ready = "The encoder is ready. To convert the second reader too, give --reader-from."
+    note(f"{ready}{' To use this copy, set QELENS_ENCODER to its folder.' if output else ''}")

@@ -90,10 +90,13 @@ def make_scorer(
     )
     if not scoring.fast:
         from qelens.models.encoder_store import install_encoder
+        from qelens.models.reader_store import find_reader
 
-        # The Scorer would fetch it too, but with nothing to show for the wait.
+        # The Scorer would fetch them too, but with nothing to show for the wait.
         with showing_progress() as progress:
             install_encoder(progress=progress)
+            if "mistranslated" not in settings.switched_off:
+                find_reader(progress)
     return scorer
 
 

@@ -6,25 +6,32 @@ from functools import cached_property
 from itertools import chain, combinations
 
 from qelens.alignment.encoder_links import EncoderLinks, link_words
+from qelens.alignment.sentence_pairs import pair_sentences
 from qelens.detectors.base import Detector, Draft, Prediction, Results
+from qelens.estimator.head import default_head
 from qelens.estimator.meaning import Meaning, check_meaning
-from qelens.estimator.network import EstimatorInput, default_estimator
+from qelens.estimator.network import EstimatorOutput, default_estimator
+from qelens.estimator.passages import Opinion, Passage, quality_of, second_opinions
 from qelens.estimator.pieces import RULES_SHOWN, estimator_input
 from qelens.models.directory import fingerprint
 from qelens.models.encoder import Encoder
 from qelens.models.encoder_store import load_encoder
+from qelens.models.reader import Reader
+from qelens.models.reader_store import load_reader
 from qelens.records import Finding, Languages
+from qelens.text.sentences import general_form
 
 # Each further one doubles the runs of the network.
 _MOST_ALARMS_TOLD_APART = 4
 
 
 class EstimatorDetector(Detector):
-    """The encoder is opened on first use, so that a mistake in the input is reported before any download."""
+    """The models are opened on first use, so that a mistake in the input is reported before any download."""
 
     name = "estimator"
 
-    def __init__(self) -> None:
+    def __init__(self, *, second_reader: bool) -> None:
+        self._wants_reader = second_reader
         self._unknown_languages: set[str] = set()
 
     def model_name(self, languages: Languages | None = None) -> str | None:
@@ -33,26 +40,55 @@ class EstimatorDetector(Detector):
     def detect(self, drafts: Sequence[Draft]) -> Results:
         readable = [self._can_read(draft.pair.languages) for draft in drafts]
         pairs = [draft.pair for draft, read in zip(drafts, readable, strict=True) if read]
-        links = iter(link_words(self._encoder, [(p.source, p.translation) for p in pairs]) if pairs else ())
+        wholes = link_words(self._encoder, [(p.source, p.translation) for p in pairs]) if pairs else []
+        split = [pair_sentences(self._general(whole)) for whole in wholes]
+        parts = list(chain.from_iterable(split))
+        opinions = iter(second_opinions(self._reader, parts) if parts and self._reader else [])
+        linked = zip(wholes, split, strict=True)
         for draft, read in zip(drafts, readable, strict=True):
-            yield self._predict(draft, next(links)) if read else ()
+            yield self._predict(draft, *next(linked), opinions) if read else ()
 
-    def _predict(self, draft: Draft, links: EncoderLinks) -> list[Prediction]:
+    def _general(self, whole: EncoderLinks) -> EncoderLinks:
+        texts = whole.source.analysis, whole.translation.analysis
+        general = general_form(texts[0]), general_form(texts[1])
+        return whole if general == texts else link_words(self._encoder, [general])[0]
+
+    def _predict(
+        self, draft: Draft, whole: EncoderLinks, parts: list[EncoderLinks], opinions: Iterator[Opinion | None]
+    ) -> list[Prediction]:
+        """Quality comes from the passages. Effort, and what the term check hears, come from the whole."""
+        read = [(part, next(opinions, None)) for part in parts]
         predictions = []
-        for without, seen in inputs_without_alarms(links, draft.findings):
-            output = default_estimator(self._encoder).run(seen)
-            predictions.append(Prediction(100 * output.quality, output.effort, without))
+        for without, alarms in choices_of_alarms(draft.findings):
+            if not (output := self._run(whole, alarms)):
+                break
+            passages = [
+                Passage(part, output if part is whole else self._run(part, alarms), opinion)
+                for part, opinion in read
+            ]
+            predictions.append(Prediction(100 * quality_of(passages), output.effort, without))
             if not without:
-                draft.meaning = Meaning(links, output)
+                draft.meaning = Meaning(whole, output, passages)
         return predictions
+
+    def _run(self, links: EncoderLinks, alarms: Sequence[Finding]) -> EstimatorOutput | None:
+        seen = estimator_input(links, alarms)
+        return seen and default_estimator(self._encoder).run(seen)
 
     @cached_property
     def _encoder(self) -> Encoder:
         return load_encoder()
 
     @cached_property
+    def _reader(self) -> Reader | None:
+        return load_reader() if self._wants_reader else None
+
+    @cached_property
     def _model_name(self) -> str:
-        return f"{self._encoder.config.name}-{fingerprint(default_estimator(self._encoder).directory)}"
+        name = f"{self._encoder.config.name}-{fingerprint(default_estimator(self._encoder).directory)}"
+        if self._reader:
+            name += f"-{self._reader.config.name}-{fingerprint(default_head(self._reader).directory)}"
+        return name
 
     def _can_read(self, languages: Languages) -> bool:
         unknown = {tag for tag in languages if not self._encoder.knows(tag)}
@@ -65,23 +101,20 @@ class EstimatorDetector(Detector):
 
 
 class MeaningDetector(Detector):
-    """Omissions and additions, among the words that no other finding has spoken for."""
+    """Changed meanings, omissions and additions, among the words that no other finding has spoken for."""
 
     name = EstimatorDetector.name
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
         for draft in drafts:
-            found = draft.findings
-            yield check_meaning(draft.meaning, found)[len(found) :] if draft.meaning else ()
+            yield check_meaning(draft.meaning, draft.findings) if draft.meaning else ()
 
 
-def inputs_without_alarms(
-    links: EncoderLinks, findings: Sequence[Finding]
-) -> Iterator[tuple[tuple[int, ...], EstimatorInput]]:
-    """The estimator's input with all the rules' alarms, then without each choice of them.
+def choices_of_alarms(findings: Sequence[Finding]) -> Iterator[tuple[tuple[int, ...], list[Finding]]]:
+    """The places of the rules' alarms to leave out, and the rest: first none, then each choice of them.
 
-    An alarm moves its prediction, so one is kept for whatever a person may dismiss. Where the alarms are
-    many, those of one rule go together.
+    An alarm moves the estimator's prediction, so one is kept for whatever a person may dismiss. Where the
+    alarms are many, those of one rule go together.
     """
     shown = {at: f for at, f in enumerate(findings) if f.is_alarm and f.detector in RULES_SHOWN}
     groups = [[at] for at in shown]
@@ -91,5 +124,4 @@ def inputs_without_alarms(
     for size in range(len(groups) + 1):
         for chosen in combinations(groups, size):
             without = tuple(chain.from_iterable(chosen))
-            if seen := estimator_input(links, [shown[at] for at in shown if at not in without]):
-                yield without, seen
+            yield without, [shown[at] for at in shown if at not in without]

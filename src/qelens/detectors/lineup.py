@@ -21,7 +21,8 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
     if not fast:
         from qelens.detectors.estimator import EstimatorDetector, MeaningDetector
 
-        detectors = [TermReader(terms), *rules, EstimatorDetector(), terms, MeaningDetector()]
+        estimator = EstimatorDetector(second_reader="mistranslated" not in settings.switched_off)
+        detectors = [TermReader(terms), *rules, estimator, terms, MeaningDetector()]
     if model:
         from qelens.detectors.trained import trained_detector
 

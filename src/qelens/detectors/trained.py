@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from qelens.detectors.base import Detector, Draft, Prediction, Results
-from qelens.detectors.estimator import inputs_without_alarms
+from qelens.detectors.estimator import choices_of_alarms
 from qelens.errors import ModelError
 from qelens.estimator.network import KIND, Estimator, EstimatorConfig
-from qelens.estimator.pieces import CORPUS_GROUPS, with_corpus_features
+from qelens.estimator.pieces import CORPUS_GROUPS, estimator_input, with_corpus_features
 from qelens.models.directory import fingerprint, model_kind, read_config
 from qelens.models.encoder_store import load_encoder
 from qelens.records import Languages
@@ -81,7 +81,9 @@ class _AdaptedEstimator(_Trained):
         if not draft.meaning:
             return
         values = np.hstack(list(self._features.extract([draft.pair]).values()))[0] if self._features else None
-        for without, seen in inputs_without_alarms(draft.meaning.links, draft.findings):
+        for without, alarms in choices_of_alarms(draft.findings):
+            seen = estimator_input(draft.meaning.links, alarms)
+            assert seen
             if values is not None:
                 seen = seen._replace(features=with_corpus_features(seen.features, values))
             output = self._estimator.run(seen)

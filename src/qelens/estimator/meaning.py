@@ -1,145 +1,207 @@
-"""Content that one side has and the other lacks, and words that the estimator doubts."""
+"""Findings about meaning: what the translation changes, lacks or adds, and words that the models doubt."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats
-from qelens.estimator.network import EstimatorOutput, default_estimator
-from qelens.estimator.pieces import estimator_input
-from qelens.models.encoder import Encoder
+from qelens.estimator.network import EstimatorOutput
+from qelens.estimator.passages import Opinion, Passage, log_odds, probability
+from qelens.estimator.word_runs import Run, content_words, likeliest_words, runs_of, word_count, words_in
 from qelens.records import Finding, Severity, Span
 
-# The estimator's probabilities at which a word is mentioned, and at which it is an alarm.
+# The probabilities at which an unmatched word is mentioned, and at which it is an alarm.
 _MENTION = 0.7
 _OMISSION_ALARM = 0.985
 _ADDITION_ALARM = 0.98
-_DOUBT = 0.28
 # Sound translations seldom have this many suspect words in a row, so less certainty is needed.
 _MAJOR_WORDS = 3
 _MAJOR_ALARM = 0.9
+# The log-odds at which the second reader is sure that a passage lacks or adds something.
+_SURELY_UNMATCHED = 2.0
 # A translation is about something else when this share of the content is unmatched on both sides.
 _UNRELATED_SHARE = 0.75
 _UNRELATED_WORDS = 4
-
-
-class _Run(NamedTuple):
-    """Suspect content words, with nothing but grammar and punctuation between them."""
-
-    span: Span
-    words: int
-    is_part_of_word: bool
-    probability: float
+# A word is doubted from this probability, and in a poor passage from a lower one.
+_DOUBT, _DOUBT_IF_POOR, _POOR = 0.35, 0.08, 0.72
+# Marks say little once they are everywhere, so doubts stop at this share of a translation.
+_MOST_DOUBTED = 0.15
+_MOST_DOUBTS, _WORDS_IN_A_DOUBT = 8, 2
+# How far short of its alarm a changed meaning is still mentioned, in log-odds.
+_FLIP_MENTION = -2.5
 
 
 class Meaning:
-    """What the encoder and the estimator make of one pair."""
+    """What the models make of one pair, as a whole and passage by passage."""
 
-    def __init__(self, links: EncoderLinks, output: EstimatorOutput) -> None:
-        self.links, self.output = links, output
-        cut = len(links.source.encoding.ids)
+    def __init__(self, links: EncoderLinks, output: EstimatorOutput, passages: Sequence[Passage]) -> None:
+        self.links, self.output, self.passages = links, output, passages
         # For each word, the probability that the other side has nothing for it.
-        self.omitted = links.source.word_means(output.unmatched[:cut])
-        self.added = links.translation.word_means(output.unmatched[cut:])
-
-
-def understand(encoder: Encoder, links: EncoderLinks) -> Meaning | None:
-    """Of a pair that no rule has checked. None if a side has nothing to read."""
-    seen = estimator_input(links, ())
-    return seen and Meaning(links, default_estimator(encoder).run(seen))
+        self.omitted, self.added = _of_words(links, output.unmatched)
 
 
 def check_meaning(meaning: Meaning, findings: Sequence[Finding]) -> list[Finding]:
-    """The other checks' `findings`, and new ones for the words that those have not spoken for."""
-    source, translation = meaning.links.source, meaning.links.translation
-    output, omitted, added = meaning.output, meaning.omitted, meaning.added
-    cut = len(source.encoding.ids)
+    """Findings for the words that the other checks' `findings` have not spoken for."""
+    settled = [
+        f for f in findings if (f.is_alarm and not f.is_cosmetic) or f.kind in ("aligned", "misaligned")
+    ]
+    new = [finding for passage in meaning.passages for finding in _check(passage, settled)]
+    return [*new, *_doubts(meaning, settled, new)]
+
+
+def _check(passage: Passage, settled: list[Finding]) -> list[Finding]:
+    links, output, opinion = passage
+    source, translation = links.source, links.translation
+    in_source, in_translation = _spans(settled)
+    if output is None:
+        return [
+            *map(_omission, _alone(source, in_source)),
+            *map(_addition, _alone(translation, in_translation)),
+        ]
+    omitted, added = _of_words(links, output.unmatched)
+    if opinion:
+        omitted = probability(opinion.mixed(log_odds(omitted), opinion.source.unmatched))
+        added = probability(opinion.mixed(log_odds(added), opinion.translation.unmatched))
     counts, shares = zip(_unmatched_share(source, omitted), _unmatched_share(translation, added), strict=True)
     if min(shares) >= _UNRELATED_SHARE and min(counts) >= _UNRELATED_WORDS:
-        return [*findings, _unrelated(source.analysis.text, translation.analysis.text)]
+        return [_unrelated(links)]
     # When no word of a short text is matched, a rare term or an idiom is as likely as an error.
     is_sure = max(shares) < 1 or max(counts) >= _UNRELATED_WORDS
-    settled = [f for f in findings if f.is_alarm or f.kind in ("aligned", "misaligned")]
-    in_source = [f.source for f in settled]
-    in_translation = [f.translation for f in settled if f.is_alarm or f.kind == "aligned"]
-    omissions = [_omission(run, is_sure) for run in _runs(source, omitted, _MENTION, in_source)]
-    additions = [_addition(run, is_sure) for run in _runs(translation, added, _MENTION, in_translation)]
-    in_translation += [finding.translation for finding in additions]
-    wrong = translation.word_means((output.wrong[cut:] + output.edited[cut:]) / 2)
-    doubts = map(_doubt, _runs(translation, wrong, _DOUBT, in_translation))
-    return [*findings, *omissions, *additions, *doubts]
-
-
-def _runs(
-    text: EncodedText, probabilities: Floats, least: float, settled: list[Span | None]
-) -> Iterator[_Run]:
-    if probabilities.max(initial=0) < least:
-        return
-    analysis = text.analysis
-    taken = {word for span in filter(None, settled) for word in analysis.words_in(span)}
-    runs: list[list[int]] = [[]]
-    for place, word in enumerate(analysis.words):
-        if word.role == "content" and probabilities[place] >= least and place not in taken:
-            runs[-1].append(place)
-        elif runs[-1] and (word.role in ("content", "markup") or place in taken):
-            runs.append([])
-    for run in filter(None, runs):
-        words = _word_count(text, run)
-        is_part = words == 1 and analysis.is_inside_word(run[0], run[-1] + 1)
-        yield _Run(analysis.span(run[0], run[-1] + 1), words, is_part, float(probabilities[run].max()))
-
-
-def _word_count(text: EncodedText, places: list[int]) -> int:
-    """A compound is one word, and so is a piece that spans several, as in scripts with no spaces."""
-    analysis = text.analysis
-    starts = [
-        analysis.starts[place] for place in places if place == places[0] or not analysis.words[place].glued
+    lacking, extra = (opinion.scores.lacking, opinion.scores.extra) if opinion else (0, 0)
+    found = [
+        *map(_omission, _unmatched(source, omitted, in_source, _OMISSION_ALARM, is_sure, lacking)),
+        *map(_addition, _unmatched(translation, added, in_translation, _ADDITION_ALARM, is_sure, extra)),
     ]
-    return len(set(np.searchsorted(text.encoding.offsets[:, 1], starts, "right")))
+    # A lost or invented clause changes the meaning too, and is the plainer thing to say.
+    if opinion and (flip := _flip(links, opinion, [*settled, *(f for f in found if f.severity == "major")])):
+        return [flip, *(f for f in found if f.severity == "major" or not _share_words(f, flip))]
+    return found
+
+
+def _of_words(links: EncoderLinks, of_pieces: Floats) -> tuple[Floats, Floats]:
+    cut = len(links.source.encoding.ids)
+    return links.source.word_means(of_pieces[:cut]), links.translation.word_means(of_pieces[cut:])
+
+
+def _spans(settled: list[Finding]) -> tuple[list[Span | None], list[Span | None]]:
+    return [f.source for f in settled], [f.translation for f in settled if f.is_alarm or f.kind == "aligned"]
 
 
 def _unmatched_share(text: EncodedText, probabilities: Floats) -> tuple[int, float]:
     """How many content words a text has, and the share of them that is unmatched."""
-    content = [place for place, word in enumerate(text.analysis.words) if word.role == "content"]
-    return _word_count(text, content), float(np.mean(probabilities[content] >= _MENTION)) if content else 0.0
+    content = content_words(text)
+    return word_count(text, content), float(np.mean(probabilities[content] >= _MENTION)) if content else 0.0
 
 
-def _severity(run: _Run, alarm: float, is_sure: bool) -> Severity:
-    # Languages differ in how much of a compound they spell out.
-    if run.is_part_of_word or not is_sure:
-        return "info"
-    if run.words >= _MAJOR_WORDS and run.probability >= _MAJOR_ALARM:
-        return "major"
-    return "minor" if run.probability >= alarm else "info"
+def _alone(text: EncodedText, settled: list[Span | None]) -> Iterator[tuple[Span, Severity]]:
+    """Sentences that the other side has nothing for, unless another check has marked most of their words."""
+    content = content_words(text)
+    if 2 * len(words_in(text, settled).intersection(content)) < len(content):
+        yield _whole(text), "major"
 
 
-def _omission(run: _Run, is_sure: bool) -> Finding:
-    severity = _severity(run, _OMISSION_ALARM, is_sure)
+def _whole(text: EncodedText) -> Span:
+    return text.analysis.span(0, len(text.analysis.words))
+
+
+def _unmatched(
+    text: EncodedText, unmatched: Floats, settled: list[Span | None], alarm: float, is_sure: bool, much: float
+) -> Iterator[tuple[Span, Severity]]:
+    """`much` is the second reader's log-odds that more than a word is unmatched."""
+    is_much = much >= _SURELY_UNMATCHED
+    least = min(_MENTION, 0.6 * unmatched[content_words(text)].max(initial=0.3)) if is_much else _MENTION
+    runs = list(runs_of(text, unmatched, least, settled))
+    longest = max(runs, key=lambda run: run.words * run.probability, default=None)
+    for run in runs:
+        # Languages differ in how much of a compound they spell out.
+        if run.is_part_of_word or not is_sure:
+            yield run.span, "info"
+        elif is_much and run is longest:
+            yield run.span, "major" if run.words > 1 else "minor"
+        elif run.words >= _MAJOR_WORDS and run.probability >= _MAJOR_ALARM:
+            yield run.span, "major"
+        elif run.probability >= _MENTION:
+            yield run.span, "minor" if run.probability >= alarm else "info"
+
+
+def _flip(links: EncoderLinks, opinion: Opinion, settled: list[Finding]) -> Finding | None:
+    if opinion.flip < _FLIP_MENTION:
+        return None
+    source, translation = likeliest_words(
+        (links.source, opinion.source.flipped), (links.translation, opinion.translation.flipped)
+    )
+    if not (span := translation or source):
+        return None
+    message = f"The meaning {'changes' if opinion.flip >= 0 else 'may change'} at {_quoted(span)}"
+    message += f", where the source has {_quoted(source)}." if source and translation else "."
+    severity: Severity = "major" if opinion.flip >= 0 else "info"
+    flip = Finding(
+        kind="mistranslated", severity=severity, source=source, translation=translation, message=message
+    )
+    # A known term may look like another word, but a negation beside it is still a change.
+    if any(_share_words(f, flip) if f.is_alarm else _covers(f, flip) for f in settled):
+        return None
+    return flip
+
+
+def _share_words(first: Finding, second: Finding) -> bool:
+    sides = (first.source, second.source), (first.translation, second.translation)
+    return any(one and other and one.overlaps(other) for one, other in sides)
+
+
+def _covers(outer: Finding, inner: Finding) -> bool:
+    sides = (outer.source, inner.source), (outer.translation, inner.translation)
+    return all(
+        not part or (whole and whole.start <= part.start and part.end <= whole.end) for whole, part in sides
+    )
+
+
+def _doubts(meaning: Meaning, settled: list[Finding], new: list[Finding]) -> Iterator[Finding]:
+    """The likeliest errors among the words that are left."""
+    marked = [finding.translation for finding in new]
+    taken = _spans(settled)[1] + marked
+    runs = [run for passage in meaning.passages for run in _doubted_runs(passage, taken)]
+    room = _MOST_DOUBTED * len(meaning.links.translation.analysis.text)
+    room -= sum(len(span.text) for span in filter(None, marked))
+    for place, run in enumerate(sorted(runs, key=lambda run: -run.probability)[:_MOST_DOUBTS]):
+        if len(run.span.text) <= room or not (place or any(marked)):
+            room -= len(run.span.text)
+            message = f"{_quoted(run.span)} may be mistranslated."
+            yield Finding(kind="mistranslated", severity="info", translation=run.span, message=message)
+
+
+def _doubted_runs(passage: Passage, taken: list[Span | None]) -> Iterator[Run]:
+    links, output, opinion = passage
+    if output:
+        _, wrong = _of_words(links, (output.wrong + output.edited) / 2)
+        if opinion:
+            marks = opinion.translation
+            wrong = probability(opinion.mixed(log_odds(wrong), (marks.edited + marks.serious) / 2))
+        least = _DOUBT_IF_POOR if passage.quality < _POOR else _DOUBT
+        yield from runs_of(links.translation, wrong, least, taken, longest=_WORDS_IN_A_DOUBT)
+
+
+def _omission(found: tuple[Span, Severity]) -> Finding:
+    span, severity = found
     verb = "may be" if severity == "info" else "is"
-    message = f"The meaning of {_quoted(run.span)} {verb} missing from the translation."
-    return Finding(kind="omitted", severity=severity, source=run.span, message=message)
+    message = f"The meaning of {_quoted(span)} {verb} missing from the translation."
+    return Finding(kind="omitted", severity=severity, source=span, message=message)
 
 
-def _addition(run: _Run, is_sure: bool) -> Finding:
-    severity = _severity(run, _ADDITION_ALARM, is_sure)
+def _addition(found: tuple[Span, Severity]) -> Finding:
+    span, severity = found
     verb = "seems to stand" if severity == "info" else "stands"
-    message = f"{_quoted(run.span)} {verb} for nothing in the source."
-    return Finding(kind="added", severity=severity, translation=run.span, message=message)
+    message = f"{_quoted(span)} {verb} for nothing in the source."
+    return Finding(kind="added", severity=severity, translation=span, message=message)
 
 
-def _doubt(run: _Run) -> Finding:
-    message = f"{_quoted(run.span)} may be mistranslated."
-    return Finding(kind="added", severity="info", translation=run.span, message=message)
-
-
-def _unrelated(source: str, translation: str) -> Finding:
+def _unrelated(links: EncoderLinks) -> Finding:
     return Finding(
         kind="added",
         severity="critical",
-        source=Span.of(source, 0, len(source)),
-        translation=Span.of(translation, 0, len(translation)),
+        source=_whole(links.source),
+        translation=_whole(links.translation),
         message="The translation is about something else. It may belong to another segment.",
     )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
 from qelens.errors import ModelError
 from qelens.models.directory import read_config
@@ -55,15 +56,19 @@ class Estimator:
                 f"{directory}: was trained on the encoder {self.config.encoder}, but this run has "
                 f"{encoder.config.name}. Train it again, or set QELENS_ENCODER to that encoder's folder."
             )
-        try:
-            self._session = open_session(directory / NETWORK_FILE)
-        except Exception as error:  # The runtime raises no narrower type.
-            raise ModelError(f"{directory}: is damaged: {error}. Train or copy the model again.") from error
+        self._session = open_network(directory)
 
     def run(self, seen: EstimatorInput) -> EstimatorOutput:
         """One pair a call, so that no score can depend on another pair."""
         scores, pieces = self._session.run(None, seen._asdict())
         return EstimatorOutput(float(scores[0]), float(scores[1]), *pieces.T)
+
+
+def open_network(directory: Path) -> InferenceSession:
+    try:
+        return open_session(directory / NETWORK_FILE)
+    except Exception as error:  # The runtime raises no narrower type.
+        raise ModelError(f"{directory}: is damaged: {error}. Train or copy the model again.") from error
 
 
 @cache

@@ -3,11 +3,11 @@
 import multiprocessing
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -21,6 +21,8 @@ from qelens.models.encoder_check import check_files
 from qelens.parallel import available_cores, chunked
 from qelens.text.languages import base_language
 from qelens.text.markup import MASK
+
+Item = TypeVar("Item")
 
 KIND = "encoder"
 GRAPH_FILE = "layers.onnx"
@@ -79,8 +81,7 @@ class Encoder:
         self._recent: OrderedDict[str, Encoding] = OrderedDict()
         self._recent_pieces = 0
         self._lock = threading.Lock()
-        # Worker processes already take a core each.
-        self.threads = 1 if multiprocessing.parent_process() else min(available_cores(), 16)
+        self.threads = default_threads()
 
     @property
     def width(self) -> int:
@@ -101,21 +102,8 @@ class Encoder:
 
     def _encode(self, texts: list[str]) -> list[Encoding]:
         encodings = [self._split(text) for text in texts]
-        # Only windows of one length share a batch, so no padding can touch a result or waste time.
-        by_length = defaultdict(list)
-        for encoding in encodings:
-            for window in _windows(encoding):
-                by_length[len(window.ids)].append(window)
-        batches = [
-            batch
-            for length in sorted(by_length, reverse=True)
-            for batch in chunked(by_length[length], max(1, _PIECES_IN_A_BATCH // length))
-        ]
-        pool = ThreadPoolExecutor(self.threads)
-        try:
-            list(pool.map(self._fill, batches))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        windows = [window for encoding in encodings for window in _windows(encoding)]
+        run_by_length(self._fill, windows, lambda window: len(window.ids), self.threads)
         return encodings
 
     def _split(self, text: str) -> Encoding:
@@ -141,6 +129,30 @@ class Encoder:
             self._recent.move_to_end(text)
         while self._recent_pieces > _PIECES_REMEMBERED:
             self._recent_pieces -= len(self._recent.popitem(last=False)[1].ids) + 1
+
+
+def default_threads() -> int:
+    # Worker processes already take a core each.
+    return 1 if multiprocessing.parent_process() else min(available_cores(), 16)
+
+
+def run_by_length(
+    run: Callable[[list[Item]], None], items: Iterable[Item], length: Callable[[Item], int], threads: int
+) -> None:
+    """Only items of one length share a batch, so no padding can touch a result or waste time."""
+    by_length = defaultdict(list)
+    for item in items:
+        by_length[length(item)].append(item)
+    batches = [
+        batch
+        for size in sorted(by_length, reverse=True)
+        for batch in chunked(by_length[size], max(1, _PIECES_IN_A_BATCH // size))
+    ]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        list(pool.map(run, batches))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
@@ -180,5 +192,7 @@ def _word_piece_tokenizer(vocabulary: Path) -> Tokenizer:
             normalizers.BertNormalizer(lowercase=False),
         ]
     )
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    # WordPiece takes a longer run, such as a Thai clause, for one unknown word.
+    short_runs = pre_tokenizers.Split(Regex(".{100}"), "isolated")
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.BertPreTokenizer(), short_runs])
     return tokenizer

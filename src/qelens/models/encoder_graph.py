@@ -4,8 +4,8 @@ Each token is quantised on a scale of its own. One scale for a whole batch would
 depend on its neighbours, and would be spent on the few huge feed-forward activations.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -17,22 +17,21 @@ Weights = Callable[[str], NDArray[np.float32]]
 RUNTIME_OPS = "com.microsoft"
 
 
+class Quantised(NamedTuple):
+    """The nodes of the bytes and of each row's scale, and the byte that stands for 0."""
+
+    values: str
+    scales: str
+    zero: int
+
+
 def build_graph(weights: Weights, layers: int, heads: int, epsilon: float) -> onnx.ModelProto:
     """From embeddings to states, both (texts, pieces, width). Texts are equally long: there is no mask."""
     graph = GraphBuilder(weights, heads, epsilon)
     states = graph.embed("embeddings")
     for layer in range(layers):
         states = graph.layer(states, f"encoder.layer.{layer}")
-    graph.nodes.append(helper.make_node("Identity", [states], ["states"]))
-    inputs, outputs = (
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["texts", "pieces", graph.width])]
-        for name in ("embeddings", "states")
-    )
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_OPS, 1)],
-        ir_version=8,
-    )
+    return graph.model("encoder", {"states": (states, ["texts", "pieces", graph.width])})
 
 
 def quantise_weights(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -72,21 +71,39 @@ class GraphBuilder:
         output = self.dense(self.quantise(inner), f"{name}.output.dense")
         return self.add_and_norm(states, output, f"{name}.output")
 
-    def quantise(self, values: str) -> tuple[str, str]:
+    def quantise(self, values: str) -> Quantised:
         largest = self.op("ReduceMax", self.op("Abs", values), axes=[-1])
-        scales = self.op("Mul", self.op("Max", largest, np.float32(1e-12)), np.float32(1 / 127))
-        scaled = self.op("Mul", values, self.op("Reciprocal", scales))
-        return self.op("QuantizeLinear", scaled, np.float32(1), np.uint8(128)), scales
+        return self.rounded(values, self.op("Max", largest, np.float32(1e-12)), 128)
 
-    def dense(self, quantised: tuple[str, str], name: str) -> str:
-        values, row_scales = quantised
-        matrix, column_scales = quantise_weights(self.weights(f"{name}.weight").T)
+    def rounded(self, values: str, largest: str, zero: int) -> Quantised:
+        scales = self.op("Mul", largest, np.float32(1 / (255 - zero)))
+        scaled = self.op("Mul", values, self.op("Reciprocal", scales))
+        return Quantised(self.op("QuantizeLinear", scaled, np.float32(1), np.uint8(zero)), scales, zero)
+
+    def dense(self, quantised: Quantised, name: str) -> str:
+        product = self.product(quantised, self.weights(f"{name}.weight").T)
+        return self.op("Add", product, self.weights(f"{name}.bias"))
+
+    def product(self, quantised: Quantised, weights: NDArray[np.float32]) -> str:
+        matrix, column_scales = quantise_weights(weights)
         product = self.op(
             "MatMulIntegerToFloat",
-            *(values, matrix, np.float32(1), column_scales, np.uint8(128)),
+            *(quantised.values, matrix, np.float32(1), column_scales, np.uint8(quantised.zero)),
             domain=RUNTIME_OPS,
         )
-        return self.op("Add", self.op("Mul", product, row_scales), self.weights(f"{name}.bias"))
+        return self.op("Mul", product, quantised.scales)
+
+    def model(self, name: str, outputs: Mapping[str, tuple[str, Sequence[str | int]]]) -> onnx.ModelProto:
+        """`outputs` gives each output's node and shape. The input is "embeddings"."""
+        self.nodes += [helper.make_node("Identity", [node], [key]) for key, (node, _) in outputs.items()]
+        shapes: dict[str, Sequence[str | int]] = {"embeddings": ["texts", "pieces", self.width]}
+        shapes |= {key: shape for key, (_, shape) in outputs.items()}
+        first, *others = (helper.make_tensor_value_info(k, TensorProto.FLOAT, v) for k, v in shapes.items())
+        return helper.make_model(
+            helper.make_graph(self.nodes, name, [first], others, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_OPS, 1)],
+            ir_version=8,
+        )
 
     def add_and_norm(self, first: str, second: str, name: str) -> str:
         gain, bias = self.weights(f"{name}.LayerNorm.weight"), self.weights(f"{name}.LayerNorm.bias")

@@ -29,6 +29,8 @@ def judge(
     findings.sort(key=_reading_order)
     threshold = pass_threshold(settings, assessment.model)
     review = quality < threshold or needs_a_person(findings)
+    if quality < threshold and not _has_a_reason(findings):
+        findings = [_settled(_as_a_reason(finding), segment, settings, dismissals) for finding in findings]
     if review and not _has_a_reason(findings):
         # Every review has an alarm, so a segment passes once this one is dismissed too.
         doubt = _settled(_doubtful(quality, threshold), segment, settings, dismissals)
@@ -137,6 +139,11 @@ def _share_left(findings: Iterable[Finding]) -> float:
         elif finding.severity in _KEPT_BY_SEVERITY:
             share *= 0.0 if finding.kind in ("empty", "missing") else _KEPT_BY_SEVERITY[finding.severity]
     return share * cosmetic
+
+
+def _as_a_reason(finding: Finding) -> Finding:
+    """The words that the estimator suspects are the reason for a low score that nothing else explains."""
+    return replace(finding, severity="minor") if finding.detector == "estimator" else finding
 
 
 def _doubtful(quality: float, threshold: float) -> Finding:

@@ -1,8 +1,8 @@
 """Fitting the estimator's network to examples."""
 
 import random
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from qelens.training.estimator.examples import Example
 from qelens.training.estimator.network import EstimatorNetwork
 
 States = NDArray[np.float16]
+Rows = TypeVar("Rows")
 
 _ROWS_IN_A_BATCH = 24
 _WARM_UP = 0.04
@@ -41,20 +42,31 @@ def fit(
     learning_rate: float,
     progress: Progress = no_progress,
 ) -> None:
-    steps = epochs * -(-len(examples) // _ROWS_IN_A_BATCH)
+    shuffled = (random.Random(epoch).sample(examples, len(examples)) for epoch in range(epochs))
+    batches = [batch for order in shuffled for batch in chunked(order, _ROWS_IN_A_BATCH)]
+    descend(network, batches, lambda batch: _loss(network, batch, states), learning_rate, progress)
+
+
+def descend(
+    network: torch.nn.Module,
+    batches: Sequence[Rows],
+    loss: Callable[[Rows], Tensor],
+    learning_rate: float,
+    progress: Progress,
+) -> None:
+    steps = len(batches)
     optimiser = torch.optim.AdamW(network.parameters(), learning_rate, weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
     )
     network.train()
-    for epoch in range(epochs):
-        for chunk in chunked(random.Random(epoch).sample(examples, len(examples)), _ROWS_IN_A_BATCH):
-            optimiser.zero_grad()
-            _loss(network, chunk, states).backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-            optimiser.step()
-            schedule.step()
-            progress("Training", schedule.last_epoch, steps)
+    for batch in batches:
+        optimiser.zero_grad()
+        loss(batch).backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        optimiser.step()
+        schedule.step()
+        progress("Training", schedule.last_epoch, steps)
     network.eval()
 
 

@@ -8,7 +8,7 @@ import json
 import math
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,42 +18,46 @@ from qelens.evaluation.word_labels import locate_tokens
 from qelens.records import Languages
 from qelens.training.estimator.rows import Offsets, Row
 
-_MLQE_ROWS = {
-    "en-zh": 7000,
-    "et-en": 7000,
-    "ro-en": 7000,
-    "ru-en": 4000,
-    "en-de": 3500,
-    "ne-en": 1500,
-    "si-en": 1500,
+# For each set, how many rows the estimator learns from, and how many the second reader's head draws on.
+_SIZES = {
+    "mlqe-pe/en-zh.train": (7000, 5000),
+    "mlqe-pe/et-en.train": (7000, 1500),
+    "mlqe-pe/ro-en.train": (7000, 1500),
+    "mlqe-pe/ru-en.train": (4000, 2500),
+    "mlqe-pe/en-de.train": (3500, 1500),
+    "mlqe-pe/ne-en.train": (1500, 400),
+    "mlqe-pe/si-en.train": (1500, 400),
+    "critical/en-de.train": (7000, 1200),
+    "critical/en-zh.train": (5000, 900),
+    "critical/en-cs.train": (2000, 1200),
+    "critical/en-ja.train": (1500, 900),
+    "mqm/news2020.zh-en": (7000, 4500),
+    "mqm/news2020.en-de": (7000, 4500),
+    "mqm/ted.zh-en": (2500, 2000),
+    "mqm/ted.en-de": (2500, 2000),
+    "bio-mqm/zh-en.dev": (1200, 500),
+    "bio-mqm/en-zh.dev": (1000, 700),
+    "bio-mqm/en-de.dev": (800, 400),
+    "bio-mqm/de-en.dev": (1000, 500),
 }
-_CRITICAL_ROWS = {"en-de": 7000, "en-zh": 5000, "en-cs": 2000, "en-ja": 1500}
-_MQM_ROWS = {
-    "mqm/news2020.zh-en": 7000,
-    "mqm/news2020.en-de": 7000,
-    "mqm/ted.zh-en": 2500,
-    "mqm/ted.en-de": 2500,
-    "bio-mqm/zh-en.dev": 1200,
-    "bio-mqm/en-zh.dev": 1000,
-    "bio-mqm/en-de.dev": 800,
-    "bio-mqm/de-en.dev": 1000,
-}
+ESTIMATOR_SIZES, HEAD_SIZES = ({name: sizes[at] for name, sizes in _SIZES.items()} for at in (0, 1))
 _Record = dict[str, Any]
 
 
-def public_rows(folder: Path) -> Iterator[Row]:
-    """`folder` is the benchmark data that docs/benchmarks.md describes."""
-    for pair, count in _MLQE_ROWS.items():
-        yield from _mlqe_rows(_read(folder, f"mlqe-pe/{pair}.train")[:count], _languages(pair))
-    for pair, count in _CRITICAL_ROWS.items():
-        # Critical errors are rare, so the sample favours them.
-        records = _read(folder, f"critical/{pair}.train")
-        critical = [record for record in records if record["critical"]][: count // 3]
-        others = [record for record in records if not record["critical"]][: count - len(critical)]
-        yield from (_critical_row(record, _languages(pair)) for record in critical + others)
-    for name, count in _MQM_ROWS.items():
-        distinct = {(record["source"], record["translation"]): record for record in _read(folder, name)}
-        yield from (_mqm_row(record, _languages(name)) for record in list(distinct.values())[:count])
+def public_rows(folder: Path, sizes: Mapping[str, int]) -> Iterator[Row]:
+    """A sample of each named set. `folder` is the benchmark data that docs/benchmarks.md describes."""
+    for name, count in sizes.items():
+        records, languages = _read(folder, name), _languages(name)
+        if name.startswith("mlqe-pe"):
+            yield from _mlqe_rows(records[:count], languages)
+        elif name.startswith("critical"):
+            # Critical errors are rare, so the sample favours them.
+            critical = [record for record in records if record["critical"]][: count // 3]
+            others = [record for record in records if not record["critical"]][: count - len(critical)]
+            yield from (_critical_row(record, languages) for record in critical + others)
+        else:
+            distinct = {(record["source"], record["translation"]): record for record in records}
+            yield from (_mqm_row(record, languages) for record in list(distinct.values())[:count])
 
 
 def _mlqe_rows(records: list[_Record], languages: Languages) -> Iterator[Row]:
@@ -90,6 +94,7 @@ def _mqm_row(record: _Record, languages: Languages) -> Row:
     categories = " ".join(error["category"] for error in errors)
     complete = record["mqm"] >= -1.5 and not re.search("Omission|Addition", categories)
     flawless = record["mqm"] > -0.2
+    majors = [error for error in errors if error["severity"] in ("major", "critical")]
     return Row(
         source=record["source"],
         translation=record["translation"],
@@ -99,6 +104,9 @@ def _mqm_row(record: _Record, languages: Languages) -> Row:
         effort=0.0 if flawless else None,
         edited=[] if flawless else None,
         wrong=_spans(errors, "translation") if placed else None,
+        major=len({error["rater"] for error in majors}) / record["raters"],
+        serious=_spans(majors, "translation") if placed else None,
+        raters=record["raters"],
         omitted=_spans(errors, "source", "Omission") or ([] if complete else None),
         added=_spans(errors, "translation", "Addition") or ([] if complete else None),
     )

@@ -16,9 +16,17 @@ class Row(Struct, frozen=True, kw_only=True):
     quality: float | None = None
     effort: float | None = None
     critical: bool | None = None
+    # The share of raters who found a major error, and whether a planted edit says something else.
+    major: float | None = None
+    flipped: bool | None = None
     # Parts of the translation that a post-editor changed, and parts that are errors.
     edited: list[Offsets] | None = None
     wrong: list[Offsets] | None = None
+    # Major errors, once for each rater who marked them.
+    serious: list[Offsets] | None = None
+    raters: int = 1
+    # The words of the source that a planted edit goes against.
+    contradicted: list[Offsets] | None = None
     # Parts of the source and of the translation that have no counterpart on the other side.
     omitted: list[Offsets] | None = None
     added: list[Offsets] | None = None

@@ -107,7 +107,7 @@ class Spoiler:
     def _drop(self, row: Row, links: EncoderLinks) -> Row | None:
         translation = links.translation.analysis
         words = self._some_words(translation, [1, 1, 1, 1, 2, 2, 3, 5, 9])
-        omitted = _sources_only_of(links, words)
+        omitted = sources_only_of(links, words)
         if not omitted or 2 * len(words) > len(translation.words):
             return None
         start, end = _offsets(translation, words)
@@ -135,7 +135,7 @@ class Spoiler:
         start, end = _offsets(translation, self._some_words(translation, [1]))
         gap = "" if row.languages[1] in _UNSPACED else " "
         place, text = (end, gap + text) if joined or self._random.random() < 0.4 else (start, text + gap)
-        copy = _edit(row, place, place, text)
+        copy = edit(row, place, place, text)
         return replace(copy, added=copy.wrong)
 
     def _swap(self, row: Row, links: EncoderLinks, candidates: int = 1) -> Row | None:
@@ -145,12 +145,12 @@ class Spoiler:
         choices = [
             new for new in self._random.sample(pool, min(candidates, len(pool))) if new.key not in keys
         ]
-        omitted = _sources_only_of(links, words)
+        omitted = sources_only_of(links, words)
         if not choices or not omitted:
             return None
         new = max(choices, key=lambda choice: float(choice.vector @ old.vector)).text
         new = _capitalised(new) if old.text[0].isupper() and self._random.random() < 0.7 else new
-        copy = _edit(row, *_offsets(translation, words), new)
+        copy = edit(row, *_offsets(translation, words), new)
         return replace(copy, omitted=omitted, added=copy.wrong)
 
     def _swap_for_related(self, row: Row, links: EncoderLinks) -> Row | None:
@@ -163,9 +163,9 @@ class Spoiler:
             return None
         negation, verb, word = _NEGATIONS[row.languages[1]]
         if found := re.search(negation, row.translation):
-            return replace(_edit(row, *found.span(), ""), omitted=None, wrong=None)
+            return replace(edit(row, *found.span(), ""), omitted=None, wrong=None)
         if found := re.search(verb, row.translation):
-            copy = _edit(row, found.end(), found.end(), word)
+            copy = edit(row, found.end(), found.end(), word)
             return replace(copy, added=copy.wrong)
         return None
 
@@ -174,14 +174,14 @@ class Spoiler:
             return None
         found = self._random.choice(digits)
         number = "".join(self._random.choices("123456789", k=len(found[0])))
-        return replace(_edit(row, *found.span(), number), omitted=None, added=None)
+        return replace(edit(row, *found.span(), number), omitted=None, added=None)
 
     def _repeat(self, row: Row, links: EncoderLinks) -> Row | None:
         start, end = _offsets(
             links.translation.analysis, self._some_words(links.translation.analysis, [1, 1, 3])
         )
         again = ("" if row.languages[1] in _UNSPACED else " ") + row.translation[start:end]
-        return replace(_edit(row, end, end, again * self._random.choice([1, 1, 3])), added=None)
+        return replace(edit(row, end, end, again * self._random.choice([1, 1, 3])), added=None)
 
     def _shuffle(self, row: Row, links: EncoderLinks) -> Row | None:
         words = row.translation.split()
@@ -192,9 +192,9 @@ class Spoiler:
 
     def _mix_languages(self, row: Row, links: EncoderLinks) -> Row | None:
         words = self._some_words(links.translation.analysis, [1])
-        if not (sources := _sources_only_of(links, words)):
+        if not (sources := sources_only_of(links, words)):
             return None
-        copy = _edit(row, *_offsets(links.translation.analysis, words), row.source[slice(*sources[0])])
+        copy = edit(row, *_offsets(links.translation.analysis, words), row.source[slice(*sources[0])])
         return replace(copy, omitted=None, added=None)
 
     def _replace_whole(self, row: Row, links: EncoderLinks) -> Row | None:
@@ -234,7 +234,7 @@ def turned_round(row: Row) -> Iterator[Row]:
         yield replace(turned, quality=row.quality, spoiled=spoiled)
 
 
-def _edit(row: Row, start: int, end: int, text: str) -> Row:
+def edit(row: Row, start: int, end: int, text: str) -> Row:
     translation = row.translation[:start] + text + row.translation[end:]
     return replace(row, translation=translation, wrong=[(start, start + len(text))])
 
@@ -256,7 +256,7 @@ def _phrase(links: EncoderLinks, place: int) -> _Phrase:
     return _Phrase(word.text, word.key, unit(np.sum(text.encoding.states[pieces], 0)))
 
 
-def _sources_only_of(links: EncoderLinks, words: range) -> list[Offsets]:
+def sources_only_of(links: EncoderLinks, words: range) -> list[Offsets]:
     """The source's content words that these words of the translation, and no others, stand for."""
     source = links.source.analysis
     only = {i for i, j in links.links if j in words} - {i for i, j in links.links if j not in words}

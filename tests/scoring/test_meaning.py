@@ -1,0 +1,97 @@
+"""Changed meanings, paragraphs and reasons for review. The tiny reader knows "nunca" and "niemals"."""
+
+import pytest
+
+from qelens import Scorer, Settings, Term
+from qelens.records import Dismissal
+from qelens.scoring.judge import judge
+
+SOURCE, SOUND = "The dog chases the cat.", "Der Hund jagt die Katze."
+FLIPPED = "Der Hund jagt niemals die Katze."
+
+
+def alarms(estimate):
+    return [
+        (f.kind, f.severity, (f.translation or f.source).text)
+        for f in estimate.alarms
+        if f.kind != "doubtful"
+    ]
+
+
+def score(source, translation, **options):
+    return Scorer("en", "de", **options).score(source, translation)
+
+
+def test_a_flipped_meaning_is_a_major_alarm_on_its_word():
+    flipped, sound = score(SOURCE, FLIPPED), score(SOURCE, SOUND)
+    assert alarms(flipped) == [("mistranslated", "major", "niemals")]
+    assert flipped.verdict == "review" and flipped.quality < 0.6 * sound.quality
+    assert alarms(score("The dog nunca chases the cat.", SOUND)) == [("mistranslated", "major", "nunca")]
+    assert score("The dog nunca chases the cat.", FLIPPED).verdict == "pass"
+
+
+def test_a_flip_beside_a_right_term_stands():
+    estimate = score(SOURCE, FLIPPED, glossary=[Term("chases", "jagt"), Term("cat", "Katze")])
+    assert alarms(estimate) == [("mistranslated", "major", "niemals")]
+
+
+def test_a_flip_within_a_prescribed_translation_is_none():
+    assert alarms(score(SOURCE, FLIPPED, glossary=[Term("chases", "jagt niemals")])) == []
+
+
+def test_switching_the_check_off_leaves_the_reader_out():
+    on, off = (Scorer("en", "de", settings=Settings(checks=c)) for c in ({}, {"mistranslated": "off"}))
+    assert off.score(SOURCE, FLIPPED).verdict == "pass"
+    assert ("mdeberta" in on.model_name, "mdeberta" in off.model_name) == (True, False)
+
+
+def test_one_bad_sentence_counts_in_full_and_length_for_nothing():
+    sound, flipped = (score(SOURCE, translation).quality for translation in (SOUND, FLIPPED))
+    source, before = f"{SOURCE} " * 11 + SOURCE, f"{SOUND} " * 11
+    assert score(source, before + SOUND).quality == pytest.approx(sound, abs=1)
+    estimate = score(source, before + FLIPPED)
+    assert estimate.quality == pytest.approx(flipped, abs=5)
+    assert [alarm.translation.start for alarm in estimate.alarms] == [len(before) + FLIPPED.index("niemals")]
+
+
+def test_a_sentence_that_one_side_lacks_is_marked_whole():
+    assert alarms(score(f"The bear eats. {SOURCE}", SOUND)) == [("omitted", "major", "The bear eats.")]
+    assert alarms(score(SOURCE, f"{SOUND} Der Bär frisst.")) == [("added", "major", "Der Bär frisst.")]
+
+
+def test_plural_branches_that_the_source_lacks_add_nothing():
+    source = "{n, plural, one {# dog} other {# dog}}"
+    estimate = score(source, "{n, plural, =0 {niemals Bär frisst Fisch} one {# Hund} other {# Hund}}")
+    assert [finding for finding in estimate.findings if finding.detector == "estimator"] == []
+
+
+def test_suspected_words_explain_a_low_score_and_can_be_dismissed():
+    scorer = Scorer("en", "de")
+    ((segment, assessment),) = scorer.assess_all(scorer.prepare_all([("bird", "Katze")]))
+    lenient, strict = (judge(segment, assessment, Settings(pass_threshold=limit)) for limit in (0, 70))
+    assert [finding.severity for finding in lenient.findings] == ["info", "info"]
+    assert alarms(strict) == [("omitted", "minor", "bird"), ("added", "minor", "Katze")]
+    assert strict.quality == lenient.quality
+    dismissals = {Dismissal.matching(segment, alarm)[0] for alarm in strict.alarms}
+    assert [alarm.kind for alarm in judge(segment, assessment, Settings(), dismissals).alarms] == ["doubtful"]
+
+
+@pytest.mark.pretrained
+@pytest.mark.parametrize(
+    ("language", "source", "sound", "flipped", "marked"),
+    [
+        (
+            "de",
+            "Turn it to close the valve.",
+            "Drehen Sie es, um das Ventil zu schließen.",
+            "schließen>öffnen",
+            "öffnen",
+        ),
+        ("ru", "Take the tablet before meals.", "Принимайте таблетку до еды.", "до>после", "после"),
+    ],
+)
+def test_the_real_reader(language, source, sound, flipped, marked):
+    right, wrong = Scorer("en", language).score_all(
+        [(source, sound), (source, sound.replace(*flipped.split(">")))]
+    )
+    assert (right.verdict, alarms(wrong)) == ("pass", [("mistranslated", "major", marked)])
