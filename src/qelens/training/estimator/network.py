@@ -118,14 +118,19 @@ def save_network(network: EstimatorNetwork, folder: Path) -> None:
         torch.eye(2, features),
         torch.zeros(2, 5, dtype=torch.int64),
     )
+    export(_OnePair(network), dict(zip(EstimatorInput._fields, example, strict=True)), folder)
+
+
+def export(one_pair: nn.Module, example: dict[str, Tensor], folder: Path) -> None:
+    """An input with two dimensions has a row for each piece."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            _OnePair(network).eval(),
-            example,
+            one_pair.eval(),
+            tuple(example.values()),
             str(folder / NETWORK_FILE),
-            input_names=list(EstimatorInput._fields),
-            dynamic_axes={name: {0: "pieces"} for name in EstimatorInput._fields},
+            input_names=list(example),
+            dynamic_axes={name: {0: "pieces"} for name, values in example.items() if values.dim() == 2},
             opset_version=17,
             # The weights keep their names and shapes, so the one file also serves to train on from.
             do_constant_folding=False,

@@ -1,6 +1,5 @@
 """The head's network: from the second reader's states to scores for a pair and marks for its pieces."""
 
-import warnings
 from pathlib import Path
 
 import torch
@@ -8,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qelens.estimator.head import INPUTS
-from qelens.estimator.network import NETWORK_FILE
+from qelens.training.estimator.network import export
 from qelens.training.reader.examples import STEPS
 
 _HIDDEN = 128
@@ -107,14 +106,4 @@ class _OnePair(nn.Module):
 
 def save_head(network: HeadNetwork, folder: Path) -> None:
     example = torch.ones(2, len(network.centre)), torch.eye(2), torch.zeros(network.width), torch.zeros(3)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        torch.onnx.export(
-            _OnePair(network).eval(),
-            example,
-            str(folder / NETWORK_FILE),
-            input_names=list(INPUTS),
-            dynamic_axes={name: {0: "pieces"} for name in INPUTS[:2]},
-            opset_version=17,
-            dynamo=False,
-        )
+    export(_OnePair(network), dict(zip(INPUTS, example, strict=True)), folder)
