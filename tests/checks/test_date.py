@@ -50,6 +50,7 @@ def test_english_with_no_region_may_put_the_day_first():
         ("en hr", "in October", "u listopadu"),
         ("en de", "May I come on Friday?", "Darf ich am Freitag kommen?"),
         ("en zh", "Monday to Friday", "周一至周五"),
+        ("en fa", "Tuesday", "سه شنبه"),
         ("en vi", "Thursday", "Thứ 5"),
         ("en ja", "from May to June", "5月から6月まで"),
         ("en de", "at 7 pm on Monday", "um 7 am Montagabend"),

@@ -74,6 +74,7 @@ def test_a_separator_says_what_each_side_means():
         ("en de", "5 in stock", "5 auf Lager"),
         ("en de", "Use 2 mg/mL", "2 g/l verwenden"),
         ("en de", "She is 5 ft 6 in.", "Sie ist 1,68 m groß."),
+        ("en ru", "8 GB", "8 Гб"),
         ("en be", "%s hours ago", "%s г таму"),
         ("en de", "%d days and %d hours", "%d Tage und %d Stunden"),
         ("en de", "See section 2.104", "Siehe Abschnitt 2.104"),

@@ -53,6 +53,7 @@ from tests.checks.rule_helpers import alarms, findings
         ("en fr", "in two weeks", "dans quinze jours"),
         ("en de", "3/4 cup", "¾ Tasse"),
         ("zh en", "1万5", "15,000"),
+        ("en cs", "calendar:week_start:0", "calendar:week_start:1"),
         ("en ar", "2 days", "يومين"),
         ("en de", "2019/20", "2019–2020"),
         ("en de", "Pages 1,2,3", "Seiten 1, 2, 3"),

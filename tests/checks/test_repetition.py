@@ -41,3 +41,7 @@ def test_repeats_that_belong(languages, source, translation):
 def test_a_loop_far_longer_than_the_sources():
     loop = "no no no no no no no no"
     assert alarms("repetition", "de en", "Nein, nein.", loop) == [(None, loop)]
+
+
+def test_multipliers_may_multiply_each_other():
+    assert alarms("repetition", "en es", "a vast sum", "un billón de millones de millones de millones") == []

@@ -195,3 +195,19 @@ def test_a_stored_assessment_is_valid_only_while_all_that_made_it_is_the_same():
     for changes in {"translation": "Der Hund."}, {"target_lang": "fr"}, {"context": Context(max_length=9)}:
         assert not scorer().is_valid(stored, msgspec.structs.replace(segment, **changes))
     assert not scorer().is_valid(msgspec.structs.replace(stored, format_version=2), segment)
+
+
+def test_cosmetic_alarms_alone_are_no_reason_for_review():
+    estimate = Scorer("en", "de", fast=True).score("Name (full): ", " Name  (voll")
+    assert len(estimate.alarms) == 5
+    assert (estimate.quality, estimate.verdict) == (99, "pass")
+
+
+def test_a_cosmetic_alarm_does_not_explain_a_low_score():
+    estimate = Scorer("en", "de", fast=True, settings=Settings(pass_threshold=100)).score("Name:", "Name")
+    assert [alarm.kind for alarm in estimate.alarms] == ["punctuation", "doubtful"]
+
+
+def test_a_cosmetic_kind_can_be_made_serious():
+    scorer = Scorer("en", "de", fast=True, settings=Settings(checks={"spacing": "major"}))
+    assert scorer.score("Next ", "Weiter").verdict == "review"

@@ -28,6 +28,8 @@ _NEGATIVE = re.compile(r"[-−](?<![^\s(（:：=\u4e00-\u9fff].)(?<![\d%] .)(?<!
 _PHONE = re.compile(r"(?<![\d.,])(?:\+\d|0\d|\(\d{3}\))[\d ()/-]{6}")
 _ALWAYS = re.compile(r"24(?: ?[/x×*] ?7|時間 ?365)")
 _FOLDED = attrgetter("folded")
+# A value for the translator to choose, as in GTK's "calendar:week_start:0".
+_SETTING = re.compile(r"(?:[a-z_]{2,30}:){2,4}\d{1,3}")
 _HALF = Decimal("0.5")
 _LONGEST_DATE = 24
 # Looking for a number among the words costs a pass over the text, so only so many are looked for.
@@ -122,6 +124,8 @@ def check(pair: Pair) -> list[Finding]:
         texts = pair.source, pair.translation
         if not (digits and any(map(_has_multiplier, texts))) and not all(map(_has_number_words, texts)):
             return findings
+    if _SETTING.fullmatch(pair.source.text):
+        return findings
     return findings + _differences(_Side(pair.source), _Side(pair.translation))
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis
+from qelens.text.analysis import Analysis, Word
 from qelens.text.languages import base_language
+from qelens.text.number_words import number_words
 
 _FOLDED = attrgetter("folded")
 _LONGEST_PHRASE = 60
@@ -19,6 +20,7 @@ _REDUPLICATING = re.compile(
 )
 _STUTTER = re.compile(r"([^\W\d_]{1,8}?)\1{7,}")
 _BRANCH = re.compile(r"\}\s*+=?\w++\s*+\{")
+_MOST_MULTIPLIERS = 6
 _LONG_WORD = 24
 _SENTENCE_ENDS = frozenset(".!?。！？।")
 
@@ -90,8 +92,8 @@ def _severity(loop: _Loop, text: Analysis) -> Severity | None:
     # The branches of an ICU message may well be the same.
     if "{" in text.text and _BRANCH.search(text.span(loop.first, loop.first + 2 * loop.period).text):
         return None
-    # Vietnamese multiplies its multipliers: "tỷ tỷ".
-    if text.language == "vi" and words[0].text == "tỷ":
+    # Large numbers are "milioni di miliardi di miliardi".
+    if loop.period <= 2 and loop.times <= _MOST_MULTIPLIERS and _has_multiplier(words, text.language):
         return None
     if loop.times > 3 or (loop.times == 3 and prose > 1):
         return "major"
@@ -108,6 +110,10 @@ def _severity(loop: _Loop, text: Analysis) -> Severity | None:
     # Not "die die", nor "from time to time to".
     is_clear = loop.times == 3 or roles.count("content") >= min(loop.period, 2)
     return "minor" if is_clear else None
+
+
+def _has_multiplier(words: list[Word], language: str) -> bool:
+    return any(word.text in number_words(language).scales for word in words)
 
 
 def _is_plain_repeat(loop: _Loop, text: Analysis) -> bool:

@@ -97,7 +97,7 @@ class Calendar:
         for match in self.sign.finditer(text):
             start, end = match.span()
             if self._is_spaced:
-                if WORD.match(text[start - 1 : start]):
+                if WORD.match(before := text[start - 1 : start]) or before == "\u200c":
                     continue
                 end = rest.end() if (rest := WORD.match(text, end, end + 20)) else end
             word = text[start:end]
@@ -242,14 +242,14 @@ class Calendar:
         return {name: hours for name, hours in periods.items() if hours and name not in grammar}
 
     def _read_names(self, series: str, width: str) -> dict[str, int]:
-        """As CLDR has them, and with a capital. Those with digits are numbers."""
+        """As CLDR has them, with a capital, and without Persian's half space. Those with digits are numbers."""
         return {
             form: number
             for locale in self._locales
             for use in ("format", "stand-alone")
             for number, name in getattr(locale, series)[use][width].items()
             if len(bare := name.rstrip(".")) > 1 and not any(map(str.isdigit, name))
-            for form in (bare, bare[0].upper() + bare[1:])
+            for form in (bare, bare[0].upper() + bare[1:], *(bare.replace("\u200c", gap) for gap in ("", " ")))
         }
 
 
