@@ -25,6 +25,11 @@ def catalogues(folder):
         yield from (segment for segment in segments if segment.target_lang and segment.state != "fuzzy")
 
 
+def in_half(segments, half):
+    """By source, so that no text is in both halves in any language."""
+    return (segment for segment in segments if zlib.crc32(segment.source.encode()) % 2 == half)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+")
@@ -34,9 +39,8 @@ def main():
     serious = []
     print("| Project | Languages | Segments | Major or critical | Minor | Cosmetic | `review` |")
     for folder in arguments.folders:
-        half = (s for s in catalogues(folder) if zlib.crc32(s.source.encode()) % 2 == arguments.half)
         counts, languages = Counter(), set()
-        for estimate in Scorer(fast=True).score_all(half):
+        for estimate in Scorer(fast=True).score_all(in_half(catalogues(folder), arguments.half)):
             languages.add(estimate.target_lang)
             alarms = estimate.alarms
             serious += (

@@ -34,6 +34,7 @@ def test_a_third_language_is_critical(translation, language):
         ("Starten Sie nginx mit systemctl neu, bevor Sie das Ventil öffnen.", "de"),
         ("nginx daemon systemctl restart", "zh"),
         ("OK", "ru"),
+        ("Reporneste serviciul daca intampini greseli inainte sa deschizi supapa.", "ro"),
         ("Ponovo pokrenite uslugu pre nego što otvorite ventil.", "sr"),
         ("Ponovo pokrenite uslugu pre nego što otvorite ventil.", "sr-RS"),
         ("Reinicie o servizo antes de abrir a válvula.", "gl"),

@@ -132,3 +132,8 @@ def test_digits_do_not_multiply_a_chinese_ten():
 def test_multipliers_of_any_language_in_cldr(language, million, billion):
     assert alarms("number", f"en {language}", "7 million", million) == []
     assert alarms("number", f"en {language}", "7 million", billion) == [("7 million", billion)]
+
+
+def test_an_example_may_be_made_local():
+    found = findings("number", "en pl", "Give the prefix, e.g. +44.", "Podaj prefiks, np. +48.")
+    assert [finding.severity for finding in found] == ["minor"]

@@ -51,7 +51,11 @@ def check(pair: Pair) -> list[Finding]:
         share *= _SHORT / _VERY_SHORT
     if share >= _SHORT_WITH_A_SIGN:
         return []
-    is_clear = share < _VERY_SHORT or new.mark == "comma" or _leads_on(translation)
+    is_clear = (
+        (share < _VERY_SHORT and len(source.words) > 2 * _FEWEST_WORDS)
+        or new.mark == "comma"
+        or _leads_on(translation)
+    )
     if not (is_clear or share < _SHORT or _is_part_of_a_word(pair)):
         return []
     last = len(translation.words)

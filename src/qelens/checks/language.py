@@ -13,6 +13,7 @@ from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
 from qelens.text.locales import locale_of
 from qelens.text.neighbours import COMMON_LANGUAGES, likelier_neighbour
+from qelens.text.number_words import unaccented
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _FEWEST_WORDS = 4
@@ -74,7 +75,7 @@ def _in_other_words(words: list[Word], language: str) -> bool:
     if len(unlisted) < 2:
         return False
     unknown = {word.folded for word in unlisted if _is_prose(word)}
-    if len(unknown) < 2 or not (own := function_words(base_language(language))):
+    if len(unknown) < 2 or not (own := _grammar(base_language(language))):
         return False
     if not _has_dictionary(language) or script_of(language) != script_of(base_language(language)):
         return False
@@ -84,6 +85,12 @@ def _in_other_words(words: list[Word], language: str) -> bool:
     foreign, native = forms - own, forms & own
     rivals = map(function_words, COMMON_LANGUAGES)
     return any(len(foreign & rival) >= 2 + 3 * len(native - rival) for rival in rivals)
+
+
+@cache
+def _grammar(language: str) -> frozenset[str]:
+    """Many type without accents."""
+    return function_words(language).union(map(unaccented, function_words(language)))
 
 
 def _is_prose(word: Word) -> bool:

@@ -30,6 +30,7 @@ _ALWAYS = re.compile(r"24(?: ?[/x×*] ?7|時間 ?365)")
 _FOLDED = attrgetter("folded")
 # A value for the translator to choose, as in GTK's "calendar:week_start:0".
 _SETTING = re.compile(r"(?:[a-z_]{2,30}:){2,4}\d{1,3}")
+_EXAMPLE = re.compile(r"\b(?:[eE]\.g\.|[fF]or example|z\. ?B\.|p(?:ar|\.) ?ex\w*)\W{0,4}\Z")
 _HALF = Decimal("0.5")
 _LONGEST_DATE = 24
 # Looking for a number among the words costs a pass over the text, so only so many are looked for.
@@ -137,7 +138,7 @@ def _differences(source: _Side, translation: _Side) -> list[Finding]:
     lost, spare_in_source = _unaccounted(source, translation)
     added, spare_in_translation = _unaccounted(translation, source)
     findings = [
-        _changed(source.span(old), translation.span(new), in_digits=bool(old.groups and new.groups))
+        _changed(source.span(old), translation.span(new), _severity_of_change(old, new, source))
         for olds, news in ((lost, added), (lost, spare_in_translation), (spare_in_source, added))
         for old, new in _take_changes(olds, news, source, translation)
     ]
@@ -158,7 +159,7 @@ def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
             yield _changed(
                 Span.of(source.text, *negative.span()),
                 Span.of(translation.text, *bare.span()),
-                in_digits=True,
+                "critical",
             )
 
 
@@ -328,10 +329,18 @@ def _is_year(number: Number) -> bool:
     return number.value is not None and 1900 <= number.value < 2100 and number.end - number.start == 4
 
 
-def _changed(old: Span, new: Span, *, in_digits: bool) -> Finding:
+def _severity_of_change(old: Number, new: Number, source: _Side) -> Severity:
+    """An example may be made local, and "two-factor" is a term that a language may put otherwise."""
+    is_term = not old.groups and not new.groups and source.text.startswith("-", old.end)
+    if is_term or _EXAMPLE.search(source.text, max(old.start - 24, 0), old.start):
+        return "minor"
+    return "critical" if old.groups and new.groups else "major"
+
+
+def _changed(old: Span, new: Span, severity: Severity) -> Finding:
     return Finding(
         kind="number",
-        severity="critical" if in_digits else "major",
+        severity=severity,
         source=old,
         translation=new,
         expected=[old.text],

@@ -249,7 +249,11 @@ class Calendar:
             for use in ("format", "stand-alone")
             for number, name in getattr(locale, series)[use][width].items()
             if len(bare := name.rstrip(".")) > 1 and not any(map(str.isdigit, name))
-            for form in (bare, bare[0].upper() + bare[1:], *(bare.replace("\u200c", gap) for gap in ("", " ")))
+            for form in (
+                bare,
+                bare[0].upper() + bare[1:],
+                *(bare.replace("\u200c", gap) for gap in ("", " ")),
+            )
         }
 
 

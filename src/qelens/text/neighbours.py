@@ -19,7 +19,7 @@ _ROWS = """
     nl de; nn da sv; no da sv; pl cs; pt es; ru uk bg be; sk cs; sl hr; sr ru bg mk; sv da nb; tg ru; tr az;
     uk ru be; ur ar
 """
-_NEIGHBOURS = {language: others for language, *others in map(str.split, _ROWS.split(";"))}
+NEIGHBOURS = {language: others for language, *others in map(str.split, _ROWS.split(";"))}
 COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
 # These share whole sentences with a widely used language.
 _DIALECT_LIKE = "af an ast co fur fy gl gsw ia ie io lb li nds oc pap sc sco vec".split()
@@ -36,7 +36,7 @@ def likelier_neighbour(words: Sequence[Word], tag: str) -> str | None:
     if len(words) < 2 or script_of(tag) != script_of(language):
         return None
     spellings = _spellings(words)
-    others = _NEIGHBOURS.get(language, [])
+    others = NEIGHBOURS.get(language, [])
     if (
         not dictionaries.lemmas(language)
         and len(spellings) >= _FEWEST_WORDS
