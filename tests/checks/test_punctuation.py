@@ -46,6 +46,7 @@ def test_a_slip_in_punctuation(languages, source, translation, expected):
         ("en de", 'Then she said "stop."', "Dann sagte sie „Halt“."),
         ("en de", "Maps, charts, plans, etc.", "Karten, Pläne und mehr"),
         ("en de", "Oct.", "Okt"),
+        ("en it", "Speed max.", "Velocità massima"),
         ("en ja", "Do as follows:", "次のようにします。"),
         ("en zh", "Size (in cm)", "大小（厘米)"),
         ("en de", "First, open it", "a) Öffnen"),

@@ -96,3 +96,9 @@ def test_a_part_left_as_it_was(languages, source, translation, left):
 )
 def test_quotations_titles_and_symbols_may_stay(languages, source, translation):
     assert alarms("untranslated", languages, source, translation) == []
+
+
+def test_a_source_that_is_kept_behind_a_translated_label_is_minor():
+    source = "the block is not in the list of its owner"
+    found = findings("untranslated", "en fr", source, f"Erreur interne : {source}")
+    assert [finding.severity for finding in found] == ["minor"]

@@ -90,9 +90,10 @@ def _is_unmarked(text: Analysis) -> bool:
 
 
 def _is_sentence(text: Analysis, end: Ending) -> bool:
-    """Not a label, and not an abbreviation such as "etc."."""
+    """Not a label, and not an abbreviation such as "etc." or "Time min."."""
     last = text.masked[max(end.start - 4, 0) : end.start]
-    return len(text.words) > 2 and not (last == " etc" or "." in last)
+    is_short_form = last == " etc" or "." in last or (len(text.words) <= 4 and " " in last)
+    return len(text.words) > 2 and not is_short_form and last[-1:] not in "'‘"
 
 
 def _unpaired(source: Analysis, translation: Analysis) -> Iterator[Finding]:

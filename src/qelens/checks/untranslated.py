@@ -24,6 +24,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 # Chinese and Japanese share words and names, but no sentences.
 _HAN_SENTENCE = re.compile("[\u4e00-\u9fff]{5}[。！？]")
 _SHORTEST_PASSAGE = 5
+_LONGEST_LABEL = 40
 
 
 def check(pair: Pair) -> list[Finding]:
@@ -154,9 +155,12 @@ def _reads_as_prose(chunks: list[str], grammar: frozenset[str]) -> bool:
 
 
 def _part(pair: Pair, source_start: int, source_end: int, start: int, end: int) -> Finding:
+    # "Interner Fehler: ..." shows that someone chose to keep a message for those who will search for it.
+    label = pair.translation.text.removesuffix(pair.source.text)
+    is_kept = label.endswith(": ") and len(label) <= _LONGEST_LABEL and label != pair.translation.text
     return Finding(
         kind="untranslated",
-        severity="major",
+        severity="minor" if is_kept else "major",
         source=Span.of(pair.source.text, source_start, source_end),
         translation=Span.of(pair.translation.text, start, end),
         message="This part of the source is left as it was.",

@@ -242,7 +242,7 @@ class Calendar:
         return {name: hours for name, hours in periods.items() if hours and name not in grammar}
 
     def _read_names(self, series: str, width: str) -> dict[str, int]:
-        """As CLDR has them, with a capital, and without Persian's half space. Those with digits are numbers."""
+        """As CLDR has them, with a capital, and without Persian's half space. None has digits."""
         return {
             form: number
             for locale in self._locales

@@ -10,7 +10,7 @@ _IMPLYING = {
     "de": r"""-1 unter negativ; 0 kein mitternacht; 0.5 halb hälfte \w*einhalb; 1.5 anderthalb;
         2 beide doppel verdoppel paar quadrat halb hälfte; 3 dritt; 4 quart; 6 halbjahr; 7 woche rund$;
         10 jahrzehnt; 12 dutzend mittag mitternacht; 15 viertel; 24 rund$ tag; 30 halb;
-        50 halb hälfte; 100 jahrhundert voll""",
+        50 halb hälfte; 90 rechtwink; 100 jahrhundert voll""",
     "en": """-1 below negative; 0 no$ non null nil$ nought midnight; 0.25 quarter; 0.5 half halv;
         1 a$ an$ once single each every per$ top$ unit mono annual; 1.5 half;
         2 twice twofold doubl both pair couple dual duo twin bi square half;
@@ -40,7 +40,7 @@ _IMPLYING = {
         50 пол; 100 век$ столет""",
     "zh": """-1 零下 負; 0 无 無 没 沒 空; 0.5 半; 1 首 单 單 每 元 头 頭;
         2 双 雙 俩 倆 对 對 次 半 平方 翻 倍; 3 立方; 4 季; 6 半; 7 周 週 星期; 12 打 午; 15 刻;
-        24 全天; 30 半; 50 半; 100 全 世纪 世紀""",
+        24 全天; 30 半; 50 半; 90 直角; 100 全 世纪 世紀""",
 }
 
 # Multipliers, as powers of ten.

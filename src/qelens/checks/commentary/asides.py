@@ -78,6 +78,7 @@ def _is_preamble(pair: Pair, heading: re.Match[str]) -> bool:
     # "Sure, here you go:", which is longer than any source's "Yes:".
     return (
         opens_with(pair, "reply", label, WORD_END)
+        and not words.endswith("\n")
         and not _COLON.search(pair.source.masked)
         and share(pair, pair.translation.text[heading.end() :]) > 0.65
         and share(pair, pair.translation.text) > 1.4
