@@ -191,8 +191,10 @@ def _telling_words(tag: str, scales_only: bool) -> frozenset[str] | None:
     words = number_words(tag)
     if words.cjk:
         return None
-    numbers = () if scales_only else (word for word in words.first_words if words.values.get(word, 0) > 1)
-    return frozenset(map(analyser_for(tag).morphology.fold, [*words.scales, *numbers]))
+    telling = list(words.large_scales)
+    if not scales_only:
+        telling = [*words.scales, *(word for word in words.first_words if words.values.get(word, 0) > 1)]
+    return frozenset(map(analyser_for(tag).morphology.fold, telling))
 
 
 def _parts(number: Number) -> list[Decimal]:

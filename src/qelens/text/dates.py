@@ -176,6 +176,8 @@ class Calendar:
             yield Time(hour, frozenset(hours), start, end, is_time)
 
     def _period_beside(self, text: str, start: int, end: int) -> re.Match[str] | None:
+        if not WORD.search(text, max(start - 8, 0), end + 8) and self._is_spaced:
+            return None
         _, after, before = self._periods
         return after.match(text, end) or before.search(text, max(start - 24, 0), start)
 

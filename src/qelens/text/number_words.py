@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
+from itertools import product
 
 from babel.numbers import get_decimal_symbol
 from babel.units import format_unit
@@ -42,15 +43,15 @@ class NumberWords:
         self.cjk = self.language in ("zh", "yue", "ja", "ko")
         self._locale = locale_of(tag)
         self._locales = locales_of(tag)
-        self._engine = _engine(self.language)
+        self._spells = _rule_set(self.language) in _languages_with_rules()
         self._implying = implying_words(self.language)
         self._mention = lru_cache(4096)(self._mention_pattern)
         # Whether its small numbers are known in all their forms, and its multipliers.
-        self.small_known = self._engine is not None and bool(self._implying)
-        self.scales_known = self._engine is not None and (self._alphabetic or self.cjk)
+        self.small_known = self._spells and bool(self._implying)
+        self.scales_known = self._spells and (self._alphabetic or self.cjk)
         self.decimal_mark = get_decimal_symbol(self._locale) if self._locale else "."
         self.percent_first = bool(self._locale and self._locale.percent_formats[None].pattern[0] == "%")
-        self.scales = dict(self._scales())
+        self.large_scales = dict(self._large_scales())
         long = self._locale.compact_decimal_formats.get("long", {}).get("other", {}) if self._locale else {}
         # As in the Swahili "milioni 3".
         self.scale_first = "1000000" in long and not long["1000000"].pattern.startswith("0")
@@ -131,7 +132,7 @@ class NumberWords:
         return r"[\s-]*(?:\w{1,3} )?".join([*words, last])
 
     def _spellings(self, value: int, kind: str = "") -> set[str]:
-        if self._engine is None:
+        if not self._spells:
             return set()
         names = [
             name
@@ -157,7 +158,7 @@ class NumberWords:
         }
         return {name for name in names if not any(map(str.isdigit, name))}
 
-    def _scales(self) -> Iterator[tuple[str, int]]:
+    def _large_scales(self) -> Iterator[tuple[str, int]]:
         if self.cjk or self._locale is None:
             return
         for word, power in EXTRA_SCALES.get(self.language, {}).items():
@@ -177,11 +178,17 @@ class NumberWords:
                     and len(words[0]) > 1
                 ):
                     yield words[0], int(size)
-        # "Hundred" is what "three hundred" has after "three".
-        for three in self._spellings(3, "cardinal"):
-            for name in self._spellings(300, "cardinal"):
-                if name.startswith(three) and len(word := name[len(three) :].strip()) > 2:
-                    yield word, 100
+
+    @cached_property
+    def scales(self) -> dict[str, int]:
+        """With "hundred", which is what "three hundred" has after "three"."""
+        pairs = () if self.cjk else product(self._spellings(3, "cardinal"), self._spellings(300, "cardinal"))
+        hundreds = (name[len(three) :].strip() for three, name in pairs if name.startswith(three))
+        return self.large_scales | {word: 100 for word in hundreds if len(word) > 2}
+
+    @cached_property
+    def _engine(self) -> RbnfEngine:
+        return RbnfEngine.for_language(_rule_set(self.language))
 
 
 @cache
@@ -189,6 +196,8 @@ def number_words(tag: str) -> NumberWords:
     return NumberWords(tag)
 
 
-def _engine(language: str) -> RbnfEngine | None:
-    name = {"nb": "no", "tl": "fil"}.get(language, language)
-    return RbnfEngine.for_language(name) if name in RbnfEngine.get_supported_languages() else None
+def _rule_set(language: str) -> str:
+    return {"nb": "no", "tl": "fil"}.get(language, language)
+
+
+_languages_with_rules = cache(RbnfEngine.get_supported_languages)

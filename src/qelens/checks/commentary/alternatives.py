@@ -10,6 +10,7 @@ from qelens.text.locales import locale_of
 _NUMBERED = re.compile(r"\W{0,3}(?:\w{1,12} )?1[.):：][^\n]++\n\W{0,4}(?:\w{1,12} )?2[.):：]")
 # What in a source may rightly become a choice, besides its word for "or".
 _CHOICE = re.compile(r"[/|&,(（、，\n–—+\\]| - |\b(?:and|alternati\w+|otherwise|vs)\b")
+_SIGN = re.compile(r"[/|／\n]|\b[oO]r\b|lternati|льтернатив")
 _LONGEST_LABEL = 3
 
 
@@ -20,6 +21,8 @@ def offered(pair: Pair) -> Remark | None:
         return None
     if "\n" in text and "\n" not in source and "2" not in source and _NUMBERED.match(text):
         return "major", "The translation is a list of alternatives.", 0, len(text)
+    if not _may_join(text, pair.translation.language):
+        return None
     if not (joint := _joints(*pair.languages).search(text)):
         return None
     first, second = text[: joint.start()].strip(), text[joint.end() :].strip(" )）")
@@ -38,6 +41,11 @@ def offered(pair: Pair) -> Remark | None:
     if _or_word(pair.source.language) in (source.lower().split() if " " in source else source):
         return None
     return "minor", message, joint.start(), len(text)
+
+
+def _may_join(text: str, language: str) -> bool:
+    """A quick test, which spares most languages the making of a pattern."""
+    return bool(_SIGN.search(text)) or _or_word(language) in text.lower()
 
 
 @cache
