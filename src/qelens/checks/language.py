@@ -9,10 +9,10 @@ from qelens.checks import untranslated
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
 from qelens.text.analysis import Analysis, Word, analyser_for
-from qelens.text.function_words import function_words
+from qelens.text.function_words import COMMON_LANGUAGES, function_words
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
 from qelens.text.locales import locale_of
-from qelens.text.neighbours import COMMON_LANGUAGES, likelier_neighbour
+from qelens.text.neighbours import likelier_neighbour
 from qelens.text.number_words import unaccented
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")

@@ -1,11 +1,22 @@
 """What every check is given."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
 from qelens.records import NO_CONTEXT, Context, Languages, Segment, Span
 from qelens.text.analysis import Analysis, analyser_for
+
+_LONGEST_REMEMBERED = 200
+
+
+def _analysed(language: str, text: str, protected: tuple[str, ...]) -> Analysis:
+    return analyser_for(language).analyse(text, protected)
+
+
+# A project has each source once for every locale.
+_remembered = lru_cache(maxsize=2048)(_analysed)
 
 
 class Pair(Struct, frozen=True):
@@ -18,8 +29,9 @@ class Pair(Struct, frozen=True):
     @classmethod
     def of(cls, segment: Segment) -> "Pair":
         (source_lang, target_lang), context = segment.languages, segment.context
-        source = analyser_for(source_lang).analyse(segment.source, context.protected)
-        translation = analyser_for(target_lang).analyse(segment.translation, context.protected)
+        analyse = _remembered if len(segment.source) <= _LONGEST_REMEMBERED else _analysed
+        source = analyse(source_lang, segment.source, context.protected)
+        translation = _analysed(target_lang, segment.translation, context.protected)
         return cls(source, translation, (), context)
 
     @property

@@ -48,6 +48,7 @@ RULES = {
     "spacing": Rule("spacing"),
     "punctuation": Rule("punctuation"),
     "cut_off": Rule("omitted"),
+    "lost_sentence": Rule("omitted"),
     "garbled": Rule("garbled", ("ftfy",)),
     "commentary": Rule("commentary"),
 }

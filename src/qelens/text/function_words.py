@@ -2,6 +2,9 @@
 
 from functools import cache
 
+# Those that are likeliest to turn up in place of another.
+COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
+
 # Single letters count as function words in every alphabet, so they are not listed.
 _FUNCTION_WORDS = {
     "ar": """

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from qelens.text import dictionaries
 from qelens.text.analysis import Word
-from qelens.text.function_words import function_words
+from qelens.text.function_words import COMMON_LANGUAGES, function_words
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of
 from qelens.text.morphology import plain
@@ -20,7 +20,6 @@ _ROWS = """
     uk ru be; ur ar
 """
 NEIGHBOURS = {language: others for language, *others in map(str.split, _ROWS.split(";"))}
-COMMON_LANGUAGES = "cs da de en es fi fr it nl pl pt ro ru sv tr uk".split()
 # These share whole sentences with a widely used language.
 _DIALECT_LIKE = "af an ast co fur fy gl gsw ia ie io lb li nds oc pap sc sco vec".split()
 # Of the words, at least this share must speak for the neighbour.
