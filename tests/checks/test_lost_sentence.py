@@ -1,5 +1,6 @@
 import pytest
 
+from qelens import Scorer
 from tests.checks.rule_helpers import alarms
 
 SOURCE = "Keep the receipt. You will need it if you ever return the lamp."
@@ -33,3 +34,8 @@ def test_a_lost_sentence(languages, source, translation, lost):
 )
 def test_sentences_may_be_joined_or_terse(language, translation):
     assert alarms("lost_sentence", f"en {language}", SOURCE, translation) == []
+
+
+def test_what_is_cut_off_is_reported_once():
+    estimate = Scorer("en", "it", fast=True).score(SOURCE, "Conserva la ricevuta e")
+    assert [alarm.detector for alarm in estimate.alarms if alarm.kind == "omitted"] == ["cut_off"]

@@ -25,6 +25,8 @@ class Rule(NamedTuple):
     packages: tuple[str, ...] = ()
     # It does nothing until the settings have its table.
     needs_options: bool = False
+    # It guesses at what the models can tell, so it runs after them, where no alarm of its kind was raised.
+    is_fallback: bool = False
 
 
 RULES = {
@@ -47,8 +49,8 @@ RULES = {
     "product_code": Rule("number"),
     "spacing": Rule("spacing"),
     "punctuation": Rule("punctuation"),
-    "cut_off": Rule("omitted"),
-    "lost_sentence": Rule("omitted"),
+    "cut_off": Rule("omitted", is_fallback=True),
+    "lost_sentence": Rule("omitted", is_fallback=True),
     "garbled": Rule("garbled", ("ftfy",)),
     "commentary": Rule("commentary"),
 }

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from qelens.checks.rules import RULES
 from qelens.detectors.base import Detector
-from qelens.detectors.rules import RuleDetector, rules_in_use
+from qelens.detectors.rules import FallbackDetector, RuleDetector, rules_in_use
 from qelens.detectors.terms import AcceptedTerms, TermDetector, TermReader
 from qelens.settings import Settings
 
@@ -15,7 +16,8 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
     cover the words that are left. The last prediction stands. Accepted translations come last of all, so that
     they can cause no alarm.
     """
-    rules = [_rule(name, settings, terms) for name in rules_in_use(settings)]
+    names = rules_in_use(settings)
+    rules = [_rule(name, settings, terms) for name in names if not RULES[name].is_fallback]
     detectors: list[Detector] = [TermReader(terms), *rules, terms]
     # Models are imported here, so that --fast loads no numeric library.
     if not fast:
@@ -23,6 +25,7 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
 
         estimator = EstimatorDetector(second_reader="mistranslated" not in settings.switched_off)
         detectors = [TermReader(terms), *rules, estimator, terms, MeaningDetector()]
+    detectors += (FallbackDetector(name, settings) for name in names if RULES[name].is_fallback)
     if model:
         from qelens.detectors.trained import trained_detector
 

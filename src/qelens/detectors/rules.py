@@ -45,6 +45,15 @@ class RuleDetector(Detector):
         return load_rule(self.name, self._options(language))
 
 
+class FallbackDetector(RuleDetector):
+    def detect(self, drafts: Sequence[Draft]) -> Results:
+        kind = RULES[self.name].kind
+        return [
+            () if found and any(each.kind == kind and each.is_alarm for each in draft.findings) else found
+            for draft, found in zip(drafts, super().detect(drafts), strict=True)
+        ]
+
+
 def rules_in_use(settings: Settings) -> list[str]:
     # Loaded even when off, so that a slip in the options is always an error.
     given = [(name, options) for each in settings.variants for name, options in each.rules.items()]
