@@ -1,5 +1,6 @@
 """A translation with fewer sentences than its source, and too short for two to have been joined."""
 
+import re
 from itertools import pairwise
 
 import regex
@@ -9,6 +10,7 @@ from qelens.records import Finding, Span
 from qelens.text.languages import base_language, size
 from qelens.text.marks import UNMARKED_LANGUAGES
 
+_GAP = re.compile(r"[.!?]\s")
 # Not after "Dr." or "e.g.".
 _SURE_BREAK = regex.compile(r"[.!?](?<=\p{Ll}{3}.)\s+(?=[\p{Lu}¿¡])|[。？！](?=\p{L})")
 # What ends a sentence, or may join two.
@@ -21,7 +23,9 @@ _MOST_SENTENCES = 20
 
 def check(pair: Pair) -> list[Finding]:
     source, text = pair.source.masked, pair.translation.masked
-    if len(pair.source.words) < _FEWEST_WORDS or (len(text) > 0.95 * len(source) and source.isascii()):
+    if len(pair.source.words) < _FEWEST_WORDS:
+        return []
+    if source.isascii() and (len(text) > 0.95 * len(source) or not _GAP.search(source)):
         return []
     if not (breaks := list(_SURE_BREAK.finditer(source))) or len(breaks) >= _MOST_SENTENCES:
         return []
