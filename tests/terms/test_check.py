@@ -180,3 +180,11 @@ def test_a_term_that_recurs_is_searched_for_once(monkeypatch):
     )
     found = findings("en de", ["fuel pump=Förderanlage"], "fuel pump, " * 50, "Motor")
     assert (len(found), len(searches)) == (50, 1)
+
+
+def test_a_term_in_a_name_that_is_kept_whole_raises_no_alarm():
+    scorer = Scorer("en", "fr", glossary=[Term("storage", "stockage")], fast=True)
+    source = "Copy the files to the app-storage folder."
+    assert scorer.score(source, "Copiez les fichiers dans le dossier app-storage.").alarms == []
+    [alarm] = scorer.score(source, "Copiez les fichiers dans le dossier app-mémoire.").alarms
+    assert alarm.source.text == "storage"

@@ -140,11 +140,29 @@ def _stands_alone(match: Match, pair: Pair) -> bool:
     languages = source.language, pair.translation.language
     if is_verb_of_noun(match.entry, source.words[match.first : match.stop], languages):
         return False
+    if _is_in_a_kept_name(match, pair):
+        return False
     edges = (match.first, match.stop)
     return not any(
         index < len(source.words) and source.words[index].glued and source.words[index].in_listed_compound
         for index in edges
     )
+
+
+def _is_in_a_kept_name(match: Match, pair: Pair) -> bool:
+    """Such as the folder `app-storage`, which the translation has letter for letter."""
+    source = pair.source
+    first, last = match.first, match.stop - 1
+
+    def is_hyphenated(index: int) -> bool:
+        return (
+            0 < index < len(source.words)
+            and source.text[source.ends[index - 1] : source.starts[index]] == "-"
+        )
+
+    first, last = first - is_hyphenated(first), last + is_hyphenated(last + 1)
+    name = source.text[source.starts[first] : source.ends[last]]
+    return last - first >= match.stop - match.first and name in pair.translation.text
 
 
 def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: RenderingFinder) -> list[Use]:
