@@ -2,7 +2,7 @@
 
 import pytest
 
-from qelens import Scorer, Settings, Term
+from qelens import Scorer, Settings, Term, open_terms
 from qelens.records import Dismissal
 from qelens.scoring.judge import judge
 
@@ -95,3 +95,18 @@ def test_the_real_reader(language, source, sound, flipped, marked):
         [(source, sound), (source, sound.replace(*flipped.split(">")))]
     )
     assert (right.verdict, alarms(wrong)) == ("pass", [("mistranslated", "major", marked)])
+
+
+def test_accepting_a_translation_brings_up_no_other_alarm(tmp_path):
+    graph = tmp_path / "terms.db"
+    with open_terms(graph, "en", "de", create=True) as terms:
+        terms.add(Term("dog", "Hund"))
+
+    def alarms_now():
+        scorer = Scorer(graph=graph, settings=Settings(pass_threshold=99))
+        return set(alarms(scorer.score("dog bird", "Pferd Katze")))
+
+    before = alarms_now()
+    with open_terms(graph) as terms:
+        terms.add(Term("dog", "Pferd", "admitted"))
+    assert ("omitted", "minor", "bird") in alarms_now() < before

@@ -24,13 +24,13 @@ def judge(
     settings = settings.for_language(segment.target_lang or "")
     findings = [_settled(finding, segment, settings, dismissals) for finding in assessment.findings]
     quality, effort = _quality_and_effort(assessment, findings)
+    threshold = pass_threshold(settings, assessment.model)
+    if quality < threshold and _is_low_apart_from_terms(assessment, findings, threshold):
+        findings = [_settled(_as_a_reason(finding), segment, settings, dismissals) for finding in findings]
     if switched_off := settings.checks and settings.switched_off:
         findings = [finding for finding in findings if finding.kind not in switched_off]
     findings.sort(key=_reading_order)
-    threshold = pass_threshold(settings, assessment.model)
     review = quality < threshold or needs_a_person(findings)
-    if quality < threshold and not _has_a_reason(findings):
-        findings = [_settled(_as_a_reason(finding), segment, settings, dismissals) for finding in findings]
     if review and not _has_a_reason(findings):
         # Every review has an alarm, so a segment passes once this one is dismissed too.
         doubt = _settled(_doubtful(quality, threshold), segment, settings, dismissals)
@@ -74,6 +74,12 @@ def needs_a_person(findings: Iterable[Finding]) -> bool:
 
 def _has_a_reason(findings: Iterable[Finding]) -> bool:
     return any(finding.is_alarm and not finding.is_cosmetic for finding in findings)
+
+
+def _is_low_apart_from_terms(assessment: Assessment, findings: list[Finding], threshold: float) -> bool:
+    """Term alarms are set aside, so that accepting a translation cannot bring up other words."""
+    rest = [replace(each, severity="info") if each.detector == "terms" else each for each in findings]
+    return not _has_a_reason(rest) and _quality_and_effort(assessment, rest)[0] < threshold
 
 
 def term_weights(findings: Iterable[Finding], settings: Settings) -> tuple[float, float]:
