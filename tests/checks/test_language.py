@@ -73,3 +73,12 @@ def test_a_neighbouring_language_is_named(language, own, other, name):
     assert severities(own, language) == []
     [finding] = findings("language", f"en {language}", "Restart the service first.", other)
     assert finding.message.endswith(f"It reads as {name}.")
+
+
+def test_plural_keywords_are_no_sign_of_english():
+    source = "{n, plural, one {{n} informative audit} other {{n} informative audits}}"
+    translation = (
+        "{n,plural, one{{n} informativní audit}few{{n} informativní audity}"
+        "many{{n} informativního auditu}other{{n} informativních auditů}}"
+    )
+    assert severities(translation, "cs", source) == []

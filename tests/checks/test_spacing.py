@@ -45,3 +45,7 @@ def test_a_slip_in_spacing(languages, source, translation, expected):
 )
 def test_what_a_language_or_the_source_allows(languages, source, translation):
     assert alarms("spacing", languages, source, translation) == []
+
+
+def test_an_indented_line_that_goes_on_with_the_sentence_is_only_layout():
+    assert alarms("spacing", "en de", "Open the\n      valve now.", "Öffnen Sie jetzt das Ventil.") == []

@@ -14,6 +14,7 @@ from qelens.text.languages import base_language, script_class, script_of, script
 from qelens.text.locales import locale_of
 from qelens.text.neighbours import likelier_neighbour
 from qelens.text.number_words import unaccented
+from qelens.text.plural_forms import CATEGORIES
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _FEWEST_WORDS = 4
@@ -25,7 +26,8 @@ def check(pair: Pair) -> list[Finding]:
     translation, language = pair.translation, pair.translation.language
     if not _is_in_doubt(translation):
         return []
-    copied = {word.folded for word in pair.source.words}
+    # A plural message has English keywords, and may have more of them than its source.
+    copied = {word.folded for word in pair.source.words}.union(CATEGORIES if "{" in translation.text else ())
     own = [w for w in translation.words if w.role in ("content", "function") and w.folded not in copied]
     neighbour = likelier_neighbour(own, language)
     if not (neighbour or _in_other_script(own, language) or _in_other_words(own, language)):

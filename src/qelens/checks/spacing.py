@@ -26,7 +26,9 @@ _WORD_BEFORE = regex.compile(r"(?r)(?<![\\&%\p{L}])\p{L}{2,30}")
 _WORD_AFTER = regex.compile(r"\p{L}{3,30}")
 _BREAK = re.compile(r"\n|\\n")
 # Wrapped text breaks inside a sentence, and a translation wraps elsewhere.
-_WRAP = regex.compile(r"(?<=[^\n]{55})(?<![.:!?。\n])\n(?!\n)|(?<=[^\n]{20})(?<![.:!?。\n])\n *+\p{Ll}")
+_WRAP = regex.compile(
+    r"(?<![.:!?。\n])(?:(?<=[^\n]{55})\n(?!\n)|(?<=[^\n]{20})\n *+\p{Ll}|(?<=\p{Ll})\n[ \t]++\p{Ll})"
+)
 
 
 def check(pair: Pair) -> list[Finding]:
