@@ -75,7 +75,7 @@ def test_a_neighbouring_language_is_named(language, own, other, name):
     assert finding.message.endswith(f"It reads as {name}.")
 
 
-def test_plural_keywords_are_no_sign_of_english():
+def test_the_forms_of_one_unlisted_word_count_once():
     source = "{n, plural, one {{n} informative audit} other {{n} informative audits}}"
     translation = (
         "{n,plural, one{{n} informativní audit}few{{n} informativní audity}"

@@ -14,7 +14,6 @@ from qelens.text.languages import base_language, script_class, script_of, script
 from qelens.text.locales import locale_of
 from qelens.text.neighbours import likelier_neighbour
 from qelens.text.number_words import unaccented
-from qelens.text.plural_forms import CATEGORIES
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _FEWEST_WORDS = 4
@@ -26,8 +25,7 @@ def check(pair: Pair) -> list[Finding]:
     translation, language = pair.translation, pair.translation.language
     if not _is_in_doubt(translation):
         return []
-    # A plural message has English keywords, and may have more of them than its source.
-    copied = {word.folded for word in pair.source.words}.union(CATEGORIES if "{" in translation.text else ())
+    copied = {word.folded for word in pair.source.words}
     own = [w for w in translation.words if w.role in ("content", "function") and w.folded not in copied]
     neighbour = likelier_neighbour(own, language)
     if not (neighbour or _in_other_script(own, language) or _in_other_words(own, language)):
@@ -82,7 +80,9 @@ def _in_other_words(words: list[Word], language: str) -> bool:
     if not _has_dictionary(language) or script_of(language) != script_of(base_language(language)):
         return False
     forms = {word.folded for word in words if _is_prose(word)}
-    if len(unknown) >= max(_FEWEST_WORDS, 0.6 * len(forms)) and len(forms & own) <= 0.1 * len(forms):
+    # The branches of a plural have one word in several forms.
+    is_varied = len({form[:5] for form in unknown}) >= _FEWEST_WORDS
+    if is_varied and len(unknown) >= 0.6 * len(forms) and len(forms & own) <= 0.1 * len(forms):
         return True
     foreign, native = forms - own, forms & own
     rivals = map(function_words, COMMON_LANGUAGES)
