@@ -42,3 +42,9 @@ def test_a_glossary_alone_does_not_guess_among_several_words(source, translation
     scorer = Scorer("en", "de", glossary=[Term("tool", "Werkzeug")], fast=True)
     [alarm] = scorer.score(source, translation).alarms
     assert (alarm.translation and alarm.translation.text) == said
+
+
+def test_a_separated_particle_is_no_substitute():
+    scorer = Scorer("en", "nl", glossary=[Term("invoice", "factuur")], fast=True)
+    [alarm] = scorer.score("Print the invoice.", "Druk de nota af.").alarms
+    assert alarm.translation.text == "nota"

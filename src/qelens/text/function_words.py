@@ -106,9 +106,9 @@ _FUNCTION_WORDS = {
         တစ်ခု အားလုံး
     """,
     "nl": """
-        aan al alle als ben bij dan dat de deze die dit door dus een en er geen haar had heb hebben
-        heeft het hier hij hoe hun ik in is je kan kunnen kunt maar me meer met mijn moet moeten na naar
-        niet nog nu of om omdat onder ons ook op over te tot tussen uit uw van veel voor waar wanneer
+        aan af al alle als ben bij dan dat de deze die dit door dus een en er geen haar had heb hebben
+        heeft het hier hij hoe hun ik in is je kan kunnen kunt maar me mee meer met mijn moet moeten na naar
+        niet nog nu of om omdat onder ons ook op over te toe tot tussen uit uw van veel voor waar wanneer
         was wat we welke werd wij wil worden wordt zal ze zich zij zijn zo zonder zou
     """,
     "pl": """
