@@ -147,6 +147,14 @@ def test_yaml_aliases_and_merges_give_their_texts(pair):
     assert by_key(pair("yml", source, "de:\n  b: {x: Eins}"))["b.y"] == ("Two", None)
 
 
+def test_yaml_with_several_locales_is_refused_as_such(pair):
+    with pytest.raises(InputError, match=r"holds several locales \(de, fr\)"):
+        by_key(pair("yml", "en:\n  hi: Hi\n", "de:\n  hi: Hallo\nfr:\n  hi: Salut\n"))
+    assert (
+        by_key(pair("yml", "de: German\nfr: French\n", "de: Deutsch\nfr: Französisch\n"))["fr"][0] == "French"
+    )
+
+
 def test_browser_messages_may_have_comments(pair):
     source = '{// Top\n"hi": {"message": "Hi // $N$", "description": "Max 9 characters",'
     source += '"placeholders": {"n": {"content": "$1"}}}}'

@@ -57,7 +57,20 @@ def messages(file: InputFile, text: str) -> Iterator[Message]:
     if is_locale and all(message.key != root for message in reader.messages):
         file.language = language
         return (replace(message, key=message.key[len(root) + 1 :]) for message in reader.messages)
+    if _has_several_locales(reader.roots, reader.messages):
+        locales = ", ".join(sorted(reader.roots))
+        raise file.error(
+            f"holds several locales ({locales}). Give each a file of its own, or exclude this one."
+        )
     return iter(reader.messages)
+
+
+def _has_several_locales(roots: set[str], found: list[Message]) -> bool:
+    """Each top key is a language's code, and some key stands under two of them."""
+    if not all(re.fullmatch(r"[a-z]{2}(?:[-_][A-Z]\w+)*", root) and language_of(root) for root in roots):
+        return False
+    inner = [message.key.partition(".")[2] for message in found]
+    return all(inner) and len(set(inner)) < len(inner)
 
 
 class _Reader:
