@@ -5,6 +5,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -12,6 +13,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 import onnxruntime
+import tokenizers
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
@@ -56,28 +58,51 @@ class Encoding(NamedTuple):
     states: NDArray[np.float32]
 
 
+class Layers:
+    """What the encoder and the second reader both load: a tokenizer, 8-bit embeddings and a network."""
+
+    def __init__(self, directory: Path, name: str, tokenizer_in: Callable[[Path], Tokenizer]) -> None:
+        with ThreadPoolExecutor(2) as background:
+            checked = background.submit(check_files, directory, name)
+            session = background.submit(open_session, directory / GRAPH_FILE)
+            self.tokenizer = tokenizer_in(directory)
+            checked.result()
+            self._session = session.result()
+        self.embeddings = np.load(directory / EMBEDDINGS_FILE, mmap_mode="r")
+        self._scales = np.load(directory / SCALES_FILE)
+
+    def pieces(self, text: str) -> tokenizers.Encoding:
+        # Half a surrogate pair is no text to the tokenizer; "?" keeps the offsets.
+        return self.tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False)
+
+    def run(self, ids: NDArray[np.int64]) -> Sequence[NDArray[np.float32]]:
+        embeddings = self.embeddings[ids] * self._scales[ids][..., None]
+        outputs: Sequence[NDArray[np.float32]] = self._session.run(None, {"embeddings": embeddings})
+        return outputs
+
+
+@contextmanager
+def naming_damage(directory: Path, model: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The runtime and the tokenizer raise no narrower type.
+        raise ModelError(
+            f"{directory}: {model} is damaged: {error}. Delete the folder and run: qelens download"
+        ) from error
+
+
 class Encoder:
     """A converted encoder folder, ready to run. Safe to share between threads."""
 
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.config = read_config(directory, KIND, EncoderConfig)
-        try:
-            with ThreadPoolExecutor(2) as background:
-                checked = background.submit(check_files, directory, self.config.name)
-                session = background.submit(open_session, directory / GRAPH_FILE)
-                self._tokenizer = _word_piece_tokenizer(directory / VOCABULARY_FILE)
-                checked.result()
-                self._session = session.result()
-            self._embeddings = np.load(directory / EMBEDDINGS_FILE, mmap_mode="r")
-            self._scales = np.load(directory / SCALES_FILE)
-            if self._tokenizer.id_to_token(len(self._embeddings) - 1) is None:
+        with naming_damage(directory, "the encoder"):
+            self._layers = Layers(directory, self.config.name, _word_piece_tokenizer)
+            tokenizer = self._layers.tokenizer
+            if tokenizer.id_to_token(len(self._layers.embeddings) - 1) is None:
                 raise ValueError(f"{VOCABULARY_FILE} is cut short")
-        except Exception as error:  # The runtime and the tokenizer raise no narrower type.
-            raise ModelError(
-                f"{directory}: the encoder is damaged: {error}. Delete the folder and run: qelens download"
-            ) from error
-        self._ends = np.array([self._tokenizer.token_to_id(piece) for piece in ("[CLS]", "[SEP]")])
+        self._ends = np.array([tokenizer.token_to_id(piece) for piece in ("[CLS]", "[SEP]")])
         self._recent: OrderedDict[str, Encoding] = OrderedDict()
         self._recent_pieces = 0
         self._lock = threading.Lock()
@@ -85,7 +110,7 @@ class Encoder:
 
     @property
     def width(self) -> int:
-        return int(self._embeddings.shape[1])
+        return int(self._layers.embeddings.shape[1])
 
     def knows(self, language: str) -> bool:
         """Whether the encoder was trained on the language of this tag."""
@@ -107,8 +132,7 @@ class Encoder:
         return encodings
 
     def _split(self, text: str) -> Encoding:
-        # Half a surrogate pair is no text to the tokenizer; "?" keeps the offsets.
-        pieces = self._tokenizer.encode(text.encode(errors="replace").decode())
+        pieces = self._layers.pieces(text)
         offsets = np.array(pieces.offsets, np.int64).reshape(-1, 2)
         return Encoding(
             np.array(pieces.ids, np.int64), offsets, np.empty((len(offsets), self.width), np.float32)
@@ -117,8 +141,7 @@ class Encoder:
     def _fill(self, windows: list["_Window"]) -> None:
         ids = np.pad(np.stack([window.ids for window in windows]), [(0, 0), (1, 1)])
         ids[:, [0, -1]] = self._ends
-        embeddings = self._embeddings[ids] * self._scales[ids][..., None]
-        (batch,) = self._session.run(None, {"embeddings": embeddings})
+        (batch,) = self._layers.run(ids)
         for window, states in zip(windows, batch, strict=True):
             window.states[:] = states[1 + window.skipped :][: len(window.states)]
 
@@ -183,8 +206,8 @@ def _windows(encoding: Encoding) -> Iterator[_Window]:
         yield _Window(encoding.ids[first : end + _OVERLAP], start - first, encoding.states[start:end])
 
 
-def _word_piece_tokenizer(vocabulary: Path) -> Tokenizer:
-    tokenizer = Tokenizer(models.WordPiece.from_file(str(vocabulary), unk_token="[UNK]"))
+def _word_piece_tokenizer(directory: Path) -> Tokenizer:
+    tokenizer = Tokenizer(models.WordPiece.from_file(str(directory / VOCABULARY_FILE), unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Sequence(
         [
             normalizers.NFC(),

@@ -1,7 +1,6 @@
 """Running the second reader, which sees a source and its translation together."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers
 
-from qelens.errors import ModelError
 from qelens.models.directory import read_config
-from qelens.models.encoder import (
-    EMBEDDINGS_FILE,
-    GRAPH_FILE,
-    SCALES_FILE,
-    default_threads,
-    open_session,
-    run_by_length,
-)
-from qelens.models.encoder_check import check_files
+from qelens.models.encoder import Layers, default_threads, naming_damage, run_by_length
 from qelens.text.markup import MASK
 
 KIND = "reader"
@@ -71,21 +61,9 @@ class Reader:
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.config = read_config(directory, KIND, ReaderConfig)
-        try:
-            with ThreadPoolExecutor(2) as background:
-                checked = background.submit(check_files, directory, self.config.name)
-                session = background.submit(open_session, directory / GRAPH_FILE)
-                self._tokenizer = _tokenizer(directory / TOKENIZER_FILE)
-                checked.result()
-                self._session = session.result()
-            self._embeddings = np.load(directory / EMBEDDINGS_FILE, mmap_mode="r")
-            self._scales = np.load(directory / SCALES_FILE)
-        except Exception as error:  # The runtime and the tokenizer raise no narrower type.
-            raise ModelError(
-                f"{directory}: the second reader is damaged: {error}. "
-                "Delete the folder and run: qelens download"
-            ) from error
-        self._start, self._end = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        with naming_damage(directory, "the second reader"):
+            self._layers = Layers(directory, self.config.name, _tokenizer)
+        self._start, self._end = map(self._layers.tokenizer.token_to_id, ("[CLS]", "[SEP]"))
         self.threads = default_threads()
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading | None]:
@@ -94,9 +72,7 @@ class Reader:
         readings = {}
 
         def run(batch: list[tuple[tuple[str, str], Pieces]]) -> None:
-            ids = np.stack([pieces.ids for _, pieces in batch])
-            embeddings = self._embeddings[ids] * self._scales[ids][..., None]
-            outputs = self._session.run(None, {"embeddings": embeddings})
+            outputs = self._layers.run(np.stack([pieces.ids for _, pieces in batch]))
             for (pair, pieces), logits, summary, states in zip(batch, *outputs, strict=True):
                 readings[pair] = Reading(pieces, logits[0], summary[0], states)
 
@@ -105,11 +81,7 @@ class Reader:
         return [readings.get(pair) for pair in pairs]
 
     def _split(self, source: str, translation: str) -> Pieces | None:
-        first, second = (
-            # Half a surrogate pair is no text to the tokenizer; "?" keeps the offsets.
-            self._tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False)
-            for text in (source, translation)
-        )
+        first, second = map(self._layers.pieces, (source, translation))
         ids = [self._start, *first.ids, self._end, *second.ids, self._end]
         if not (first.ids and second.ids) or len(ids) > LONGEST:
             return None
@@ -117,8 +89,8 @@ class Reader:
         return Pieces(np.array(ids, np.int64), np.array(offsets, np.int64), len(first.ids) + 2)
 
 
-def _tokenizer(path: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(path))
+def _tokenizer(directory: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(directory / TOKENIZER_FILE))
     tokenizer.no_truncation()
     stand_ins = [normalizers.Replace(Regex(signs), plain) for signs, plain in _STAND_INS.items()]
     tokenizer.normalizer = normalizers.Sequence([*stand_ins, *tokenizer.normalizer])
