@@ -121,7 +121,7 @@ def _is_plain_repeat(loop: _Loop, text: Analysis) -> bool:
     second = loop.first + loop.period
     stop = second + loop.period
     start, end = text.starts[loop.first], text.ends[stop - 1]
-    gap = text.text[text.ends[second - 1] : text.starts[second]]
+    gap = text.gap_before(second)
     before, after = text.text[max(start - 1, 0) : start], text.text[end : end + 1]
     same = text.span(loop.first, second).text == text.span(second, stop).text
     return (

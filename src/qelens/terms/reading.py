@@ -152,17 +152,11 @@ def _stands_alone(match: Match, pair: Pair) -> bool:
 def _is_in_a_kept_name(match: Match, pair: Pair) -> bool:
     """Such as the folder `app-storage`, which the translation has letter for letter."""
     source = pair.source
-    first, last = match.first, match.stop - 1
-
-    def is_hyphenated(index: int) -> bool:
-        return (
-            0 < index < len(source.words)
-            and source.text[source.ends[index - 1] : source.starts[index]] == "-"
-        )
-
-    first, last = first - is_hyphenated(first), last + is_hyphenated(last + 1)
-    name = source.text[source.starts[first] : source.ends[last]]
-    return last - first >= match.stop - match.first and name in pair.translation.text
+    first = match.first - (source.gap_before(match.first) == "-")
+    stop = match.stop + (source.gap_before(match.stop) == "-")
+    return (first, stop) != (match.first, match.stop) and source.span(
+        first, stop
+    ).text in pair.translation.text
 
 
 def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: RenderingFinder) -> list[Use]:

@@ -120,7 +120,7 @@ def _widened(target: LinkedWords, run: range) -> range:
         if not 0 <= place < len(words):
             return False
         later = max(place, last)
-        is_hyphenated = text.text[text.ends[later - 1] : text.starts[later]] == "-"
+        is_hyphenated = text.gap_before(later) == "-"
         is_in_name = is_name_at(text, last) and is_name_at(text, place) and place not in target.aligned
         return words[later].glued or is_hyphenated or is_in_name
 

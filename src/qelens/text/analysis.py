@@ -105,6 +105,10 @@ class Analysis(Struct, frozen=True):
             self, words=self.words[first:stop], starts=self.starts[first:stop], ends=self.ends[first:stop]
         )
 
+    def gap_before(self, index: int) -> str:
+        """What stands between a word and the one before it. Nothing at either end of the text."""
+        return self.text[self.ends[index - 1] : self.starts[index]] if 0 < index < len(self.words) else ""
+
     def is_inside_word(self, first: int, stop: int) -> bool:
         return self.words[first].glued or (stop < len(self.words) and self.words[stop].glued)
 
