@@ -24,7 +24,7 @@ def file(tmp_path, name, text):
         "New B-LOC\nYork I-LOC\nand O\nRome B-LOC\n\n# O\n1 O",
         "\ufeffNew\tB-LOC\r\nYork\tI-LOC\r\nand\tO\r\nRome\tB-LOC\r\n\t\r\n\r\n#\tO\r\n1\tO\r\n",
         "-DOCSTART- -X- O\n\n# id = 1\nNew N B-LOC\nYork N E-LOC\nand C O\nRome N S-LOC\n\n# X O\n1 CD O\n",
-        gzip.compress("New b-LOC\nYork i-LOC\nand o\nRome b-LOC\n\n# o\n1 o\n".encode("utf-16")),
+        gzip.compress("New b-LOC\nYork i-LOC\nand o\nRome b-LOC\n\n# o\n1 o\n".encode("utf-16"), mtime=0),
     ],
 )
 def test_conll_as_people_save_it(tmp_path, text):
