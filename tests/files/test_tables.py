@@ -54,7 +54,7 @@ SAVED = {
     "blank rows": "\n" + table() + ",\n\n",
     "title": table(above=[["Release 4"], [], ["Exported", "today"]]),
     "total": table(("source", "translation", "words")) + ",,12\n",
-    "gzip": gzip.compress(table().encode()),
+    "gzip": gzip.compress(table().encode(), mtime=0),
     "workbook": workbook(Notes=[["Read me", "first"]], Job=[["Title"], [], ["source", "translation"], *ROWS]),
 }
 
@@ -132,7 +132,7 @@ def test_json_rows_keep_their_types_and_lines(write):
         ("a.csv", "source,target\nä,ö\nü,ß".encode()[:-1], r"a.csv:3: is not valid utf_8"),
         ("a.csv", ("en,de\n" + "ä,ö\n" * 30).encode() + b"a,\xe4\n", r"a.csv:32: is not valid utf_8"),
         ("a.csv", "source,translation\n", r"has no segment to read"),
-        ("a.csv.gz", gzip.compress(table().encode())[:-12], r"gzip data is damaged"),
+        ("a.csv.gz", gzip.compress(table().encode(), mtime=0)[:-12], r"gzip data is damaged"),
         ("a.jsonl", '{"source": "a", "translation": "b"}\n{"source": ', r"a.jsonl:2: is not valid JSON"),
         ("a.jsonl", '{"source": ["a"], "translation": "b"}', r"a.jsonl:1: 'source' must be text"),
         (
