@@ -2,20 +2,20 @@
 
 import atexit
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from qelens.errors import QelensError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,7 +27,7 @@ _MOST_WORKERS_ON_WINDOWS = 61
 class Workers(NamedTuple):
     """Where chunks are worked on. With no executor, that is this process."""
 
-    executor: Executor | None = None
+    executor: "Executor | None" = None
     size: int = 1
     # On a cluster: sends a value once, and gives back what stands for it in each task.
     share: Callable[[Any], Any] | None = None
@@ -66,6 +66,10 @@ def start_workers(jobs: int) -> Iterator[Workers]:
     if jobs <= 1:
         yield IN_PROCESS
         return
+    # Imported here, since small jobs have no workers.
+    import multiprocessing
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
     if sys.platform == "win32":
         jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
@@ -100,6 +104,8 @@ def _prepare_worker() -> None:
 
 
 def _exit_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -148,7 +148,7 @@ class Span(Struct, frozen=True, gc=False):
         return self.start < other.end and other.start < self.end
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Finding(Struct, frozen=True, kw_only=True, gc=False):
     """One thing that a check has to say about a segment."""
 
     kind: Kind

@@ -6,6 +6,11 @@ from qelens.scoring.scorer import Scorer
 from tests.memories import write_memory
 
 
+@pytest.fixture(autouse=True)
+def _small_batches(monkeypatch):
+    monkeypatch.setattr("qelens.scoring.scorer._FEW_SEGMENTS", 32)
+
+
 @pytest.fixture
 def stopped(qelens, tmp_path, monkeypatch):
     """The arguments of a run that Ctrl-C stopped, and a list that grows by each segment scored."""

@@ -1,3 +1,6 @@
+import pytest
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
 from qelens.text.dictionaries import VERSION, lemmas
 
 uncached = lemmas.__wrapped__
@@ -5,15 +8,31 @@ uncached = lemmas.__wrapped__
 
 def test_a_dictionary_is_stored_whole_and_read_back(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert [uncached("en")["mice"] for _ in range(2)] == ["mouse", "mouse"]
-    assert [path.name for path in (tmp_path / "qelens" / VERSION).rglob("*")] == ["en", "en.dic"]
+    original = DefaultDictionaryFactory().get_dictionary("ms")
+    for made_then_read in uncached("ms"), uncached("ms"):
+        assert all(made_then_read.get(form) == lemma for form, lemma in original.items())
+        assert all((lemma in made_then_read) == (lemma in original) for lemma in original.values())
+        assert made_then_read.get("no such word") is None
+    assert [path.name for path in (tmp_path / "qelens" / VERSION).rglob("*")] == ["ms", "ms.dic"]
+
+
+@pytest.mark.parametrize("length", [0, 5, 1001, -9])
+def test_a_file_that_is_cut_short_is_made_again(tmp_path, monkeypatch, length):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    uncached("ms")
+    path = tmp_path / "qelens" / VERSION / "ms" / "ms.dic"
+    whole = path.read_bytes()
+    path.write_bytes(whole[:length])
+    assert uncached("ms").get("bukunya") == "buku"
+    assert path.stat().st_size == len(whole)
 
 
 def test_no_cache_folder_is_needed(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
-    assert uncached("en")["mice"] == "mouse"
+    assert uncached("en").get("mice") == "mouse"
 
 
 def test_a_language_with_no_dictionary_has_an_empty_one():
-    assert lemmas("xh") == {}
+    assert not lemmas("xh")
+    assert lemmas("xh").get("mice") is None

@@ -9,7 +9,6 @@ from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.dates import Series, calendar_of
 
-_DIGIT = re.compile(r"\d")
 _NUMERIC_DATE = re.compile(r"\d[./-] ?\d{1,2}[./-] ?\d|\d ?[月월]")
 _TIME_SIGN = re.compile(
     r"\d(?: ?[aApP]\.? ?[mM]\b|[:：]\d\d| ?(?:h\b|h\d|Uhr|uur|o.clock|heure|[点點时時시]|बजे|час))"
@@ -21,7 +20,7 @@ def check(pair: Pair) -> list[Finding]:
     source, text = pair.source.masked, pair.translation.masked
     has_name = bool(calendar_of(pair.source.language).sign.search(source))
     findings: list[Finding] = []
-    if _DIGIT.search(source):
+    if pair.source.has_digit:
         if has_name or _NUMERIC_DATE.search(source) or _NUMERIC_DATE.search(text):
             findings += _swapped_day_and_month(pair)
             has_name = not findings

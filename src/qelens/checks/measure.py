@@ -36,7 +36,7 @@ def check(pair: Pair) -> list[Finding]:
     findings: list[Finding] = []
     if source.markup and translation.markup and (olds := _by_variables(source)):
         findings += _changed_units(olds, _by_variables(translation))
-    has_digits = _DIGIT.search(source.masked)
+    has_digits = source.has_digit
     if has_digits and (_THREE_DECIMALS.search(source.masked) or _THREE_DECIMALS.search(translation.masked)):
         findings += _changed_separators(pair)
     if (has_digits and _has_unit(source)) or _has_unit_after_a_word(source):

@@ -5,11 +5,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice
 from operator import attrgetter
 
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis, analyser_for
 from qelens.text.dates import calendar_of
@@ -27,7 +28,6 @@ _NAME_AFTER = re.compile(r"[A-Z]\b|[A-Za-z]+\d")
 _NEGATIVE = re.compile(r"[-−](?<![^\s(（:：=\u4e00-\u9fff].)(?<![\d%] .)(?<!^.)(\d+)(?![\d.,]* ?[%％])")
 _PHONE = re.compile(r"(?<![\d.,])(?:\+\d|0\d|\(\d{3}\))[\d ()/-]{6}")
 _ALWAYS = re.compile(r"24(?: ?[/x×*] ?7|時間 ?365)")
-_FOLDED = attrgetter("folded")
 # A value for the translator to choose, as in GTK's "calendar:week_start:0".
 _SETTING = re.compile(r"(?:[a-z_]{2,30}:){2,4}\d{1,3}")
 _EXAMPLE = re.compile(r"\b(?:[eE]\.g\.|[fF]or example|z\. ?B\.|p(?:ar|\.) ?ex\w*)\W{0,4}\Z")
@@ -47,17 +47,17 @@ class _Side:
         self.numbers = numbers_in(self.text, analysis.language)
         self.values = Counter(number.value for number in self.numbers if number.value is not None)
         self.in_digits = Counter(number.value for number in self.numbers if number.groups)
-        self.mentions = cache(self._mentions)
+        self._mentioned: dict[Decimal, bool] = {}
         self.written = {(number.groups, number.scale) for number in self.numbers if number.groups}
         self.scaled = {groups for groups, scale in self.written if scale > 1}
 
-    @cached_property
+    @lazy
     def readings(self) -> set[Decimal]:
         return {
             reading for number in self.numbers for reading in other_readings(number, self.text, self.words)
         }
 
-    @cached_property
+    @lazy
     def parts(self) -> set[Decimal]:
         """The groups of digits inside dates, versions, lists and markup."""
         text = self.analysis.text
@@ -71,39 +71,41 @@ class _Side:
         parts.update(*(_parts(number) for number in self.numbers if number.value is None))
         return parts | {part % 100 for part in parts if 1900 <= part < 2100}
 
-    @cached_property
+    @lazy
     def months(self) -> set[int]:
         return self.words.months_in(self.prose)
 
-    @cached_property
+    @lazy
     def metric(self) -> list[float]:
         return sorted(value for number in self.numbers for value in metric_values(number, self.text))
 
-    @cached_property
+    @lazy
     def ordered(self) -> list[float]:
         return sorted(map(float, self.values))
 
-    @cached_property
+    @lazy
     def measures(self) -> dict[Number, frozenset[Unit]]:
         """The numbers that have a unit which CLDR names."""
         names = unit_names(self.analysis.language)
         found = ((number, names.after(self.text, number.end)) for number in self.numbers[:_MOST_SOUGHT])
         return {number: named.units for number, named in found if named and number.value is not None}
 
-    @cached_property
+    @lazy
     def foreign_years(self) -> set[Decimal]:
         """The Gregorian years of its dates in a calendar whose months and days differ too."""
         return {year for number in self.numbers for year in in_other_calendar(number, self.words.language)}
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         """The text between its numbers, so that "sixty" is no mention of 6."""
         ends = [0, *(number.end for number in self.numbers)]
         starts = [*(number.start for number in self.numbers), len(self.text)]
         return unaccented(" ".join(self.text[end:start] for end, start in zip(ends, starts, strict=True)))
 
-    def _mentions(self, value: Decimal) -> bool:
-        return self.words.mentions(self.prose, value)
+    def mentions(self, value: Decimal) -> bool:
+        if value not in self._mentioned:
+            self._mentioned[value] = self.words.mentions(self.prose, value)
+        return self._mentioned[value]
 
     def states(self, value: Decimal) -> bool:
         return value in self.values or value in self.readings or self.mentions(value)
@@ -118,16 +120,18 @@ class _Side:
 
 
 def check(pair: Pair) -> list[Finding]:
-    digits, translated_digits = _DIGITS.findall(pair.source.masked), _DIGITS.findall(pair.translation.masked)
-    findings = list(_lost_signs(pair.source, pair.translation)) if digits and translated_digits else []
-    if digits == translated_digits or _is_phone_regrouped(pair.source.masked, digits, translated_digits):
+    source, translation = pair.source, pair.translation
+    digits = _DIGITS.findall(source.masked) if source.has_digit else []
+    translated_digits = _DIGITS.findall(translation.masked) if translation.has_digit else []
+    findings = list(_lost_signs(source, translation)) if digits and translated_digits else []
+    if digits == translated_digits or _is_phone_regrouped(source.masked, digits, translated_digits):
         # Words still matter if they multiply the digits, or if one number word may have become another.
-        texts = pair.source, pair.translation
-        if not (digits and any(map(_has_multiplier, texts))) and not all(map(_has_number_words, texts)):
+        is_multiplied = digits and (_has_multiplier(source) or _has_multiplier(translation))
+        if not (is_multiplied or (_has_number_words(source) and _has_number_words(translation))):
             return findings
-    if _SETTING.fullmatch(pair.source.text):
+    if _SETTING.fullmatch(source.text):
         return findings
-    return findings + _differences(_Side(pair.source), _Side(pair.translation))
+    return findings + _differences(_Side(source), _Side(translation))
 
 
 def _is_phone_regrouped(source: str, digits: list[str], translated_digits: list[str]) -> bool:
@@ -182,7 +186,7 @@ def _has_multiplier(text: Analysis) -> bool:
 def _has_any(text: Analysis, telling: frozenset[str] | None, in_cjk: re.Pattern[str]) -> bool:
     if telling is None:
         return bool(in_cjk.search(text.masked))
-    return not telling.isdisjoint(map(_FOLDED, text.words))
+    return not telling.isdisjoint(text.folded)
 
 
 @cache

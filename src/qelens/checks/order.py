@@ -34,10 +34,9 @@ class _Placed(NamedTuple):
 
 def check(pair: Pair) -> list[Finding]:
     source, translation = pair.source, pair.translation
-    numbers = _NUMBER.findall(source.masked)
+    numbers = _NUMBER.findall(source.masked) if source.has_digit else []
     if not 2 <= len(numbers) <= _MOST_NUMBERS or _NUMBER.findall(translation.masked) == numbers:
         return []
-
     olds, news = _placed(source), _placed(translation)
     for first, second in combinations([digits for digits in olds if digits in news], 2):
         was, now = (olds[first], olds[second]), (news[second], news[first])

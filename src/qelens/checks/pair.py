@@ -19,7 +19,7 @@ def _analysed(language: str, text: str, protected: tuple[str, ...]) -> Analysis:
 _remembered = lru_cache(maxsize=2048)(_analysed)
 
 
-class Pair(Struct, frozen=True):
+class Pair(Struct, frozen=True, gc=False):
     source: Analysis
     translation: Analysis
     # Source spans that a glossary or a graph expects to stay as they are.

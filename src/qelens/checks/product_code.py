@@ -9,7 +9,6 @@ from qelens.records import Finding, Severity, Span
 _CODE = re.compile(
     r"[A-Z](?<![A-Za-z0-9_].)[A-Z]{0,7}+(?:[-‐‑]?[A-Z]{1,8}+)?[-‐‑]?\d[A-Za-z0-9]{0,20}+(?:[-‐‑][A-Z0-9]{1,12}+(?![a-zß-ÿ])){0,4}"
 )
-_SIGN = re.compile(r"\d")
 _JOINT = re.compile(r"[-‐‑\s]")
 _NOT_DIGITS = re.compile(r"\D+")
 # Q1 is T1 in French, and B2B is no product.
@@ -21,7 +20,7 @@ _MOST_CODES = 100
 
 def check(pair: Pair) -> list[Finding]:
     source, text = pair.source.masked, pair.translation.masked
-    if not _SIGN.search(source) or not (lost := _lacking(source, text)):
+    if not pair.source.has_digit or not (lost := _lacking(source, text)):
         return []
     added = {_NOT_DIGITS.sub("", code[0]): code for code in _lacking(text, source)}
     findings = []
@@ -30,7 +29,7 @@ def check(pair: Pair) -> list[Finding]:
         if (new := added.get(digits)) and not _is_inflected(old[0], new[0]):
             message = f"The source has the code “{old[0]}” where the translation has “{new[0]}”."
             findings.append(_finding("major", was, Span.of(pair.translation.text, *new.span()), message))
-        elif len(digits) > 2 and not _SIGN.search(text):
+        elif len(digits) > 2 and not pair.translation.has_digit:
             findings.append(
                 _finding("minor", was, None, f"The code “{old[0]}” is missing from the translation.")
             )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from operator import attrgetter, eq
+from operator import eq
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
@@ -12,7 +12,6 @@ from qelens.text.analysis import Analysis, Word
 from qelens.text.languages import base_language
 from qelens.text.number_words import number_words
 
-_FOLDED = attrgetter("folded")
 _LONGEST_PHRASE = 60
 # Languages that say a word twice for emphasis or a plural, or whose "words" here are single characters.
 _REDUPLICATING = re.compile(
@@ -33,9 +32,9 @@ class _Loop(NamedTuple):
 
 def check(pair: Pair) -> list[Finding]:
     translation = pair.translation
-    keys = list(map(_FOLDED, translation.words))
+    keys = translation.folded
     loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []
-    if any(severity for _, severity in loops):
+    if loops and any(severity for _, severity in loops):
         in_source = _most_repeats(pair.source)
         return [
             _finding(loop, severity, translation)

@@ -9,7 +9,8 @@ _VISIBLE = re.compile(r"[^\s\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
 def blank(source: str, translation: str) -> list[Finding]:
-    has_source, has_translation = bool(_VISIBLE.search(source)), bool(_VISIBLE.search(translation))
+    has_source = source[:1].isalnum() or bool(_VISIBLE.search(source))
+    has_translation = translation[:1].isalnum() or bool(_VISIBLE.search(translation))
     if has_source == has_translation:
         return []
     if has_source:

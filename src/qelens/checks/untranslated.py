@@ -29,16 +29,15 @@ _LONGEST_LABEL = 40
 
 def check(pair: Pair) -> list[Finding]:
     source, translation = pair.source, pair.translation
-    if base_language(source.language) == base_language(translation.language):
+    if not (foreign := _foreign(source.language, translation.language)):
         return []
-    foreign_script = _foreign_script(source.language, translation.language)
+    foreign_script, grammar = foreign
     if _is_copy(source, translation):
         return _copy(pair, foreign_script)
     if foreign_script:
         return list(_leftovers(pair, foreign_script)) if foreign_script.search(translation.masked) else []
     if len(translation.words) < _SHORTEST_PASSAGE:
         return []
-    grammar = _foreign_grammar(source.language, translation.language)
     if len(grammar.intersection(translation.masked.split())) < 2:
         return []
     return list(_passages(pair, grammar))
@@ -46,6 +45,10 @@ def check(pair: Pair) -> list[Finding]:
 
 def _is_copy(source: Analysis, translation: Analysis) -> bool:
     """The same letters, whatever became of spaces, case and punctuation."""
+    # Most pairs differ at once.
+    old, new = source.masked[:2], translation.masked[:2]
+    if old.isalpha() and new.isalpha() and old.lower() != new.lower() and (old + new).isascii():
+        return False
     first, second = _LETTERS.search(source.masked), _LETTERS.search(translation.masked)
     if not first or not second or first[0].lower() != second[0].lower():
         return False
@@ -181,12 +184,19 @@ def unquoted(text: str) -> str:
 
 
 @cache
+def _foreign(source_lang: str, target_lang: str) -> tuple[regex.Pattern[str] | None, frozenset[str]] | None:
+    """The script and the grammar that only the source has. None for two varieties of one language."""
+    if base_language(source_lang) == base_language(target_lang):
+        return None
+    return _foreign_script(source_lang, target_lang), _foreign_grammar(source_lang, target_lang)
+
+
+@cache
 def _foreign_grammar(source_lang: str, target_lang: str) -> frozenset[str]:
     own, target = (function_words(base_language(tag)) for tag in (source_lang, target_lang))
     return frozenset(own) - frozenset(target)
 
 
-@cache
 def _foreign_script(source_lang: str, target_lang: str) -> regex.Pattern[str] | None:
     """Matches a run in a script that only the source uses. Latin letters turn up in every language."""
     letters = script_class(set(scripts_of(source_lang)) - {*scripts_of(target_lang), "Latn"})

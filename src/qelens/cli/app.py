@@ -2,41 +2,15 @@
 
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from qelens.cli.apply import apply
-from qelens.cli.calibrate import calibrate
-from qelens.cli.compare import compare
 from qelens.cli.console import note, show
-from qelens.cli.demo import demo
-from qelens.cli.download import download
-from qelens.cli.evaluate import evaluate
-from qelens.cli.graph import (
-    add,
-    decisions,
-    export,
-    graph_import,
-    lookup,
-    pending,
-    reject,
-    resume,
-    stats,
-    undo,
-)
-from qelens.cli.graph_build import graph_build
 from qelens.cli.groups import with_groups_spread
-from qelens.cli.score import score
-from qelens.cli.serve import serve
-from qelens.cli.tag import tag
-from qelens.cli.train_aligner import train_aligner
-from qelens.cli.train_encoder import train_encoder
-from qelens.cli.train_estimator import train_estimator
-from qelens.cli.train_features import train_features
-from qelens.cli.train_ner import train_ner
 from qelens.errors import QelensError, UsageError
 from qelens.parallel import collect_garbage_seldom
 from qelens.version import __version__
@@ -55,19 +29,38 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-_graph = typer.Typer(no_args_is_help=True, help="Build a term graph, and read or change what it holds.")
-_train = typer.Typer(no_args_is_help=True, help="Train a model on your own data.")
-_COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
-    app: [score, apply, compare, evaluate, calibrate, tag, serve, download, demo],
-    _graph: [graph_build, graph_import, export, lookup, add, reject, resume, decisions, undo, pending, stats],
-    _train: [train_features, train_estimator, train_ner, train_aligner, train_encoder],
+_GROUPS = {
+    "graph": "Build a term graph, and read or change what it holds.",
+    "train": "Train a model on your own data.",
 }
-for _group, _commands in _COMMANDS.items():
-    for _command in _commands:
-        _group.command(_command.__name__.rpartition("_")[2], cls=_Command)(with_groups_spread(_command))
-app.add_typer(_graph, name="graph")
-app.add_typer(_train, name="train")
+# Each command's words, with its module in this package and its function there.
+_COMMANDS: dict[tuple[str, ...], tuple[str, str]] = {
+    **{
+        (name,): (name, name)
+        for name in "score apply compare evaluate calibrate tag serve download demo".split()
+    },
+    ("graph", "build"): ("graph_build", "graph_build"),
+    ("graph", "import"): ("graph", "graph_import"),
+    **{
+        ("graph", name): ("graph", name)
+        for name in "export lookup add reject resume decisions undo pending stats".split()
+    },
+    **{("train", name): (f"train_{name}",) * 2 for name in "features estimator ner aligner encoder".split()},
+}
+
+
+def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that `arguments` start with, if they do: preparing the others takes time."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_qelens)
+    groups = {name: typer.Typer(no_args_is_help=True, help=about) for name, about in _GROUPS.items()}
+    for words in [words for words in _COMMANDS if words == tuple(arguments[: len(words)])] or _COMMANDS:
+        module, function = _COMMANDS[words]
+        command = getattr(import_module(f"qelens.cli.{module}"), function)
+        groups.get(words[0], app).command(words[-1], cls=_Command)(with_groups_spread(command))
+    for name, group in groups.items():
+        app.add_typer(group, name=name)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -76,7 +69,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _qelens(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
@@ -92,7 +84,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="qelens")
+        make_app(sys.argv[1:])(prog_name="qelens")
     except SystemExit as stop:
         if isinstance(stop.__context__, BrokenPipeError):
             # Typer's own status for a closed pipe is 1, which here means that a gate failed.

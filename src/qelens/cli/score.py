@@ -106,7 +106,6 @@ def score(
     cluster: Cluster = None,
 ) -> None:
     """Score each segment of a job, and show what is wrong with it."""
-    from qelens.files.annotate import Annotator
     from qelens.files.baseline import Baseline
     from qelens.reports.outputs import STANDARD_OUTPUT, Outputs
     from qelens.runs.gate import Gate
@@ -148,7 +147,11 @@ def score(
         check_writable(baseline)
     dismissals = Baseline(baseline, updating=update_baseline) if baseline else None
     unknown, consistency = TermQueue(), consistency_check(scorer)
-    annotator = Annotator(job, annotate, mark_passed) if annotate else None
+    annotator = None
+    if annotate:
+        from qelens.files.annotate import Annotator
+
+        annotator = Annotator(job, annotate, mark_passed)
 
     with Gate(fail_under, fail_on) as gate:
         with ExitStack() as writing, showing_progress() as progress:
@@ -189,17 +192,16 @@ def score(
 
 def _show(overview: "Overview", worst: list[Estimate] | None, *, piped: bool) -> None:
     """The whole report if there are worst segments to show, and else the summary as a note."""
-    from rich.console import Console
-
-    from qelens.reports.terminal import language_lines, print_report, summary_lines
+    from qelens.reports.plain_lines import language_lines, summary_lines
 
     if worst is None:
-        note(
-            "\n".join(
-                [*language_lines(overview.summary), *summary_lines(overview.summary), overview.signature]
-            )
-        )
+        summary = overview.summary
+        note("\n".join([*language_lines(summary), *summary_lines(summary), overview.signature]))
     else:
+        from rich.console import Console
+
+        from qelens.reports.terminal import print_report
+
         print_report(Console(stderr=piped), worst, overview)
 
 

@@ -20,7 +20,10 @@ class RuleDetector(Detector):
         self._check_for = cache(self._load)
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
-        return [self._check_for(draft.pair.translation.language)(draft.pair) for draft in drafts]
+        if self._settings.languages:
+            return [self._check_for(draft.pair.translation.language)(draft.pair) for draft in drafts]
+        check = self._check_for("")
+        return [check(draft.pair) for draft in drafts]
 
     def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
         parts = {package: _version(package) for package in RULES[self.name].packages}

@@ -16,6 +16,7 @@ from qelens.graph.terminology import Terminology
 from qelens.records import Finding, Languages, Span, Term
 from qelens.terms.acceptances import with_acceptances
 from qelens.terms.check import TermCheck
+from qelens.terms.findings import DETECTOR
 from qelens.terms.reading import TermReading
 from qelens.terms.unknown import candidate_spans, out_of_kg, with_mentions
 from qelens.text.analysis import analyser_for
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class TermDetector(Detector):
-    name = "terms"
+    name = DETECTOR
 
     def __init__(
         self,
@@ -156,13 +157,13 @@ class TermReader(Detector):
     def __init__(self, terms: TermDetector) -> None:
         self._terms = terms
 
-    def detect(self, drafts: Sequence[Draft]) -> Iterator[tuple[()]]:
-        for draft in drafts:
+    def detect(self, drafts: Sequence[Draft]) -> Results:
+        for draft in drafts if self._terms.checks else ():
             if check := self._terms.checks.get(draft.pair.languages):
                 draft.reading = check.read(draft.pair)
                 if kept := _kept_spans(draft.pair, draft.reading):
                     draft.pair = replace(draft.pair, kept=kept)
-            yield ()
+        return [()] * len(drafts)
 
 
 class AcceptedTerms(Detector):
@@ -180,10 +181,11 @@ class AcceptedTerms(Detector):
 
 def _kept_spans(pair: Pair, reading: TermReading) -> list[Span]:
     """The terms whose known translation is the term itself."""
-    return [
-        pair.source.span(rendered.first, rendered.stop)
-        for rendered in reading.aligned
-        if pair.source.words[rendered.first].folded == pair.translation.words[rendered.place[0]].folded
-        and pair.source.span(rendered.first, rendered.stop).text.casefold()
-        == pair.translation.span(*rendered.place).text.casefold()
-    ]
+    source, translation = pair.source, pair.translation
+    kept = []
+    for rendered in reading.aligned:
+        if source.words[rendered.first].folded == translation.words[rendered.place[0]].folded:
+            span = source.span(rendered.first, rendered.stop)
+            if span.text.casefold() == translation.span(*rendered.place).text.casefold():
+                kept.append(span)
+    return kept

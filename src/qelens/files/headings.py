@@ -3,9 +3,16 @@
 import re
 from functools import cache, lru_cache
 
+import babel
 from babel import Locale, localedata
+from msgspec import json
 
+from qelens.cache import kept
+from qelens.records import digest
 from qelens.text.languages import base_language, parse_tag
+
+# The codes of languages, and those of regions and scripts, by their names.
+_Names = tuple[dict[str, str], dict[str, str]]
 
 # The languages that headings are themselves written in.
 _HEADING_LOCALES = ("en", "de", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "zh", "zh_Hant")
@@ -53,7 +60,14 @@ def _code(text: str) -> str | None:
 
 
 @cache
-def _names() -> tuple[dict[str, str], dict[str, str]]:
+def _names() -> _Names:
+    """Loading so many locales takes longer than a small job does."""
+    recipe = digest(repr([_HEADING_LOCALES, _LONG_CODES, _MORE_NAMES, _MORE_REGIONS]))
+    name = f"babel-{babel.__version__}/headings-{recipe}.json"
+    return kept(name, lambda: json.encode(_names_in_cldr()), json.Decoder(_Names).decode)
+
+
+def _names_in_cldr() -> _Names:
     languages, regions = dict(_MORE_NAMES), dict(_MORE_REGIONS)
     for locale in map(Locale.parse, _HEADING_LOCALES):
         for code, name in locale.languages.items():

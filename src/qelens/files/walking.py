@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, NamedTuple
 
 from qelens.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _PACKAGE_FOLDERS = ("node_modules", "bower_components", "Pods", "Carthage", "site-packages", "__pycache__")
 # A folder that has one of these is left out whole.
@@ -19,12 +20,12 @@ class Patterns(NamedTuple):
 
     # Absolute, with forward slashes and a closing one.
     folder: str
-    spec: GitIgnoreSpec
+    spec: "GitIgnoreSpec"
 
     @classmethod
     def of(cls, folder: Path, lines: Sequence[str]) -> "Patterns":
         try:
-            return cls(_as_folder(folder), GitIgnoreSpec.from_lines(lines))
+            return cls(_as_folder(folder), _parsed(lines))
         except ValueError as error:
             raise UsageError(f"{error}. Write it as a line of .gitignore.") from error
 
@@ -106,10 +107,17 @@ def _read(folder: Path, path: Path) -> list[Patterns]:
 def _is_valid(line: str) -> bool:
     """Git passes over a line that it cannot parse."""
     try:
-        GitIgnoreSpec.from_lines([line])
+        _parsed([line])
     except ValueError:
         return False
     return True
+
+
+def _parsed(lines: Sequence[str]) -> "GitIgnoreSpec":
+    # Imported here, since a job of named files needs none.
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def _as_folder(folder: Path) -> str:

@@ -126,6 +126,8 @@ def _not_replaced(decisions: Sequence[Decision]) -> Sequence[Decision]:
 
 def _mined_rows(mined: Sequence[Edge], decisions: Sequence[Decision]) -> list[Edge]:
     """This graph's own counts outrank those that an export carried."""
+    if len(mined) == 1 and not decisions:
+        return list(mined)
     own = {edge.target_key: edge for edge in reversed(mined)}
     rows = dict(own)
     for decision in decisions:

@@ -1,6 +1,8 @@
 """Finding a graph's terms in a text, at a cost that does not grow with the graph."""
 
+from bisect import bisect_left
 from collections.abc import Container, Iterable, Sequence
+from sys import intern
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -9,12 +11,14 @@ from qelens.graph.decisions import Decision
 from qelens.graph.entries import Entry
 from qelens.graph.families import Family
 from qelens.graph.rows import Edge
-from qelens.graph.terminology import Side, Terminology
+from qelens.graph.terminology import AFTER_SPACE, Side, Terminology
 from qelens.text.analysis import Analysis
 from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000
 _LARGEST_BRANCH = 32
+# After so many questions, reading all of a graph's keys is likely to cost less than asking on.
+_QUESTIONS_BEFORE_READING = 3000
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -45,8 +49,8 @@ class TargetMatch(Struct, frozen=True, gc=False):
 class _Node(Struct, gc=False):
     """What the graph has under one key: terms, longer terms, both or neither."""
 
-    # Every longer key on the way to a term; None where there are too many to list.
-    longer: set[str] | None
+    # What may follow this key on the way to a longer term; None where there is too much to list.
+    sequels: frozenset[str] | None
     is_term: bool = False
     # Of a source key. The entry is set where no decision makes it depend on how the text spells the term.
     family: Family | None = None
@@ -56,26 +60,56 @@ class _Node(Struct, gc=False):
     source_keys: frozenset[str] = frozenset()
 
 
-_NOTHING = _Node(set())
+_NO_SEQUELS: frozenset[str] = frozenset()
+_NOTHING = _Node(_NO_SEQUELS)
+
+
+class _Branches:
+    """The keys of one side of a terminology. Those of a large one are never all in memory."""
+
+    def __init__(self, terminology: Terminology, side: Side) -> None:
+        self.terminology = terminology
+        self.has_decisions = terminology.has_decisions()
+        self._side: Side = side
+        self._questions = 0
+        self._all: list[str] | None = None
+
+    def keys_from(self, key: str) -> list[str]:
+        self._questions += 1
+        if self._questions == _QUESTIONS_BEFORE_READING:
+            keys = self.terminology.keys(self._side, _MOST_CACHED_KEYS)
+            self._all = keys if len(keys) < _MOST_CACHED_KEYS else None
+        if self._all is None:
+            return self.terminology.keys_from(self._side, key, _LARGEST_BRANCH)
+        first = bisect_left(self._all, key)
+        near = self._all[first : first + _LARGEST_BRANCH]
+        return near[: bisect_left(near, key + AFTER_SPACE)]
 
 
 class Matcher:
     """Reads keys as texts call for them. A later graph's decisions overrule an earlier one's."""
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
-        self._terminologies = terminologies
+        self._languages = terminologies[0].languages
         self._nodes: dict[Side, dict[str, _Node]] = {"source": {}, "target": {}}
+        self._branches = {side: [_Branches(each, side) for each in terminologies] for side in self._nodes}
 
     def source_terms(self, source: Analysis) -> list[Match]:
         """Every term in the text, also those inside longer ones."""
+        words = source.words
+        found = self._walk("source", [word.key for word in words])
+        for reading, words_at in other_readings(source):
+            for first, stop, node in self._walk("source", reading):
+                if place := words_at(first, stop):
+                    found.append((*place, node))
         matches = []
-        for first, stop, node in self._walk_readings(source):
-            may_be_mined = stop - first > 1 or source.words[first].role == "content"
-            if node.family:
-                entry = node.family.entry_at(source.words[first:stop], may_be_mined=may_be_mined)
+        for first, stop, node in found:
+            may_be_mined = stop - first > 1 or words[first].role == "content"
+            if node.family is not None:
+                entry = node.family.entry_at(words[first:stop], may_be_mined=may_be_mined)
             else:
                 entry = node.entry if may_be_mined else None
-            if entry:
+            if entry is not None:
                 matches.append(Match(first, stop, entry))
         return matches
 
@@ -91,15 +125,6 @@ class Matcher:
         node = self._nodes["source"].get(source_key) or self._load("source", source_key)
         return node.family.entry(source) if node.family else node.entry
 
-    def _walk_readings(self, source: Analysis) -> list[tuple[int, int, _Node]]:
-        keys = [word.key for word in source.words]
-        found = self._walk("source", keys)
-        for reading, words_at in other_readings(source):
-            for first, stop, node in self._walk("source", reading):
-                if place := words_at(first, stop):
-                    found.append((*place, node))
-        return found
-
     def _walk(self, side: Side, keys: list[str], skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:
         nodes = self._nodes[side]
         if len(nodes) > _MOST_CACHED_KEYS:
@@ -107,20 +132,17 @@ class Matcher:
             useful = {key: node for key, node in nodes.items() if node is not _NOTHING}
             nodes = self._nodes[side] = useful if len(useful) < _MOST_CACHED_KEYS // 2 else {}
         found = []
+        end = len(keys)
         for first, key in enumerate(keys):
-            if first in skip or (node := nodes.get(key) or self._load(side, key)) is _NOTHING:
+            if first in skip:
                 continue
             stop = first + 1
-            while True:
+            while (node := nodes.get(key) or self._load(side, key)) is not _NOTHING:
                 if node.is_term:
                     found.append((first, stop, node))
-                longer = node.longer
-                if stop == len(keys) or not (longer or longer is None):
+                if stop == end or (node.sequels is not None and keys[stop] not in node.sequels):
                     break
                 key = f"{key} {keys[stop]}"
-                if longer and key not in longer:
-                    break
-                node = nodes.get(key) or self._load(side, key)
                 stop += 1
         return found
 
@@ -128,15 +150,16 @@ class Matcher:
         edges: list[Edge] = []
         decisions: list[Decision] = []
         branch: list[str] = []
-        for terminology in self._terminologies:
-            keys = terminology.keys_from(side, key, _LARGEST_BRANCH)
+        for branches in self._branches[side]:
+            keys = branches.keys_from(key)
             if keys and keys[0] == key:
-                edges += terminology.edges(side, key)
-                decisions += terminology.decisions(side, key)
+                edges += branches.terminology.edges(side, key)
+                decisions += branches.terminology.decisions(side, key) if branches.has_decisions else ()
             branch += keys
-        node = _NOTHING
-        if branch:
-            node = _Node(_prefixes(branch, key) if len(branch) < _LARGEST_BRANCH else None)
+        if not branch:
+            self._nodes[side][key] = _NOTHING
+            return _NOTHING
+        node = _Node(_sequels(branch, key) if len(branch) < _LARGEST_BRANCH else None)
         if side == "target":
             edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
             if edges:
@@ -144,20 +167,22 @@ class Matcher:
                 node.edges = sorted(edges, key=lambda edge: (-edge.target_segments, -edge.term.count))
                 node.source_keys = frozenset(edge.source_key for edge in edges)
         elif edges or decisions:
-            family = Family(self._terminologies[0].languages, edges, decisions)
+            family = Family(self._languages, edges, decisions)
             node.is_term = True
             node.family, node.entry = (family, None) if decisions else (None, family.entry())
         self._nodes[side][key] = node
         return node
 
 
-def _prefixes(keys: list[str], root: str) -> set[str]:
-    prefixes = set()
+def _sequels(keys: list[str], root: str) -> frozenset[str]:
+    """One word may be several units of a key, where keys are spelt letter by letter."""
+    sequels = set()
     for key in keys:
-        while len(key) > len(root):
-            prefixes.add(key)
-            key = key.rpartition(" ")[0]
-    return prefixes
+        rest = key[len(root) + 1 :]
+        while rest:
+            sequels.add(intern(rest))
+            rest = rest.rpartition(" ")[0]
+    return frozenset(sequels) or _NO_SEQUELS
 
 
 class _Located(Protocol):
@@ -174,9 +199,19 @@ def longest_first(matches: Iterable[Located], taken: set[int] | None = None) -> 
     """The longest matches that overlap neither each other nor the positions in `taken`, which they join."""
     taken = set() if taken is None else taken
     chosen = []
-    for match in sorted(matches, key=lambda match: match.first - match.stop):
+    phrases: list[Located] = []
+    words: list[Located] = []
+    for match in matches:
+        (words if match.stop - match.first == 1 else phrases).append(match)
+    if len(phrases) > 1:
+        phrases.sort(key=lambda match: match.first - match.stop)
+    for match in phrases:
         positions = range(match.first, match.stop)
         if taken.isdisjoint(positions):
             taken.update(positions)
+            chosen.append(match)
+    for match in words:
+        if match.first not in taken:
+            taken.add(match.first)
             chosen.append(match)
     return chosen

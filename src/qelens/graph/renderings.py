@@ -1,8 +1,8 @@
 """Finding where a translation uses a given rendering of a term, in any inflection."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache, wraps
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, wraps
 from itertools import accumulate
 from typing import TypeVar, cast
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from qelens.graph.entries import Entry, is_mined
 from qelens.graph.rows import Edge
+from qelens.lazy import lazy
 from qelens.records import Languages
 from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.compounds import COMPOUNDING_LANGUAGES
@@ -60,25 +61,26 @@ class _Joined:
     """One string for all the words, so that a search runs at the speed of `str.find`."""
 
     def __init__(self, pieces: list[str], separator: str) -> None:
-        self._pieces = pieces
+        self.pieces = pieces
         self._separator = separator
-        self.text = separator + separator.join(pieces) + separator
+        self.text = f"{separator}{separator.join(pieces)}{separator}"
 
-    @cached_property
+    @lazy
     def _starts(self) -> list[int]:
         gap = len(self._separator)
-        return list(accumulate((len(piece) + gap for piece in self._pieces), initial=gap))
+        return list(accumulate([len(piece) + gap for piece in self.pieces], initial=gap))
 
-    def find(self, needle: str) -> Iterator[tuple[int, int, int, int]]:
+    def find(self, needle: str) -> list[tuple[int, int, int, int]]:
         """The words that each occurrence touches, and how many characters it leaves over at either end."""
         gap = len(self._separator)
-        padded = self._separator + needle + self._separator
-        position = self.text.find(padded)
-        while position >= 0:
-            start, end = position + gap, position + gap + len(needle)
-            first, stop = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)
-            yield first, stop, start - self._starts[first], self._starts[stop] - gap - end
-            position = self.text.find(padded, end)
+        padded = f"{self._separator}{needle}{self._separator}"
+        found = []
+        end = 0
+        while (position := self.text.find(padded, end)) >= 0:
+            start, end, starts = position + gap, position + gap + len(needle), self._starts
+            first, stop = bisect_right(starts, start) - 1, bisect_right(starts, end - 1)
+            found.append((first, stop, start - starts[first], starts[stop] - gap - end))
+        return found
 
 
 def _once_an_edge(
@@ -88,9 +90,9 @@ def _once_an_edge(
 
     @wraps(search)
     def remembered(finder: "RenderingFinder", edge: Edge) -> Found:
-        if (search, edge) not in finder.searched:
-            finder.searched[search, edge] = search(finder, edge)
-        return cast(Found, finder.searched[search, edge])
+        if (found := finder.searched.get((search, edge))) is None:
+            found = finder.searched[search, edge] = search(finder, edge)
+        return cast(Found, found)
 
     return remembered
 
@@ -101,10 +103,7 @@ class RenderingFinder:
     def __init__(self, translation: Analysis) -> None:
         self._words = translation.words
         self._language = translation.language
-        self._base = base_language(translation.language)
-        self._spells_keys = analyser_for(translation.language).spells_keys
-        self._kinship = _kinship_for(translation.language)
-        self._same = self._kinship.is_akin
+        self._base, self._spells_keys, self._kinship = _traits(translation.language)
         self._keys = _Joined([word.key for word in translation.words], " ")
         self._accepted: dict[Entry, list[Use]] = {}
         self.searched: dict[tuple[object, Edge], object] = {}
@@ -115,9 +114,11 @@ class RenderingFinder:
         if uses is None:
             uses = self._accepted[entry] = []
             for edge in entry.accepted:
-                is_counted = not edge.decided or is_mined(edge)
-                for place in self.by_key(edge.target_key) if is_counted else self._as_prescribed(edge):
-                    uses.append((edge, place))
+                if edge.decided and not is_mined(edge):
+                    uses += [(edge, place) for place in self._as_prescribed(edge)]
+                elif edge.target_key in self._keys.text:
+                    for place in self.by_key(edge.target_key):
+                        uses.append((edge, place))
         return uses
 
     def in_every_form(self, entry: Entry) -> list[Use]:
@@ -134,13 +135,17 @@ class RenderingFinder:
         return [(edge, place) for edge in entry.forbidden for place in self.strictly(edge)]
 
     def by_key(self, key: str) -> list[Place]:
-        padded = f" {key} "
-        position = self._keys.text.find(padded)
+        padded, keys = f" {key} ", self._keys
+        position = keys.text.find(padded)
         if position < 0:
             return []
-        if not self._spells_keys and self._keys.text.find(padded, position + 1) < 0:
-            first = self._keys.text.count(" ", 0, position)
-            return [(first, first + key.count(" ") + 1)]
+        if position == keys.text.rfind(padded):
+            if key in keys.pieces:
+                first = keys.pieces.index(key)
+                return [(first, first + 1)]
+            if not self._spells_keys:
+                first = keys.text.count(" ", 0, position)
+                return [(first, first + key.count(" ") + 1)]
         # Such keys run letter by letter. A match with both ends inside words straddles them.
         return [
             (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)
@@ -184,7 +189,7 @@ class RenderingFinder:
             [
                 at
                 for at in self._candidates(term_word)
-                if self._same(self._words[at], term_word)
+                if self._kinship.is_akin(self._words[at], term_word)
                 and not self._modifies_another(at, term_word, wanted)
             ]
             for term_word in wanted
@@ -201,7 +206,8 @@ class RenderingFinder:
         """The first part of `Listenansicht` is spoken for, and is no part of a `Listensicht`."""
         following = self._words[at + 1 : at + 2]
         return not (self._spells_keys or term_word is wanted[-1]) and any(
-            word.glued and not any(self._same(word, other) for other in wanted) for word in following
+            word.glued and not any(self._kinship.is_akin(word, other) for other in wanted)
+            for word in following
         )
 
     def _in_letter_case(self, edge: Edge, places: list[Place], wanted: Sequence[Word]) -> list[Place]:
@@ -250,16 +256,16 @@ class RenderingFinder:
     def _searches(self) -> tuple[Callable[[Sequence[Word]], list[Place]], ...]:
         return self._word_by_word, self._spaced_otherwise, self._separated_verb
 
-    @cached_property
-    def _clues(self) -> list[tuple[str, ...]]:
+    @lazy
+    def _clues(self) -> list[frozenset[str]]:
         return list(map(clues, self._words))
 
     def _candidates(self, term_word: Word) -> list[int]:
         """The positions of the words that are worth comparing with a term's."""
-        is_unlike = frozenset(clues(term_word)).isdisjoint
+        is_unlike = clues(term_word).isdisjoint
         return [at for at, word_clues in enumerate(self._clues) if not is_unlike(word_clues)]
 
-    @cached_property
+    @lazy
     def _letters(self) -> _Joined:
         return _Joined([word.folded for word in self._words], "")
 
@@ -269,13 +275,13 @@ class RenderingFinder:
         may_skip = len(essential) < len(wanted)
         places = []
         for first in self._candidates(essential[0]):
-            if not self._same(self._words[first], essential[0]):
+            if not self._kinship.is_akin(self._words[first], essential[0]):
                 continue
             stop = first + 1
             for term_word in essential[1:]:
                 while may_skip and stop < len(self._words) and is_filler(self._words[stop]):
                     stop += 1
-                if stop == len(self._words) or not self._same(self._words[stop], term_word):
+                if stop == len(self._words) or not self._kinship.is_akin(self._words[stop], term_word):
                     break
                 stop += 1
             else:
@@ -320,8 +326,8 @@ class RenderingFinder:
     def _separated_verb(self, wanted: Sequence[Word]) -> list[Place]:
         """German and Dutch move a verb's particle to the end of the clause: `legen … an` for `anlegen`."""
         verb = "".join(word.folded for word in wanted)
-        for particle in _SEPARABLE_PARTICLES.get(self._base, ()):
-            if verb.startswith(particle) and verb.endswith("n"):
+        for particle in _SEPARABLE_PARTICLES.get(self._base, ()) if verb.endswith("n") else ():
+            if verb.startswith(particle):
                 last = max(
                     (index for index, word in enumerate(self._words) if word.folded == particle), default=0
                 )
@@ -335,7 +341,9 @@ def _has_near(places: list[int], at: int, reach: int) -> bool:
     return bisect_left(places, at - reach) < bisect_right(places, at + reach)
 
 
-_kinship_for = cache(Kinship)
+@cache
+def _traits(language: str) -> tuple[str, bool, Kinship]:
+    return base_language(language), analyser_for(language).spells_keys, Kinship(language)
 
 
 @lru_cache(maxsize=50_000)

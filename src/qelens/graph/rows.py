@@ -5,7 +5,7 @@ from msgspec import Struct
 from qelens.records import Term
 
 
-class Edge(Struct, frozen=True, gc=False):
+class Edge(Struct, frozen=True, gc=False, cache_hash=True):
     """A term with what it is looked up by."""
 
     term: Term

@@ -13,6 +13,7 @@ FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"qlns")
 # Long enough to wait out the one transaction in which a large build writes its terms.
 _SECONDS_TO_WAIT_FOR_LOCK = 120
+_KILOBYTES_CACHED = 16_000
 
 _SCHEMA = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {TABLES}"
 
@@ -78,6 +79,7 @@ def _prepare(connection: sqlite3.Connection, path: Path | None, create: bool) ->
                 connection.execute(statement)
     if pragma("application_id") != _APPLICATION_ID:
         raise _not_a_graph(path)
+    connection.execute(f"PRAGMA cache_size = -{_KILOBYTES_CACHED}")
     if (version := pragma("user_version")) > FORMAT_VERSION:
         raise GraphError(
             f"{path}: has graph format {version}, and this qelens reads up to {FORMAT_VERSION}. "

@@ -27,6 +27,8 @@ from qelens.text.analysis import analyser_for, cut_into_letters
 
 Side = Literal["source", "target"]
 
+# The next character in order, and so the end of all keys that go on with a space.
+AFTER_SPACE = "!"
 _PAGE = 5000
 # Drawn by chance, so that no other graph has the same. JSON and spreadsheets hold twelve digits exactly.
 _DECISION_NUMBERS = range(10**11, 10**12)
@@ -64,10 +66,16 @@ class Terminology:
     def family(self, source_key: str) -> Family:
         return Family(self.languages, self.edges("source", source_key), self.decisions("source", source_key))
 
+    def keys(self, side: Side, limit: int) -> list[str]:
+        """In order."""
+        return self._keys(side, "1", limit)
+
     def keys_from(self, side: Side, key: str, limit: int) -> list[str]:
         """`key` and the longer keys that start with it: one branch of a trie that is never loaded whole."""
-        # `!` is the character after the space.
-        return self._keys(side, f"{side}_key >= ?2 AND {side}_key < ?3", limit, key, f"{key}!")
+        return self._keys(side, f"{side}_key >= ?2 AND {side}_key < ?3", limit, key, key + AFTER_SPACE)
+
+    def has_decisions(self) -> bool:
+        return bool(self.graph.query("SELECT 1 FROM decisions WHERE pair = ? LIMIT 1", [self._pair]))
 
     def word(self, side: Side, key: str) -> LexiconWord | None:
         rows = self.graph.query(
@@ -187,7 +195,7 @@ class Terminology:
         """
         edges = [self._edge_of(term) for term in terms]
         with self.graph.writing():
-            is_empty = not self._keys("source", "1", 1)
+            is_empty = not self.keys("source", 1)
             family = (lambda _: Family(self.languages, [], [])) if is_empty else self.family
             earlier = self.graph.query(
                 "SELECT DISTINCT source_key FROM decisions WHERE pair = ?", [self._pair]
@@ -327,7 +335,7 @@ class Terminology:
 
     def _families(self) -> Iterator[Family]:
         """Read a page at a time, so that writers are not held up."""
-        keys = self._keys("source", "1", _PAGE)
+        keys = self.keys("source", _PAGE)
         while keys:
             families = {key: Family(self.languages, [], []) for key in keys}
             page = "source_key BETWEEN ?2 AND ?3", keys[0], keys[-1]

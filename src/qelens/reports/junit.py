@@ -15,14 +15,13 @@ from qelens.files.reading import NOT_XML
 from qelens.records import Estimate, Finding
 from qelens.reports.marks import describe, gravest_first
 
-# The alarms for which a segment fails.
-Failing = Callable[[Estimate], list[Finding]]
+_Failing = Callable[[Estimate], list[Finding]]
 
 _SPOOL_IN_MEMORY = 1 << 20
 
 
 @contextmanager
-def writing_junit(path: Path, failing: Failing) -> Iterator[Callable[[Estimate], None]]:
+def writing_junit(path: Path, failing: _Failing) -> Iterator[Callable[[Estimate], None]]:
     with (
         replacing(path) as scratch,
         scratch.open("wb") as file,
@@ -38,7 +37,7 @@ def writing_junit(path: Path, failing: Failing) -> Iterator[Callable[[Estimate],
 class _Suites:
     """A suite starts with its counts, so its tests wait in `spool` until it ends."""
 
-    def __init__(self, file: IO[bytes], spool: IO[bytes], failing: Failing) -> None:
+    def __init__(self, file: IO[bytes], spool: IO[bytes], failing: _Failing) -> None:
         self._file, self._spool, self._failing = file, spool, failing
         self._suite = ""
         self._names: Counter[str] = Counter()

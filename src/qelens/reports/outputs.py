@@ -13,8 +13,7 @@ from qelens.errors import UsageError
 from qelens.files.delimited import writing_corpus, writing_table
 from qelens.files.output import Deliveries, check_writable, replacing
 from qelens.printable import printable_json
-from qelens.records import Estimate, Languages, Verdict
-from qelens.reports.junit import Failing, writing_junit
+from qelens.records import Estimate, Finding, Languages, Verdict
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
 from qelens.reports.patterns import PatternFinder, Patterns, TermLookup
@@ -24,6 +23,8 @@ from qelens.reports.summary import Summary, worst_first
 STANDARD_OUTPUT = Path("-")
 
 _Write = Callable[[Estimate], object]
+# The alarms for which a segment fails.
+Failing = Callable[[Estimate], list[Finding]]
 _REPORT_FORMATS = (".xlsx", ".html")
 # The texts come first, so that the table is a corpus too.
 _COLUMNS = (
@@ -82,7 +83,8 @@ class Outputs:
                 rows.write(estimate)
             except OSError as error:
                 self._give_up(rows, error)
-        self._kept.append(estimate)
+        if self._reports or self._worst:
+            self._kept.append(estimate)
         if not self._reports and len(self._kept) > 2 * self._worst + 100:
             self._kept = self.worst()
 
@@ -131,6 +133,8 @@ def _row_writer(path: Path, only: Verdict | None, failing: Failing) -> AbstractC
     if path.name.lower().endswith((".sarif", ".sarif.json")):
         return writing_sarif(path)
     if path.suffix.lower() == ".xml":
+        from qelens.reports.junit import writing_junit
+
         return writing_junit(path, failing)
     if path.suffix.lower() in (".xlf", ".xliff"):
         from qelens.files.review_xliff import writing_review_xliff

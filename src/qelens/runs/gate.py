@@ -5,8 +5,8 @@ from tempfile import SpooledTemporaryFile
 from typing import Literal, Self
 
 from qelens.records import ALARMS, SEVERITIES, Estimate, Finding, Severity
+from qelens.reports.plain_lines import alarm_line
 from qelens.reports.summary import Summary
-from qelens.reports.terminal import alarm_line
 
 _SPOOL_IN_MEMORY = 1 << 20
 

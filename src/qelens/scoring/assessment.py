@@ -1,6 +1,7 @@
 """Running the detectors over segments, and the record of what they measured."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ FORMAT_VERSION = 1
 NO_MODEL = "fast"
 
 
-class Assessment(Struct, frozen=True, omit_defaults=True):
+class Assessment(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that was measured of a segment, and nothing decided. It can be stored, and judged again."""
 
     format_version: int
@@ -57,12 +58,10 @@ class Assessor:
         read = [self._read(segment) for segment in segments]
         drafts = [draft for draft in read if isinstance(draft, Draft)]
         for detector in self._detectors if drafts else ():
-            for draft, results in zip(drafts, detector.detect(drafts), strict=True):
-                for result in results:
-                    if isinstance(result, Prediction):
-                        draft.predictions.append(replace(result, detector=detector.name))
-                    elif result.kind not in self._off(draft.pair.languages):
-                        draft.findings.append(replace(result, detector=detector.name))
+            all_results = list(detector.detect(drafts))
+            # Most detectors have nothing to say of most segments.
+            for draft, results in compress(zip(drafts, all_results, strict=True), all_results):
+                self._take_in(draft, results, detector.name)
         return list(map(self._assessment, segments, read))
 
     def stamp(self, languages: Languages) -> str:
@@ -80,6 +79,15 @@ class Assessor:
         for detector in self._detectors:
             parts |= detector.fingerprint(pairs)
         return parts
+
+    def _take_in(self, draft: Draft, results: Iterable[Finding | Prediction], detector: str) -> None:
+        off = self._off(draft.pair.languages)
+        for result in results:
+            named = result if result.detector == detector else replace(result, detector=detector)
+            if isinstance(named, Prediction):
+                draft.predictions.append(named)
+            elif named.kind not in off:
+                draft.findings.append(named)
 
     def _off(self, languages: Languages) -> set[Kind]:
         return self._settings.for_language(languages[1]).switched_off

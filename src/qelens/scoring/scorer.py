@@ -27,7 +27,7 @@ from qelens.settings import Settings
 PathName = str | PathLike[str]
 
 # So few that a writer to the graph hardly waits for them.
-_FEW_SEGMENTS = 32
+_FEW_SEGMENTS = 128
 _CHUNK_FOR_WORKER = 1000
 
 

@@ -1,7 +1,7 @@
 """The term check of KG-IQES: aligned, misaligned and forbidden terms, and terms that the translation adds."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -11,11 +11,12 @@ from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.renderings import words_of
 from qelens.graph.rows import UNVETTED_THRESHOLDS, Edge
 from qelens.graph.terminology import Terminology
+from qelens.lazy import lazy
 from qelens.records import Finding, Severity, Span
 from qelens.terms import findings
 from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
-from qelens.terms.risk import SETTLED_SHARE, PairRisks
+from qelens.terms.risk import SETTLED_SHARE, PairRisks, is_settled, is_worth_looking_into
 from qelens.terms.substitutes import evident_substitute, substitute_for
 from qelens.text.analysis import Word
 
@@ -54,7 +55,10 @@ class TermCheck:
     def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
         """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
         judgement = _Judgement(self, pair, reading, meaning)
-        return [*judgement.source_terms(), *judgement.additions()]
+        found = judgement.source_terms()
+        if reading.unprompted:
+            found += judgement.additions()
+        return found
 
 
 class _Judgement:
@@ -63,42 +67,56 @@ class _Judgement:
         self._pair = pair
         self._reading = reading
         self._meaning = meaning
-        self._risks = check.risks(pair, reading)
 
-    def source_terms(self) -> Iterator[Finding]:
-        reading = self._reading
+    def source_terms(self) -> list[Finding]:
+        pair, reading = self._pair, self._reading
         alarmed: set[int] = set()
-        if reading.missing:
-            for match in self._errors(alarmed):
-                yield self._misaligned(match, "major")
-            remarkable = (match for match in reading.missing if self._is_worth_a_remark(match.entry))
-            for match in longest_first(remarkable, alarmed | reading.source_covered):
-                yield self._misaligned(match, "info")
+        found = self._missing_terms(alarmed) if reading.missing else []
         for match in reading.violated:
             prescribed = (edge for edge in match.entry.accepted if not is_mined(edge))
-            yield self._misaligned(
-                match, "info" if any(map(reading.finder.scattered, prescribed)) else "major"
-            )
+            is_scattered = any(map(reading.finder.scattered, prescribed))
+            found.append(self._misaligned(match, "info" if is_scattered else "major"))
         for match, place in reading.replaced:
-            source, said = (
-                self._pair.source.span(match.first, match.stop),
-                self._pair.translation.span(*place),
-            )
-            yield findings.misaligned(match.entry, source, said, "major")
+            source, said = pair.source.span(match.first, match.stop), pair.translation.span(*place)
+            found.append(findings.misaligned(match.entry, source, said, "major"))
         for rendered in reading.aligned:
             if not alarmed or alarmed.isdisjoint(range(rendered.first, rendered.stop)):
-                yield findings.aligned(self._pair, rendered)
+                found.append(findings.aligned(pair, rendered))
         for rendered in reading.forbidden:
-            yield findings.forbidden(self._pair, rendered)
+            found.append(findings.forbidden(pair, rendered))
+        return found
 
     def additions(self) -> Iterator[Finding]:
+        suspects = filter(self._may_be_added, self._reading.unprompted)
         taken: set[int] = set()
-        for match in sorted(self._reading.unprompted, key=lambda match: match.first - match.stop):
+        for match in sorted(suspects, key=lambda match: match.first - match.stop):
             if taken.isdisjoint(range(match.first, match.stop)) and (finding := self._addition(match)):
                 taken.update(range(match.first, match.stop))
                 yield finding
 
-    @cached_property
+    def _missing_terms(self, alarmed: set[int]) -> list[Finding]:
+        """Alarms, whose words join `alarmed`, and then remarks on other words."""
+        found = [self._misaligned(match, "major") for match in self._errors(alarmed)]
+        taken = alarmed | self._reading.source_covered
+        remarkable = [
+            match
+            for match in self._reading.missing
+            if taken.isdisjoint(range(match.first, match.stop)) and self._is_worth_a_remark(match.entry)
+        ]
+        if remarkable:
+            found += [self._misaligned(match, "info") for match in longest_first(remarkable, taken)]
+        return found
+
+    @lazy
+    def _risks(self) -> PairRisks:
+        return self._check.risks(self._pair, self._reading)
+
+    @staticmethod
+    def _may_be_added(match: TargetMatch) -> bool:
+        """A quick test. A person has ruled on the translation, or the memory keeps it for its terms."""
+        return match.edges[-1].decided or "" in match.source_keys or is_settled(match.edges[0])
+
+    @lazy
     def _open_words(self) -> tuple[int, int]:
         """How many words of each side no aligned term accounts for."""
         return (
@@ -115,8 +133,11 @@ class _Judgement:
             # A prescribed term is here only if it stands inside a compound with a meaning of its own.
             if (not match.entry.binding or any(map(is_mined, match.entry.accepted)))
             and thresholds
+            and is_worth_looking_into(match.entry)
             and self._risks.of_missing(match).beyond(thresholds) >= 0
         ]
+        if not errors:
+            return []
         gone = [match for match in errors if covered.isdisjoint(range(match.first, match.stop))]
         names = [match for match in errors if match.entry.mined[0].is_name]
         return [match for group in (names, gone, errors) for match in longest_first(group, taken)]
@@ -143,7 +164,7 @@ class _Judgement:
         said = find(self._best_links, range(match.first, match.stop), expected)
         return translation.span(said.start, said.stop) if said else None
 
-    @cached_property
+    @lazy
     def _best_links(self) -> LinkedWords:
         words = self._risks.words
         return words.linked_by(self._meaning.links.links) if self._meaning else words

@@ -7,19 +7,26 @@ from qelens.graph.entries import Entry
 from qelens.records import Finding, Severity, Span, Term
 from qelens.terms.reading import Rendered
 
+DETECTOR = "terms"
+
 
 def aligned(pair: Pair, rendered: Rendered) -> Finding:
     """The translation that was used comes first in `expected`."""
-    entry, term = rendered.entry, rendered.edge.term
+    entry, term, (first, stop) = rendered.entry, rendered.edge.term, rendered.place
     used = term.target or term.source
+    expected = [used]
+    for other in entry.expected:
+        if other != used:
+            expected.append(other)
     return Finding(
         kind="aligned",
         severity="none",
         source=pair.source.span(rendered.first, rendered.stop),
-        translation=pair.translation.span(*rendered.place),
-        expected=[used, *[other for other in entry.expected if other != used]],
+        translation=pair.translation.span(first, stop),
+        expected=expected,
         type=entry.type,
         message=f"Translated as “{used}”.",
+        detector=DETECTOR,
     )
 
 

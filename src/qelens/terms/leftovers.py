@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Container, Iterable, Sequence
-from copy import copy
-from functools import cached_property
 from itertools import islice
 from math import fsum, sqrt
+from weakref import proxy
 
 from qelens.graph.rows import LexiconWord
 from qelens.graph.terminology import Side
+from qelens.lazy import lazy
 from qelens.text.analysis import Analysis, Word
 
 Lexicon = Callable[[Side, str], LexiconWord | None]
@@ -22,10 +22,11 @@ _MOST_WORDS_COMPARED = 30
 class LinkedWords:
     """One side's content words, and their links to the other side's."""
 
+    other: "LinkedWords"
+
     def __init__(self, text: Analysis, side: Side, aligned: Container[int], lexicon: Lexicon) -> None:
         self.text = text
         self.aligned = aligned
-        self.other = self
         self._side: Side = side
         self._keys = {word.key for word in text.words if word.role == "content"}
         self._lexicon = lexicon
@@ -44,7 +45,8 @@ class LinkedWords:
             cls(source, "source", aligned[0], lexicon),
             cls(translation, "target", aligned[1], lexicon),
         )
-        words.other, others.other = others, words
+        # A circle would keep both texts in memory until the collector came.
+        words.other, others.other = others, proxy(words)
         return words
 
     def record(self, key: str) -> LexiconWord:
@@ -55,12 +57,14 @@ class LinkedWords:
         links = self._links.get(key)
         if links is None:
             partners, others = self.record(key).partners, self.other._keys
-            links = self._links[key] = {partner: partners[partner] for partner in partners.keys() & others}
+            links = self._links[key] = {}
+            for partner in partners.keys() & others:
+                links[partner] = partners[partner]
             if key in others:
                 links[key] = 1.0
         return links
 
-    @cached_property
+    @lazy
     def partners(self) -> dict[int, int]:
         """Positions here and on the other side, one to one: the strongest links first, near the diagonal."""
         words, others = self.text.words, self.other.text.words
@@ -69,11 +73,17 @@ class LinkedWords:
             places.setdefault(word.key, []).append(place)
         links = []
         for index, word in enumerate(words):
+            if word.role != "content" and word.role != "number":
+                continue
             diagonal = index * len(others) / len(words)
-            copied = {word.key: 1.0} if word.role == "number" else {}
-            for key, strength in (self.links(word.key) if word.role == "content" else copied).items():
-                near = bisect_left(places.get(key, ()), diagonal)
-                for place in places.get(key, [])[max(near - 2, 0) : near + 2]:
+            for key, strength in (
+                self.links(word.key) if word.role == "content" else {word.key: 1.0}
+            ).items():
+                nearest = places.get(key, [])
+                if len(nearest) > 2:
+                    near = bisect_left(nearest, diagonal)
+                    nearest = nearest[max(near - 2, 0) : near + 2]
+                for place in nearest:
                     links.append((-strength / (1 + 3 * abs(place - diagonal) / len(others)), index, place))
         partners: dict[int, int] = {}
         taken = set()
@@ -89,11 +99,11 @@ class LinkedWords:
         links = [
             (index, place) for index, place in links if words[index].role == others[place].role != "function"
         ]
-        linked = copy(self)
+        linked = self.of(self.text, self.other.text, (self.aligned, self.other.aligned), self._lexicon)
         linked.partners, linked.owners = dict(links), {place: index for index, place in links}
         return linked
 
-    @cached_property
+    @lazy
     def owners(self) -> dict[int, int]:
         return {place: index for index, place in self.partners.items()}
 
@@ -104,13 +114,14 @@ class LinkedWords:
         ]
 
     def is_left_over(self, key: str) -> bool:
-        return not any(
-            strength >= _LEAST_CLAIM
-            or strength >= _LEAST_CLAIM * max(self.other.links(partner).values(), default=0)
-            for partner, strength in self.links(key).items()
-        )
+        for partner, strength in self.links(key).items():
+            if strength >= _LEAST_CLAIM:
+                return False
+            if strength >= _LEAST_CLAIM * max(self.other.links(partner).values(), default=0):
+                return False
+        return True
 
-    @cached_property
+    @lazy
     def left_over_places(self) -> set[int]:
         return {
             place
@@ -118,11 +129,11 @@ class LinkedWords:
             if word.role == "content" and place not in self.aligned and self.is_left_over(word.key)
         }
 
-    @cached_property
+    @lazy
     def left_over(self) -> list[str]:
         return [self.text.words[place].key for place in sorted(self.left_over_places)]
 
-    @cached_property
+    @lazy
     def left_over_share(self) -> float:
         """Of the content words, and nearer 0 where those are few."""
         return len(self.left_over) / (2 + sum(word.role == "content" for word in self.text.words))
@@ -133,7 +144,7 @@ class LinkedWords:
         starts = [f" {unit[:4]}" if len(unit) > 3 else f" {unit} " for unit in units]
         return sum(0.5 for keys in self._loose_keys if any(start in keys for start in starts))
 
-    @cached_property
+    @lazy
     def _loose_keys(self) -> list[str]:
         return [
             f" {' '.join(set(keys))} "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,6 +12,8 @@ from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
 from qelens.graph.renderings import Place, RenderingFinder, Use, is_verb_of_noun
 from qelens.graph.rows import Edge
 from qelens.terms.repeats import substitutes
+
+_FIRST = attrgetter("first")
 
 
 class Rendered(Struct, frozen=True, gc=False):
@@ -23,97 +26,124 @@ class Rendered(Struct, frozen=True, gc=False):
     place: Place
 
 
-class TermReading(Struct, frozen=True):
+class TermReading(Struct, frozen=True, gc=False):
     """All but `known` and `with_acceptances` is as if nobody had accepted any translation."""
 
-    aligned: list[Rendered]
-    # Rendered by a forbidden or a withdrawn translation.
-    forbidden: list[Rendered]
-    # Prescribed terms that the translation lacks. They do not overlap.
-    violated: list[Match]
-    # Prescribed terms that it has for some of their occurrences, each with the word that it has for this one.
-    replaced: list[tuple[Match, Place]]
-    # Mined terms that it lacks. These may overlap each other, and hold aligned terms inside them.
-    missing: list[Match]
-    # Known translations that no source term calls for. These may overlap too.
-    unprompted: list[TargetMatch]
-    # Positions of the words that a term found on both sides accounts for.
-    source_covered: set[int]
-    target_covered: set[int]
-    # Positions of the source words in any known term.
-    known: set[int]
-    # The checked terms for which a person has accepted some translation.
-    with_acceptances: list[Match]
     finder: RenderingFinder
+    aligned: list[Rendered] = []
+    # Rendered by a forbidden or a withdrawn translation.
+    forbidden: list[Rendered] = []
+    # Prescribed terms that the translation lacks. They do not overlap.
+    violated: list[Match] = []
+    # Prescribed terms that it has for some of their occurrences, each with the word that it has for this one.
+    replaced: list[tuple[Match, Place]] = []
+    # Mined terms that it lacks. These may overlap each other, and hold aligned terms inside them.
+    missing: list[Match] = []
+    # Known translations that no source term calls for. These may overlap too.
+    unprompted: list[TargetMatch] = []
+    # Positions of the words that a term found on both sides accounts for.
+    source_covered: set[int] = set()
+    target_covered: set[int] = set()
+    # Positions of the source words in any known term.
+    known: set[int] = set()
+    # The checked terms for which a person has accepted some translation.
+    with_acceptances: list[Match] = []
 
 
 def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> TermReading:
     """With `trust_all`, mined terms bind as prescribed ones do, and the longest match always wins."""
-    source = pair.source
     finder = RenderingFinder(pair.translation)
-    found = matcher.source_terms(source)
-    matches = [match for match in found if match.entry.accepted or match.entry.forbidden]
-    entries = {match.entry for match in matches}
-    bans = {
-        entry: uses
-        for entry in entries
-        if entry.forbidden and not entry.stopped and (uses := _bans_broken(entry, matches, pair, finder))
-    }
+    reading = TermReading(finder)
+    matches = _known_terms(matcher.source_terms(pair.source), reading)
+    bans: dict[Entry, list[Use]] = {}
+    seen: dict[Entry, list[Use]] = {}
+    source_keys = set()
     firm: list[Match] = []
     present: list[Match] = []
     absent: list[Match] = []
     for match in matches:
         entry = match.entry
+        if (uses := seen.get(entry)) is None:
+            uses = seen[entry] = finder.accepted(entry)
+            source_keys.add(entry.key)
+            if (
+                entry.forbidden
+                and not entry.stopped
+                and (broken := _bans_broken(entry, matches, pair, finder))
+            ):
+                bans[entry] = broken
+                uses = seen[entry] = uses + broken
+            for _, (first, stop) in uses:
+                _take(reading.target_covered, first, stop)
         if entry.stopped:
             continue
         is_decided = entry.binding or entry in bans
         if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
             firm.append(match)
-        elif entry in bans or finder.accepted(entry):
+        elif uses:
             present.append(match)
         elif entry.binding or entry.mined:
             absent.append(match)
 
     # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
-    decided: set[int] = set()
-    firm = longest_first(firm, decided)
-    covered = set(decided)
-    chosen = firm + longest_first(present, covered)
-    # A phrase is missing even where all its parts are there, unless a longer one around it is there whole.
+    covered = reading.source_covered
+    firm = longest_first(firm, covered) if firm else firm
+    if absent:
+        reading.missing.extend(_missing(absent, present, covered))
+    _pair_all(firm + longest_first(present, covered), bans, pair, reading)
+    for known in matcher.target_terms(pair.translation, reading.target_covered):
+        if source_keys.isdisjoint(known.source_keys):
+            reading.unprompted.append(known)
+    return reading
+
+
+def _take(positions: set[int], first: int, stop: int) -> None:
+    if stop - first == 1:
+        positions.add(first)
+    else:
+        positions.update(range(first, stop))
+
+
+def _known_terms(found: list[Match], reading: TermReading) -> list[Match]:
+    """Notes them all, and gives those that have a translation or a ban to look for."""
+    matches = []
+    for match in found:
+        entry = match.entry
+        _take(reading.known, match.first, match.stop)
+        if entry.accepted or entry.forbidden:
+            matches.append(match)
+        if entry.acceptances and not entry.stopped:
+            reading.with_acceptances.append(match)
+    return matches
+
+
+def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> list[Match]:
+    """A phrase is missing though all its parts are there, unless a longer one around it is there whole."""
     reach: dict[int, int] = {}
-    for match in sorted(present, key=lambda match: match.stop) if absent else ():
-        reach.update(dict.fromkeys(range(match.first, match.stop), match.stop))
-    missing = [
+    for match in present:
+        for index in range(match.first, match.stop):
+            if reach.get(index, 0) < match.stop:
+                reach[index] = match.stop
+    return [
         match
         for match in absent
-        if reach.get(match.first, 0) < match.stop and decided.isdisjoint(range(match.first, match.stop))
+        if reach.get(match.first, 0) < match.stop
+        and (not decided or decided.isdisjoint(range(match.first, match.stop)))
     ]
-    all_uses = chain(*map(finder.accepted, entries), *bans.values())
-    target_covered = {index for _, place in all_uses for index in range(*place)}
-    source_keys = {entry.key for entry in entries}
-    unprompted = [
-        match
-        for match in matcher.target_terms(pair.translation, target_covered)
-        if source_keys.isdisjoint(match.source_keys)
-    ]
-    reading = TermReading(
-        aligned=[],
-        forbidden=[],
-        violated=[],
-        replaced=[],
-        missing=missing,
-        unprompted=unprompted,
-        source_covered=covered,
-        target_covered=target_covered,
-        known={index for match in found for index in range(match.first, match.stop)},
-        with_acceptances=[match for match in found if match.entry.acceptances and not match.entry.stopped],
-        finder=finder,
-    )
+
+
+def _pair_all(chosen: list[Match], bans: dict[Entry, list[Use]], pair: Pair, reading: TermReading) -> None:
     for occurrences in _by_term(chosen):
-        _pair_up(occurrences, bans.get(occurrences[0].entry, []), pair, reading)
-    for match in chain(reading.violated, (match for match, _ in reading.replaced)):
-        covered.difference_update(range(match.first, match.stop))
-    return reading
+        match = occurrences[0]
+        uses = reading.finder.accepted(match.entry)
+        if len(uses) == 1 == len(occurrences) and not bans:
+            # As most terms are: once on each side.
+            reading.aligned.append(Rendered(match.first, match.stop, match.entry, *uses[0]))
+        else:
+            _pair_up(occurrences, bans.get(match.entry, []), pair, reading)
+    if reading.violated or reading.replaced:
+        for match in chain(reading.violated, (match for match, _ in reading.replaced)):
+            reading.source_covered.difference_update(range(match.first, match.stop))
 
 
 def paired(occurrences: Sequence[Match], uses: list[Use]) -> list[Rendered]:
@@ -190,16 +220,19 @@ def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: Renderi
 def _by_term(matches: list[Match]) -> Iterable[list[Match]]:
     """Two spellings of a term have two entries if an acceptance is for one only. That must not part them."""
     terms: dict[str, list[list[Match]]] = {}
-    for match in sorted(matches, key=lambda match: match.first):
-        entry, family = match.entry, terms.setdefault(match.entry.key, [])
-        for occurrences in family:
+    for match in sorted(matches, key=_FIRST):
+        entry = match.entry
+        if entry.key not in terms:
+            terms[entry.key] = [[match]]
+            continue
+        for occurrences in terms[entry.key]:
             other = occurrences[0].entry
             if other is entry or (other.accepted, other.forbidden) == (entry.accepted, entry.forbidden):
                 occurrences.append(match)
                 break
         else:
-            family.append([match])
-    return chain(*terms.values())
+            terms[entry.key].append([match])
+    return chain.from_iterable(terms.values())
 
 
 def _pair_up(occurrences: list[Match], banned: list[Use], pair: Pair, reading: TermReading) -> None:

@@ -5,7 +5,7 @@ with what kind of term it is and with what the rest of the pair shows.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import lru_cache
 from math import inf, log, log1p
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from qelens.graph.entries import Entry
 from qelens.graph.matcher import Match, Matcher, TargetMatch
 from qelens.graph.renderings import words_of
 from qelens.graph.rows import Edge, Risks
+from qelens.lazy import lazy
 from qelens.terms.leftovers import Lexicon, LinkedWords
 from qelens.terms.reading import TermReading
 from qelens.terms.substitutes import substitute_for
@@ -51,17 +52,18 @@ class PairRisks:
     ) -> None:
         self._pair, self._reading, self._lexicon = pair, reading, lexicon
         self._matcher, self._memory_size = matcher, memory_size
-        self._smallness = min(0.5 * log(max(_LARGE_MEMORY / memory_size, 1)), 1.5)
+        self._smallness = (
+            min(0.5 * log(_LARGE_MEMORY / memory_size), 1.5) if memory_size < _LARGE_MEMORY else 0
+        )
 
-    @cached_property
+    @lazy
     def words(self) -> LinkedWords:
         aligned = self._reading.source_covered, self._reading.target_covered
         return LinkedWords.of(self._pair.source, self._pair.translation, aligned, self._lexicon)
 
     def of_missing(self, match: Match) -> Risks:
         source, usual, term = self._pair.source, match.entry.mined[0], range(match.first, match.stop)
-        standing = _standing(match.entry)
-        if standing + usual.name < _LEAST_STANDING:
+        if not is_worth_looking_into(match.entry):
             return NO_RISK
         # What looks like a verb here may be another word than the memory's noun.
         noun_here = min(noun_evidence(source, term[-1]), 0)
@@ -72,7 +74,7 @@ class PairRisks:
         said = substitute_for(self.words, term, expected) or range(0)
         gap = _Gap(term, usual, [word for word in expected if word.role == "content"], said)
         common = (
-            standing
+            _standing(match.entry)
             + noun_here
             - 2.5 * source.is_inside_word(match.first, match.stop)
             - (source.ends[term[-1]] - source.starts[term[0]] == 1)
@@ -180,22 +182,18 @@ class PairRisks:
     def is_spelt_otherwise(self, entry: Entry) -> bool:
         """Within a longer word, with -ise for -ize, by its initials, or in full for an abbreviation."""
         for edge in entry.accepted:
-            wanted = words_of(self._pair.translation.language, edge.term.target)
-            letters, initials = _letters(wanted), initials_of(wanted)
-            root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)]
-            if len(letters) >= _SHORTEST_ROOT and root in self._letters:
+            root, initials, is_phrase = _short_forms(self._pair.translation.language, edge.term.target)
+            if root and root in self._letters:
                 return True
-            if len(initials) > 1 and initials in (
-                self._abbreviations if len(wanted) > 1 else self._long_forms
-            ):
+            if len(initials) > 1 and initials in (self._abbreviations if is_phrase else self._long_forms):
                 return True
         return False
 
-    @cached_property
+    @lazy
     def _letters(self) -> str:
         return _letters(self._pair.translation.words)
 
-    @cached_property
+    @lazy
     def _long_forms(self) -> set[str]:
         """The initials of the known translations. Other words may have the same by chance, or be wrong."""
         words = self._pair.translation.words
@@ -204,15 +202,15 @@ class PairRisks:
             for match in self._matcher.target_terms(self._pair.translation)
         }
 
-    @cached_property
+    @lazy
     def _abbreviations(self) -> str:
-        return " ".join(filter(None, map(letters_of, set(self._pair.translation.words))))
+        return " ".join(filter(None, map(letters_of, self._pair.translation.words)))
 
-    @cached_property
+    @lazy
     def _inner_terms(self) -> set[tuple[int, int]]:
         return set(_inner(self._reading.missing))
 
-    @cached_property
+    @lazy
     def _other_terms(self) -> set[int]:
         """The translation's words that nearly always translate some term which this source lacks."""
         return {
@@ -228,6 +226,20 @@ def _consistency(uses: int, departures: int) -> float:
     Departures weigh more than uses do: a term that translators often leave will raise many false alarms.
     """
     return 1.25 * log(uses + 1) - 1.75 * log(departures + 0.5)
+
+
+@lru_cache(maxsize=50_000)
+def is_worth_looking_into(entry: Entry) -> bool:
+    return _standing(entry) + entry.mined[0].name >= _LEAST_STANDING
+
+
+@lru_cache(maxsize=50_000)
+def _short_forms(language: str, translation: str) -> tuple[str, str, bool]:
+    """Its root, if that is long enough to tell; its initials; and whether it has several words."""
+    words = words_of(language, translation)
+    letters = _letters(words)
+    root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
+    return root, initials_of(words), len(words) > 1
 
 
 def _standing(entry: Entry) -> float:

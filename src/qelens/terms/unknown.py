@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from qelens.records import Finding, Span
 from qelens.terms.leftovers import Lexicon
-from qelens.text.analysis import Analysis
+from qelens.text.analysis import Analysis, Word
 from qelens.text.candidates import noun_runs
 
 if TYPE_CHECKING:
@@ -19,11 +19,16 @@ _FAMILIAR = 5
 
 def candidate_spans(source: Analysis, known: set[int], lexicon: Lexicon) -> Iterator[Span]:
     for run in noun_runs(source, known):
-        entries = [lexicon("source", source.words[index].key) for index in run]
+        words = source.words[run.start : run.stop]
         # Chinese that no dictionary lists falls apart into characters, each familiar by itself.
-        is_new_word = len(run) > 1 and all(len(source.words[index].text) == 1 for index in run)
-        if is_new_word or any(entry is None or entry.count < _FAMILIAR for entry in entries):
+        is_new_word = len(run) > 1 and all(len(word.text) == 1 for word in words)
+        if is_new_word or not all(_is_familiar(word, lexicon) for word in words):
             yield source.span(run.start, run.stop)
+
+
+def _is_familiar(word: Word, lexicon: Lexicon) -> bool:
+    entry = lexicon("source", word.key)
+    return entry is not None and entry.count >= _FAMILIAR
 
 
 def out_of_kg(span: Span, term_type: str | None = None) -> Finding:

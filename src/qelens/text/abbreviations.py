@@ -14,7 +14,10 @@ _DEFINITION = regex.compile(r"[(（]\p{Lu}")
 
 def letters_of(word: Word) -> str | None:
     """The initials in an abbreviation such as `PBoC` or `EFBNs`, folded; None for other words."""
-    return _LOWER_CASE.sub("", word.text).casefold() if _ABBREVIATION.fullmatch(word.text) else None
+    text = word.text
+    if text.islower() or not _ABBREVIATION.fullmatch(text):
+        return None
+    return _LOWER_CASE.sub("", text).casefold()
 
 
 def initials_of(words: Sequence[Word]) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from functools import cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
+from sys import intern
 from typing import Literal
 
 import regex
@@ -24,7 +25,7 @@ Role = Literal["content", "function", "number", "punctuation", "markup"]
 
 # Raise this whenever a change here gives any word another key: graphs then make their keys again.
 _KEYS_VERSION = 4
-_MOST_CACHED_PIECES = 80_000
+_MOST_CACHED_PIECES = 200_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
@@ -40,6 +41,7 @@ _TOKEN = regex.compile(
     r"|(?P<punctuation>[^\s\p{Cf}・])",
     regex.V1,
 )
+_DIGIT = re.compile(r"\d")
 _CHARACTER = regex.compile(r"\X[&_~]?")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
@@ -79,9 +81,11 @@ class Word(Struct, frozen=True, gc=False, eq=False):
 
 
 _Token = tuple[Word, int, int]
+# What stands between two spaces. Most are one whole word, which needs no offsets.
+_Piece = Word | tuple[_Token, ...]
 
 
-class Analysis(Struct, frozen=True):
+class Analysis(Struct, frozen=True, gc=False):
     text: str
     language: str
     masked: str
@@ -89,6 +93,12 @@ class Analysis(Struct, frozen=True):
     words: list[Word]
     starts: list[int]
     ends: list[int]
+    # False if `masked` is known to have no digit, which spares it most of the rules on numbers.
+    has_digit: bool = True
+
+    @property
+    def folded(self) -> list[str]:
+        return [word.folded for word in self.words]
 
     def span(self, first: int, stop: int) -> Span:
         """The text of `words[first:stop]`."""
@@ -128,8 +138,7 @@ class Analyser:
         if self._base in unspaced.LANGUAGES:
             self._cutter = unspaced.WordCutter(self._base, self._function_words)
             self._split_pieces = self._cutter.split_pieces
-        self._pieces: dict[str, list[_Token]] = {}
-        self._words: dict[str, list[Word]] = {}
+        self._pieces: dict[str, _Piece] = {}
 
     @property
     def signature(self) -> str:
@@ -148,36 +157,56 @@ class Analyser:
         position = 0
         known = self._pieces
         for piece in pieces:
-            tokens = known.get(piece)
-            for word, start, end in self._tokenise(piece) if tokens is None else tokens:
-                words.append(word)
-                starts.append(position + start)
-                ends.append(position + end)
-            position += len(piece) + gap
-        return Analysis(text, self.language, masked, markup, words, starts, ends)
+            if (tokens := known.get(piece)) is None:
+                tokens = self._tokenise(piece)
+            if isinstance(tokens, Word):
+                words.append(tokens)
+                starts.append(position)
+                position += len(piece)
+                ends.append(position)
+            else:
+                for word, start, end in tokens:
+                    words.append(word)
+                    starts.append(position + start)
+                    ends.append(position + end)
+                position += len(piece)
+            position += gap
+        has_digit = _DIGIT.search(masked) is not None
+        return Analysis(text, self.language, masked, markup, words, starts, ends, has_digit)
 
     def key(self, phrase: str) -> str:
         return " ".join(word.key for word in self.analyse(phrase).words)
 
-    def _tokenise(self, piece: str) -> list[_Token]:
-        for known in self._pieces, self._words:
-            if len(known) > _MOST_CACHED_PIECES:
-                known.clear()
-        tokens = []
+    def _tokenise(self, piece: str) -> _Piece:
+        if len(self._pieces) > _MOST_CACHED_PIECES:
+            self._pieces.clear()
+        # Letters below Thai make one word, which is quicker to test than to match.
+        if piece.isalpha() and (piece.isascii() or max(piece) < "\u0e00"):
+            return self._remember(piece, self._token(piece, "word"))
+        tokens: list[_Token] = []
         for match in _TOKEN.finditer(piece):
             if match.lastgroup is None:
                 continue
-            text, start = match[0], match.start()
-            words = self._words.get(text)
-            if words is None:
-                words = self._words[text] = self._read(text, match.lastgroup)
-            for word in words:
-                tokens.append((word, start, start + len(word.text)))
-                start += len(word.text)
+            text, (start, end) = match[0], match.span()
+            parts = self._pieces.get(text) or self._remember(text, self._token(text, match.lastgroup))
+            if isinstance(parts, Word):
+                tokens.append((parts, start, end))
+            else:
+                tokens += [(word, start + first, start + last) for word, first, last in parts]
         if len(tokens) > 1 and _HYPHEN.search(piece):
             for match in _HYPHENATED.finditer(piece):
                 first, stop = (bisect_left(tokens, end, key=itemgetter(1)) for end in match.span())
                 tokens[first:stop] = self._hyphenated(tokens[first:stop])
+        return self._pieces.get(piece) or self._remember(piece, tuple(tokens))
+
+    def _token(self, text: str, kind: str) -> _Piece:
+        words = self._read(text, kind)
+        if len(words) == 1:
+            return words[0]
+        ends = list(accumulate([len(word.text) for word in words]))
+        return tuple(zip(words, [0, *ends], ends, strict=False))
+
+    def _remember(self, piece: str, tokens: _Piece) -> _Piece:
         if len(piece) < 100:
             self._pieces[piece] = tokens
         return tokens
@@ -227,19 +256,21 @@ class Analyser:
                 self._word(form[:-1], form[:-1]), text=text, folded=morphology.fold(text), lemma=None
             )
         folded = morphology.fold(text)
-        is_acronym = len(form) > 1 and form.isupper() and len(form) <= 3
+        is_acronym = 1 < len(form) <= 3 and form.isupper()
         is_letter = len(folded) == 1 and not _ONE_LETTER_WORD.match(folded)
         is_listed = folded in self._function_words and not is_acronym
         if is_letter or is_listed or (self._base == "ko" and is_korean_particle(folded)):
             return Word(text, folded, folded, "function", folded)
         lemma = None if is_acronym else morphology.lemma(form)
-        base = morphology.fold(lemma or form)
+        base = folded if (lemma or form) == text else morphology.fold(lemma or form)
         key, stem = self._key_and_stem(base, lemma)
         other_keys: tuple[str, ...] = ()
         if readings := morphology.other_readings(plain(text)):
             other_keys = tuple(sorted(set(map(self._key_of, readings)) - {key}))
         nominal = self._may_be_noun(folded, lemma)
-        return Word(text, folded, key, "content", lemma and base, False, nominal, False, stem, other_keys)
+        # Equal strings that are one object are compared at once.
+        folded, key, listed = intern(folded), intern(key), intern(base) if lemma else None
+        return Word(text, folded, key, "content", listed, False, nominal, False, intern(stem), other_keys)
 
     def _key_of(self, form: str) -> str:
         lemma = self.morphology.lemma(form)

@@ -43,13 +43,14 @@ def may_join_translation(word: Word) -> bool:
 
 def noun_runs(text: Analysis, skip: Container[int] = ()) -> list[range]:
     """The longest candidates that can be nouns and leave out the positions in `skip`."""
-    runs = []
-    first = 0
-    for index, word in enumerate([*text.words, None]):
-        if word and word.role == "content" and word.nominal and index not in skip:
-            continue
-        fits = 0 < index - first <= LONGEST_CANDIDATE and text.ends[index - 1] - text.starts[first] > 1
-        if fits and not text.is_inside_word(first, index):
-            runs.append(range(first, index))
-        first = index + 1
-    return runs
+    runs: list[range] = []
+    for index, word in enumerate(text.words):
+        if index not in skip and word.role == "content" and word.nominal:
+            first = runs.pop().start if runs and runs[-1].stop == index else index
+            runs.append(range(first, index + 1))
+    return runs and [run for run in runs if _is_candidate(text, run)]
+
+
+def _is_candidate(text: Analysis, run: range) -> bool:
+    fits = len(run) <= LONGEST_CANDIDATE and text.ends[run[-1]] - text.starts[run.start] > 1
+    return fits and not text.is_inside_word(run.start, run.stop)

@@ -1,6 +1,6 @@
 """Dividing closed compounds, such as Aufgabenprotokoll, into words that the dictionary knows."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from qelens.text.function_words import function_words
 from qelens.text.morphology import Morphology, shared_length
@@ -33,10 +33,11 @@ _LONGEST_COMPOUND = 64
 
 class CompoundSplitter:
     def __init__(self, morphology: Morphology) -> None:
-        self._links = _LINKS[morphology.language]
+        self._links = ("", *_LINKS[morphology.language])
         self._function_words = function_words(morphology.language)
         self._capital_nouns = morphology.language == "de"
         self._lemma = lru_cache(200_000)(morphology.lemma)
+        self._head = lru_cache(100_000)(self._without_link)
         self.parts = lru_cache(100_000)(self._parts)
 
     def _parts(self, word: str) -> Parts:
@@ -59,14 +60,14 @@ class CompoundSplitter:
         whole = ((len(word), word),)
         if is_listed and self._is_derived(word):
             return whole
-        # The most even cut is the likeliest. A listed word needs a longer head: not Dia-gramm.
-        cuts = sorted(range(4 if is_listed else 3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word)))
-        heads_and_tails = [
-            (cut, head, self._tail(word, cut)) for cut in cuts if (head := self._head(word[:cut]))
-        ]
-        for cut, head, tail in heads_and_tails:
-            if self._can_end(tail):
-                return self._joined(cut, head, tail)
+        heads_and_tails = []
+        # A listed word needs a longer head: not Dia-gramm.
+        for cut in _cuts(len(word), 4 if is_listed else 3):
+            if head := self._head(word[:cut]):
+                tail = self._tail(word, cut)
+                if self._can_end(tail):
+                    return self._joined(cut, head, tail)
+                heads_and_tails.append((cut, head, tail))
         for cut, head, tail in [] if is_listed else heads_and_tails:
             if len(self.parts(tail)) > 1:
                 return self._joined(cut, head, tail)
@@ -86,12 +87,15 @@ class CompoundSplitter:
         # Er-stellen is no Erst-ellen, though Be-nutzername is a compound as Nutzername is.
         if lower.startswith(_SHORT_PREFIXES) and self._lemma(rest := lower[2:]):
             return len(self._divide(rest, is_listed=True)) == 1
-        return any(self._lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix))
+        return lower.startswith(_PREFIXES) and any(
+            self._lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix)
+        )
 
-    def _head(self, text: str) -> str | None:
-        unlinked = [text.removesuffix(link) for link in self._links if len(text) - len(link) >= 3]
-        for form in dict.fromkeys([text, *unlinked]):
-            if self._lemma(form) and form.casefold() not in self._function_words:
+    def _without_link(self, text: str) -> str | None:
+        """The word that `text` is as the first part of a compound."""
+        for link in self._links:
+            form = text.removesuffix(link) if text.endswith(link) else ""
+            if len(form) >= 3 and self._lemma(form) and form.casefold() not in self._function_words:
                 return form
         return None
 
@@ -105,3 +109,9 @@ class CompoundSplitter:
         if self._capital_nouns and tail[0].isupper() and not lemma[0].isupper():
             return False
         return len(lemma) >= 4 or lemma.lower() in _SHORT_TAILS
+
+
+@cache
+def _cuts(length: int, shortest_head: int) -> list[int]:
+    """The most even cut is the likeliest."""
+    return sorted(range(shortest_head, length - 2), key=lambda cut: abs(2 * cut - length))

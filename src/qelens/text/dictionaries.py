@@ -1,42 +1,53 @@
-"""simplemma's dictionaries as tries. Making one takes seconds; opening it again takes a millisecond."""
+"""simplemma's dictionaries as tries. Making one takes seconds; opening it again takes microseconds."""
 
-from collections.abc import Mapping
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import cache, partial
+from importlib.metadata import version
 
-import simplemma
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-from simplemma.strategies.dictionaries.trie_dictionary_factory import TrieDictionaryFactory
+from marisa_trie import BytesTrie
 
-from qelens.cache import cache_folder
+from qelens.cache import kept
 
-VERSION = f"simplemma-{simplemma.__version__}"
+VERSION = f"simplemma-{version('simplemma')}"
 _NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+_EMPTY: bytes = BytesTrie([]).tobytes()
+
+
+class Dictionary:
+    """Word form to lemma."""
+
+    def __init__(self, content: memoryview) -> None:
+        # The trie reads it in place.
+        self._content = content
+        self._trie = BytesTrie()
+        self._trie.map(content)
+
+    def __bool__(self) -> bool:
+        return len(self._trie) > 0
+
+    def __contains__(self, form: str) -> bool:
+        return form in self._trie
+
+    def get(self, form: str) -> str | None:
+        found: list[bytes] = self._trie.get_value(form)
+        return found[0].decode() if found else None
+
+
+NO_DICTIONARY = Dictionary(memoryview(_EMPTY))
 
 
 @cache
-def lemmas(language: str) -> Mapping[str, str]:
-    """Word form to lemma; empty for a language with no dictionary."""
+def lemmas(language: str) -> Dictionary:
+    """It is empty for a language that simplemma lacks."""
     name = _NAMES.get(language, language)
-    if name not in SUPPORTED_LANGUAGES:
-        return {}
-    # With no home that can be written, as in some containers, each run makes its own.
-    with suppress(OSError, RuntimeError):
-        folder = cache_folder() / VERSION / name
-        if not folder.is_dir():
-            _store(name, folder)
-        return TrieDictionaryFactory(disk_cache_dir=str(folder)).get_dictionary(name)
-    return TrieDictionaryFactory(use_disk_cache=False).get_dictionary(name)
+    return kept(f"{VERSION}/{name}/{name}.dic", partial(_made, name), Dictionary)
 
 
-def _store(name: str, folder: Path) -> None:
-    """The factory writes in place, where another process could read half a file."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder.parent) as scratch:
-        made = Path(scratch, name)
-        TrieDictionaryFactory(disk_cache_dir=str(made)).get_dictionary(name)
-        # If another process got there first, its copy is the same.
-        with suppress(OSError):
-            made.rename(folder)
+def _made(name: str) -> bytes:
+    # Imported here, since it compiles rules for a dozen languages as it loads.
+    from simplemma.strategies.dictionaries import dictionary_factory
+
+    if name not in dictionary_factory.SUPPORTED_LANGUAGES:
+        return _EMPTY
+    by_form = dictionary_factory.DefaultDictionaryFactory().get_dictionary(name)
+    trie = BytesTrie(((form, by_form[form].encode()) for form in by_form), num_tries=1)
+    return bytes(trie.tobytes())

@@ -47,10 +47,12 @@ def is_inflection(word: Word, term_word: Word) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def clues(word: Word) -> tuple[str, ...]:
+def clues(word: Word) -> frozenset[str]:
     """Words that are akin have one of these in common, which is quicker to test."""
     lemma = word.lemma or word.folded
-    return word.key, word.stem or word.key, word.folded[:3], lemma[:3], lemma[-4:], *word.other_keys
+    return frozenset(
+        (word.key, word.stem or word.key, word.folded[:3], lemma[:3], lemma[-4:], *word.other_keys)
+    )
 
 
 class Kinship:

@@ -56,6 +56,7 @@ def normalise_tag(text: str) -> str:
     return tag
 
 
+@lru_cache(maxsize=1024)
 def base_language(tag: str) -> str:
     return tag.partition("-")[0]
 

@@ -3,7 +3,6 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Mapping
 from functools import cached_property
 from importlib.metadata import version
 from itertools import takewhile
@@ -52,9 +51,9 @@ class Morphology:
             self._stemmer = None
 
     @cached_property
-    def dictionary(self) -> Mapping[str, str]:
-        """Word form to lemma."""
-        return {} if self.language in ("zh", "ja", "ko") else dictionaries.lemmas(self.language)
+    def dictionary(self) -> dictionaries.Dictionary:
+        is_needless = self.language in ("zh", "ja", "ko")
+        return dictionaries.NO_DICTIONARY if is_needless else dictionaries.lemmas(self.language)
 
     @cached_property
     def signature(self) -> str:
@@ -76,16 +75,16 @@ class Morphology:
     def lemma(self, word: str) -> str | None:
         """The dictionary form, in its own letter case; None for an unknown word."""
         word = plain(word)
-        if word.lower() in _OWN_LEMMAS:
+        lower, look_up = word.lower(), self.dictionary.get
+        if lower in _OWN_LEMMAS:
             return word
         if self.language in ("ar", "he"):
             bare = _SEMITIC_PREFIX.sub("", word)
-            lemma = self.dictionary.get(bare) or self.dictionary.get(word)
-            return lemma or next(filter(None, map(self.dictionary.get, _without_prefixes(bare))), None)
+            lemma = look_up(bare) or look_up(word)
+            return lemma or next(filter(None, map(look_up, _without_prefixes(bare))), None)
         # Only German spells nouns with a capital wherever they stand.
-        first = word.capitalize() if self.language == "de" and word[:1].isupper() else word.lower()
-        lemma = self.dictionary.get(first)
-        return lemma or self.dictionary.get(word.capitalize() if first.islower() else word.lower())
+        first = word.capitalize() if self.language == "de" and word[:1].isupper() else lower
+        return look_up(first) or look_up(word.capitalize() if first.islower() else lower)
 
     def other_readings(self, word: str) -> list[str]:
         """What else `word` may be a form of. A dictionary gives one lemma at most: Matrize for Matrizen."""
@@ -101,6 +100,8 @@ class Morphology:
                 return []
             elif len(word) > 3 and _LIKELY_PREPOSITION.match(word):
                 guesses.append(word[1:])
+        if not guesses:
+            return unlisted
         return unlisted + [guess for guess in guesses if (self.lemma(guess) or "").lower() == guess.lower()]
 
     def stem(self, folded: str) -> str:
