@@ -20,6 +20,7 @@ class Project(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     graph: Path | None = None
     glossary: Path | None = None
     baseline: Path | None = None
+    cache: Path | None = None
     fast: bool = False
     fail_on: FailOn | None = None
     fail_under: Annotated[float, msgspec.Meta(ge=0)] | None = None

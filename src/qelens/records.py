@@ -4,6 +4,7 @@ from hashlib import blake2b
 from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Kind = Literal[
     "aligned",
@@ -104,6 +105,11 @@ class Context(Struct, frozen=True, omit_defaults=True):
     sense: str = ""
     # The file has no translation for it yet, which is not the same as a blank one.
     missing: bool = False
+
+    @property
+    def without_remarks(self) -> "Context":
+        """All that detectors are shown. Notes and the sense are for people."""
+        return replace(self, notes=(), sense="") if self.notes or self.sense else self
 
 
 NO_CONTEXT = Context()

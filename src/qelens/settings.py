@@ -18,6 +18,7 @@ _Quality = Annotated[float, msgspec.Meta(ge=0, le=100)]
 SETTINGS_FILE = Path("qelens.toml")
 # The share of sound segments on which a mined graph may raise an alarm.
 DEFAULT_FALSE_ALARM_RATE = 0.04
+DEFAULT_CACHE_MEGABYTES = 500
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):

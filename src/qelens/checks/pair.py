@@ -28,7 +28,7 @@ class Pair(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, segment: Segment) -> "Pair":
-        (source_lang, target_lang), context = segment.languages, segment.context
+        (source_lang, target_lang), context = segment.languages, segment.context.without_remarks
         analyse = _remembered if len(segment.source) <= _LONGEST_REMEMBERED else _analysed
         source = analyse(source_lang, segment.source, context.protected)
         translation = _analysed(target_lang, segment.translation, context.protected)

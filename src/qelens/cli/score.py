@@ -124,6 +124,7 @@ def score(
         graph=scoring.graph or project.graph,
         glossary=scoring.glossary or project.glossary,
         fast=scoring.fast or project.fast,
+        cache=scoring.cache or project.cache,
     )
     reading = reading._replace(source_lang=reading.source_lang or project.source_lang)
     baseline, fail_on = baseline or project.baseline, fail_on or project.fail_on

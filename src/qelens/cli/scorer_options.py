@@ -9,7 +9,7 @@ import typer
 from qelens.cli.console import showing_progress
 from qelens.cli.options import Reading
 from qelens.errors import UsageError
-from qelens.settings import Settings, load_settings
+from qelens.settings import DEFAULT_CACHE_MEGABYTES, Settings, load_settings
 
 if TYPE_CHECKING:
     from qelens.scoring.scorer import Scorer
@@ -49,6 +49,19 @@ CheckOption = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+CacheOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--cache",
+        metavar="DIR",
+        help="Keep what is measured here, so that a rerun measures only what changed. It quotes your text.",
+        rich_help_panel=_PANEL,
+    ),
+]
+CacheSizeOption = Annotated[
+    int,
+    typer.Option("--cache-size", metavar="MB", min=1, help="The cache's limit.", rich_help_panel=_PANEL),
+]
 ThresholdOption = Annotated[
     float | None,
     typer.Option("--pass-threshold", help="The lowest quality that passes.", rich_help_panel=_PANEL),
@@ -63,6 +76,8 @@ class ScorerOptions(NamedTuple):
     fast: FastOption = False
     config: ConfigOption = None
     checks: CheckOption = None
+    cache: CacheOption = None
+    cache_size: CacheSizeOption = DEFAULT_CACHE_MEGABYTES
 
     @property
     def files(self) -> list[Path | None]:
@@ -87,6 +102,8 @@ def make_scorer(
         settings=settings,
         encoding=reading.encoding,
         any_pair=any_pair,
+        cache=scoring.cache,
+        cache_megabytes=scoring.cache_size,
     )
     if not scoring.fast:
         from qelens.models.encoder_store import install_encoder

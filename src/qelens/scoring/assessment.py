@@ -18,6 +18,9 @@ FORMAT_VERSION = 1
 # The name of the models when there are none.
 NO_MODEL = "fast"
 
+# All that an assessment depends on: its stamp, its key and its context.
+Identity = tuple[str, str, Context]
+
 
 class Assessment(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that was measured of a segment, and nothing decided. It can be stored, and judged again."""
@@ -32,6 +35,10 @@ class Assessment(Struct, frozen=True, omit_defaults=True, gc=False):
     predictions: list[Prediction] = []
     # The models behind the predictions, under the name that their calibrated threshold has.
     model: str = NO_MODEL
+
+    @property
+    def identity(self) -> Identity:
+        return self.stamp, self.key, self.context
 
 
 class Assessor:
@@ -64,8 +71,9 @@ class Assessor:
                 self._take_in(draft, results, detector.name)
         return list(map(self._assessment, segments, read))
 
-    def stamp(self, languages: Languages) -> str:
-        return self._label(languages)[0]
+    def identity(self, segment: Segment) -> Identity:
+        """That of the assessment which it would get now."""
+        return self._label(segment.languages)[0], segment.key, segment.context.without_remarks
 
     def model_name(self, languages: Languages | None = None) -> str:
         names = {d.name: name for d in self._detectors if (name := d.model_name(languages))}
@@ -116,4 +124,5 @@ class Assessor:
         stamp, model = self._label(segment.languages)
         findings, predictions = (read.findings, read.predictions) if isinstance(read, Draft) else (read, [])
         model = model if predictions else NO_MODEL
-        return Assessment(FORMAT_VERSION, segment.key, stamp, segment.context, findings, predictions, model)
+        context = segment.context.without_remarks
+        return Assessment(FORMAT_VERSION, segment.key, stamp, context, findings, predictions, model)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain, tee
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,9 @@ from qelens.scoring.arguments import ScorerArguments
 from qelens.scoring.assessment import FORMAT_VERSION, Assessment, Assessor
 from qelens.scoring.judge import judge, pass_threshold
 from qelens.scoring.languages import DefaultLanguages
+from qelens.scoring.reuse import Reuse
 from qelens.scoring.segments import SegmentLike, as_segment, batches
-from qelens.settings import Settings
+from qelens.settings import DEFAULT_CACHE_MEGABYTES, Settings
 
 PathName = str | PathLike[str]
 
@@ -36,7 +37,8 @@ class Scorer:
 
     Languages may be left out where the segments name them or the graph holds one pair. A change to the graph,
     from any process, holds from the next call on. A pair that the graph or the glossary lacks is an error,
-    unless `any_pair`: then the other checks run, and `notes` says so.
+    unless `any_pair`: then the other checks run, and `notes` says so. With a `cache` folder, what is measured
+    is kept there for later calls and later runs.
     """
 
     def __init__(
@@ -52,6 +54,8 @@ class Scorer:
         settings: Settings | None = None,
         encoding: str | None = None,
         any_pair: bool = False,
+        cache: PathName | None = None,
+        cache_megabytes: float = DEFAULT_CACHE_MEGABYTES,
     ) -> None:
         self.settings = Settings().updated(msgspec.structs.asdict(settings)) if settings else Settings()
         self.graph = graph if graph is None or isinstance(graph, Graph) else Graph(Path(graph))
@@ -77,6 +81,11 @@ class Scorer:
         self._revision = self.graph.revision if self.graph else 0
         if source_lang and target_lang:
             self.assessor.prepare(self.default_languages.of(Segment("", "")))
+        self._cache = None
+        if cache:
+            from qelens.scoring.assessment_cache import AssessmentCache
+
+            self._cache = AssessmentCache(Path(cache), cache_megabytes)
 
     @property
     def languages(self) -> Languages | None:
@@ -130,22 +139,23 @@ class Scorer:
     def assess_all(
         self, prepared: Iterable[Segment], workers: Workers = IN_PROCESS
     ) -> Iterator[tuple[Segment, Assessment]]:
+        """A segment that has come before, or that the cache has, is not assessed again."""
+        if self._cache:
+            self._follow_graph()
+        reuse = Reuse(self.assessor.identity, self._cache)
         if workers.executor is None:
-            for chunk in self._chunks(prepared):
-                yield from zip(chunk, self._assess(chunk), strict=True)
-            return
-        arguments = ScorerArguments(self._arguments, self.model_name, carry_files=workers.is_remote)
-        segments, to_assess = tee(prepared)
-        chunks = map(msgpack.encode, chunked(to_assess, _CHUNK_FOR_WORKER))
-        packed = workers.map(_assess_in_worker, chunks, arguments)
-        assessments = chain.from_iterable(msgpack.decode(some, type=list[Assessment]) for some in packed)
-        yield from zip(segments, assessments, strict=True)
+            return reuse.assessed(self._chunks(prepared), partial(map, self._assess))
+        return reuse.assessed(chunked(prepared, _CHUNK_FOR_WORKER), partial(self._assess_by, workers))
 
     def is_valid(self, stored: Assessment, segment: Segment) -> bool:
         """Whether assessing this prepared segment now would give `stored`."""
         self._follow_graph()
-        now = FORMAT_VERSION, segment.key, self.assessor.stamp(segment.languages), segment.context
-        return (stored.format_version, stored.key, stored.stamp, stored.context) == now
+        return stored.format_version == FORMAT_VERSION and stored.identity == self.assessor.identity(segment)
+
+    def _assess_by(self, workers: Workers, chunks: Iterator[list[Segment]]) -> Iterator[list[Assessment]]:
+        arguments = ScorerArguments(self._arguments, self.model_name, carry_files=workers.is_remote)
+        for packed in workers.map(_assess_in_worker, map(msgpack.encode, chunks), arguments):
+            yield msgpack.decode(packed, type=list[Assessment])
 
     def _chunks(self, segments: Iterable[Segment]) -> Iterator[list[Segment]]:
         return chunked(segments, _FEW_SEGMENTS) if self.fast else batches(segments)
