@@ -41,7 +41,7 @@ def evaluate(
     outputs = outputs or []
     check_results(outputs, [*files, *scoring.files])
     scorer = None
-    if with_qelens or not columns or any(scoring):
+    if with_qelens or not columns or scoring != ScorerOptions():
         scorer = make_scorer(scoring, reading)
     options = reading.options(scorer.languages if scorer else None)
     segments = labelled.read_segments(files, options)
