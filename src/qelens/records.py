@@ -105,6 +105,8 @@ class Context(Struct, frozen=True, omit_defaults=True):
     sense: str = ""
     # The file has no translation for it yet, which is not the same as a blank one.
     missing: bool = False
+    # Variables that the program passes though the source may not show them, as `{ $count }`.
+    arguments: tuple[str, ...] = ()
 
     @property
     def without_remarks(self) -> "Context":

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from tests.checks.string_helpers import found, severities
+from qelens.files.jobs import open_parallel
+from tests.checks.string_helpers import found, kinds_by_id, severities
 
 
 @pytest.mark.parametrize(
@@ -111,3 +112,69 @@ def test_whatever_python_cannot_format_is_an_alarm(dialect, source, pieces, fill
             fill(text)
         except (ValueError, TypeError, LookupError, AttributeError):
             assert found(source, text, flags=(f"{dialect}-format",)), text
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "flags", "expected"),
+    [
+        ("Use --printer {name} to print.", "Mit --printer {Druckername} drucken.", (), ["minor"]),
+        ("Look in {install}/share/fonts.", "In {Installation}/share/fonts suchen.", (), ["minor"]),
+        ("({anonymous})", "({anonym})", (), ["minor"]),
+        ("Hello {name}!", "Hallo {Name}!", (), ["critical"]),
+        ("Use --printer {name}.", "Mit --printer {Name}.", ("python-brace-format",), ["critical"]),
+        ("Use --printer {userName}.", "Mit --printer {Name}.", (), ["critical"]),
+        ("Use --printer {name} to print.", "Mit --printer drucken.", (), ["critical"]),
+    ],
+)
+def test_a_translated_word_in_braces_is_minor_where_it_may_be_a_pattern(source, translation, flags, expected):
+    assert severities(source, translation, flags=flags) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "expected"),
+    [
+        (
+            "below ${inclusive == true ? 'or at ' : ''}{value}",
+            "unter ${inclusive == true ? 'oder bei ' : ''}{value}",
+            [],
+        ),
+        ("file${n > 1 ? 's' : ''}", "Datei${n > 1 ? \"en\" : ''}", []),
+        ('Hello ${user!"guest"}', 'Hallo ${user!"Gast"}', []),
+        ("{{ open ? 'Hide' : 'Show' }} it", "{{ open ? 'Verbergen' : 'Zeigen' }}", []),
+        ("${kind == 'file' ? 'a' : 'b'}", "${kind == 'Datei' ? 'a' : 'b'}", ["critical"]),
+        ("${a ? 'x' : kind == 'file' ? 'y' : ''}", "${a ? 'x' : kind == 'Datei' ? 'y' : ''}", ["critical"]),
+        ("${open ? 'Hide' : 'Show'}", "${offen ? 'Verbergen' : 'Zeigen'}", ["critical"]),
+        ("was ${validatedValue}", "war ${geprüfterWert}", ["critical"]),
+    ],
+)
+def test_an_expression_keeps_all_but_the_texts_that_it_shows(source, translation, expected):
+    assert severities(source, translation) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "expected"),
+    [
+        ("{n, plural, other{{n} files}}", "{n, plural, other{# Dateien}}", ["critical"]),
+        ("{n, plural, other{No. {n}}}", "{n, plural, other{#{n}}}", []),
+        ("{n, plural, other{# files}}", "{n, plural, other{# Dateien}}", []),
+        ("By {author}", "D'{author}", []),
+    ],
+)
+def test_flutter_has_neither_a_number_sign_nor_quoting(source, translation, expected):
+    assert severities(source, translation, flags=("flutter-format",)) == expected
+
+
+@pytest.mark.parametrize(
+    ("selector", "shown", "kinds"),
+    [
+        ("$count", "{ $count }", {}),
+        ("NUMBER($count)", "{$count}", {}),
+        ("$count", "{ NUMBER($count) }", {}),
+        ("$count", "{ $total }", {"tabs[other]": ["placeholder"]}),
+    ],
+)
+def test_a_fluent_translation_may_show_what_its_source_selects_by(tmp_path, selector, shown, kinds):
+    message = "tabs = {{ {} ->\n    [one] {}\n   *[other] {}\n}}\n"
+    (tmp_path / "en.ftl").write_text(message.format(selector, "Close the tab", "Close the tabs"))
+    (tmp_path / "de.ftl").write_text(message.format("$count", "Tab beenden", f"{shown} Tabs beenden"))
+    assert kinds_by_id(open_parallel(tmp_path / "en.ftl", tmp_path / "de.ftl")) == kinds

@@ -97,3 +97,38 @@ def test_the_same_measure_is_no_alarm(languages, source, translation):
 )
 def test_a_wrong_conversion_is_an_alarm(languages, source, translation):
     assert quantity_alarms(languages, source, translation)
+
+
+@pytest.mark.parametrize(
+    ("languages", "source", "translation", "expected"),
+    [
+        ("en de", "Take 5 mg daily.", "Nehmen Sie täglich 5 ein.", ("5 mg", "5")),
+        ("en de", "Take 5 mg daily.", "5 täglich einnehmen.", ("5 mg", "5")),
+        ("en fr", "Keep it below 25 °C.", "Conserver en dessous de 25.", ("25 °C", "25")),
+        ("en es", "It costs $450 in all.", "Cuesta 450 en total.", ("$450", "450")),
+        ("en zh", "The dose is 20 ml.", "剂量为20。", ("20 ml", "20")),
+        ("ru en", "Осталось 12 км до города.", "There are 12 to the town.", ("12 км", "12")),
+        ("en it", "Up 15% on the year", "In aumento di 15", ("15%", "15")),
+    ],
+)
+def test_a_dropped_unit(languages, source, translation, expected):
+    assert alarms("measure", languages, source, translation) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("languages", "source", "translation"),
+    [
+        ("en de", "Take 5 mg or 10 mg.", "5 oder 10 mg einnehmen."),
+        ("en de", "Weight: 5 kg", "Gewicht in Kilogramm: 5"),
+        ("en de", "Buy 5 kg.", "Kaufen Sie 5 Kilo."),
+        ("en fr", "She is 40 years old.", "Elle en a 40."),
+        ("en de", "1st key", "1. Schlüssel"),
+        ("en zh", "10 percent", "百分之10"),
+        ("en tr", "10 percent", "yüzde 10"),
+        ("en sw", "Big (8 byte) integer", "Inteja kubwa (baiti 8)"),
+        ("zh en", "沙盒2.0升级版", "Sandbox 2.0"),
+        ("en de", "Python 2.2 really has two.", "Zwei hat Python 2.2."),
+    ],
+)
+def test_a_bare_number_whose_unit_is_elsewhere_or_was_none(languages, source, translation):
+    assert alarms("measure", languages, source, translation) == []

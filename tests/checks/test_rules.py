@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qelens import Scorer
 from qelens.checks.rules import RULES
 from qelens.checks.unreadable import blank, too_long
 from qelens.records import MAX_SEGMENT_LENGTH
@@ -67,3 +68,8 @@ def test_too_long_points_at_what_is_past_the_limit():
     [finding] = too_long(full, full + "bc")
     assert (finding.source, finding.translation.text) == (None, "bc")
     assert "translation has 50,002 characters" in finding.message
+
+
+@pytest.mark.parametrize(("source", "verdict"), [("th", "pass"), ("rd", "pass"), ("to", "review")])
+def test_only_an_ordinal_ending_may_be_left_blank(source, verdict):
+    assert Scorer("en", "sw", fast=True).score(source, " ").verdict == verdict

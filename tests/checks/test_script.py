@@ -1,5 +1,6 @@
 import pytest
 
+from qelens import Scorer
 from tests.checks.rule_helpers import findings
 
 SOURCE = "Open the window and wait."
@@ -61,3 +62,18 @@ def test_what_a_language_may_write(language, translation):
 def test_the_source_may_bring_a_script_or_name_a_language():
     assert found("de", "Tippen Sie 東京 ein.", "Type 東京 here.") == []
     assert found("de", "Ελληνικά", "Greek") == []
+
+
+@pytest.mark.parametrize(
+    ("languages", "source", "translation"),
+    [
+        ("en acm", "The file could not be saved, try again", "ما كدرنا نحفظ الملف، حاول مرة لخ"),
+        ("ar acm", "لم نتمكن من حفظ الملف", "ما كدرنا نحفظ الملف"),
+        ("en blk", "The file could not be saved", "ဖုဲင်ယိုနဝ်ꩻ သိမ်ꩻလꩻတဝ်းဒျာႏ"),
+        ("my blk", "ဖိုင်ကို သိမ်း၍ မရပါ", "ဖုဲင်ယိုနဝ်ꩻ သိမ်ꩻလꩻတဝ်းဒျာႏ"),
+        ("en hif", "The file could not be saved", "Ii file ke nai bachae sakaa hae"),
+        ("en nan", "The file could not be saved", "無法度儲存檔案"),
+    ],
+)
+def test_a_small_language_is_not_taken_for_one_in_latin_letters(languages, source, translation):
+    assert Scorer(*languages.split(), fast=True).score(source, translation).alarms == []

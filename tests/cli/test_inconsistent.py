@@ -1,3 +1,6 @@
+import json
+from xml.etree import ElementTree
+
 import pytest
 
 GATE = "--fast", "--check", "inconsistent=major", "--fail-on", "major"
@@ -35,3 +38,17 @@ def test_a_baseline_dismisses_it(qelens, job):
 def test_it_can_be_asked_of_one_language(qelens, job, tmp_path, language, code):
     (tmp_path / "qelens.toml").write_text(f'[languages.{language}.checks]\ninconsistent = "major"\n')
     assert qelens("score", *job, "--fast", "--fail-on", "review").returncode == code
+
+
+def test_sarif_and_junit_have_what_fails_the_gate(qelens, job, tmp_path):
+    qelens("score", *job, *GATE, "-o", "log.sarif", "-o", "junit.xml", "-o", "rows.csv")
+    [result] = json.loads((tmp_path / "log.sarif").read_text("utf-8"))["runs"][0]["results"]
+    assert (result["ruleId"], result["level"]) == ("inconsistent", "error")
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a.po"
+    suites = ElementTree.parse(tmp_path / "junit.xml").getroot()
+    assert {suite.get("name"): suite.get("failures") for suite in suites} == {
+        **dict.fromkeys(job, "0"),
+        "consistency": "1",
+    }
+    assert suites[-1][0].attrib == {"classname": "a.po", "name": "1 (cs) is consistent"}
+    assert "inconsistent" not in (tmp_path / "rows.csv").read_text("utf-8")

@@ -19,6 +19,8 @@ _THREE_DECIMALS = re.compile(r"[.,]\d{3}(?![.,]?\d)")
 _SCALE_LETTER = re.compile(r"[kKmM]\b")
 # One of these in place of another is a fault. Other pairs are as often two ways to say one thing.
 _CONFUSABLE = ({"mass", "volume", "length", "area", "currency"}, {"electric", "power", "energy", "frequency"})
+# As in "she is 40" and "ten past five".
+_OFTEN_UNSAID = ("duration",)
 _MOST_NUMBERS = 100
 
 
@@ -40,7 +42,8 @@ def check(pair: Pair) -> list[Finding]:
     if has_digits and (_THREE_DECIMALS.search(source.masked) or _THREE_DECIMALS.search(translation.masked)):
         findings += _changed_separators(pair)
     if (has_digits and _has_unit(source)) or _has_unit_after_a_word(source):
-        findings += _changed_units(_by_numbers(source), _by_numbers(translation))
+        olds, news = _by_numbers(source), _by_numbers(translation)
+        findings += [*_changed_units(olds, news), *_dropped_units(olds, news, pair)]
     return findings
 
 
@@ -104,6 +107,44 @@ def _changed_units(olds: list[_Measure], news: list[_Measure]) -> Iterator[Findi
             ):
                 yield _finding(old.span, new.span, "critical" if _DIGIT.search(old.span.text) else "major")
                 break
+
+
+def _dropped_units(olds: list[_Measure], news: list[_Measure], pair: Pair) -> Iterator[Finding]:
+    """The same number stands bare, and no unit of that kind is anywhere in the translation."""
+    translation = pair.translation
+    kinds = {unit.dimension for new in news for unit in new.units}
+    for old in olds:
+        dimensions = {unit.dimension for unit in old.units}
+        if not dimensions or dimensions & {*kinds, *_OFTEN_UNSAID} or not _is_sure(old.span, pair.source):
+            continue
+        alike = [new for new in news if new.amount == old.amount]
+        is_bare = alike and all(not new.units and _ends_its_phrase(new.span, translation) for new in alike)
+        if is_bare and not unit_names(translation.language).mentions(translation.text, old.units):
+            message = f"The source has “{old.span.text}”, and the translation has no unit for it."
+            yield _finding(old.span, alike[0].span, "major", message)
+
+
+def _is_sure(measure: Span, text: Analysis) -> bool:
+    """Not the start of a longer word, such as the litre in 升级 or the Brazilian real in "really"."""
+    if not (places := text.words_in(measure)) or text.ends[places[-1]] != measure.end:
+        return False
+    last = text.words[places[-1]]
+    is_noun = last.nominal and (last.role != "function" or len(last.text) == 1)
+    return is_noun and not text.is_inside_word(places.start, places.stop)
+
+
+def _ends_its_phrase(number: Span, text: Analysis) -> bool:
+    """Any noun or sign that follows may be a unit that has no name here."""
+    places = text.words_in(number)
+    if not places or text.ends[places[-1]] != number.end or not _DIGIT.search(number.text):
+        return False
+    following = text.words[places.stop : places.stop + 1]
+    return all(
+        word.folded in ".,;:!?)。、"
+        or (word.role == "function" and len(word.text) > 1)
+        or (word.role == "content" and word.lemma and not word.nominal)
+        for word in following
+    )
 
 
 def _agree(old: _Measure, new: _Measure) -> bool:

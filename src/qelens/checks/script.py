@@ -56,8 +56,12 @@ def _latin_twin(pair: Pair) -> Iterator[Finding]:
 
 def _other_variety(pair: Pair) -> Iterator[Finding]:
     text, language = pair.translation.masked, pair.translation.language
-    if script_of(language) in _HAN_SCRIPTS:
-        yield from _chinese_in_japanese(pair) if script_of(language) == "Jpan" else _other_chinese(pair)
+    script = script_of(language)
+    if script == "Jpan":
+        yield from _chinese_in_japanese(pair)
+    # Hokkien, Hakka and Literary Chinese are written in either form, unless the tag says.
+    elif script in _HAN_SCRIPTS and (base_language(language) in ("zh", "yue") or script in language):
+        yield from _other_chinese(pair)
     elif language in _SWISS and (at := text.find("ß")) >= 0 and "ß" not in pair.source.text:
         yield _finding(pair, at, at + 1, "minor", "Swiss German writes “ss” for “ß”.")
 

@@ -2,8 +2,10 @@
 
 import re
 
-from qelens.records import MAX_SEGMENT_LENGTH, Finding, Span
+from qelens.records import MAX_SEGMENT_LENGTH, Finding, Severity, Span
 
+# Programs have them as messages of their own, and many languages have nothing to put there.
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 # Zero-width characters and direction marks show nothing either.
 _VISIBLE = re.compile(r"[^\s\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
@@ -15,7 +17,8 @@ def blank(source: str, translation: str) -> list[Finding]:
         return []
     if has_source:
         whole = Span.of(source, 0, len(source))
-        return [Finding(kind="empty", severity="critical", source=whole, message="The translation is blank.")]
+        severity: Severity = "info" if source in _ORDINAL_ENDINGS else "critical"
+        return [Finding(kind="empty", severity=severity, source=whole, message="The translation is blank.")]
     whole, message = (
         Span.of(translation, 0, len(translation)),
         "The source is blank, but the translation is not.",

@@ -168,6 +168,7 @@ def score(
                 if record_unknown:
                     unknown.add(estimate)
             for estimate in inconsistent_segments(consistency, scorer, dismissals) if consistency else ():
+                results.add_alarms_of_job(estimate)
                 gate.add(estimate)
             overview = results.finish(
                 job.passed_over, missing_by_pair(scorer, job), signature_of(scorer, dismissals)

@@ -44,14 +44,18 @@ class _Suites:
         self._failures = 0
 
     def add(self, estimate: Estimate) -> None:
-        if (estimate.file or "") != self._suite:
+        file, name = estimate.file or "", f"{estimate.id} ({estimate.target_lang})"
+        suite = file
+        # These come after all the files, and are a second test of their segments.
+        if any(finding.kind == "inconsistent" for finding in estimate.findings):
+            suite, name = "consistency", f"{name} is consistent"
+        if suite != self._suite:
             self.end_suite()
-            self._suite = estimate.file or ""
+            self._suite = suite
         # Services keep only one test of each name.
-        name = f"{estimate.id} ({estimate.target_lang})"
         self._names[name] += 1
         name += f" #{self._names[name]}" if self._names[name] > 1 else ""
-        test = f"<testcase classname={quoteattr(self._suite)} name={quoteattr(name)}"
+        test = f"<testcase classname={quoteattr(file)} name={quoteattr(name)}"
         if alarms := gravest_first(self._failing(estimate)):
             self._failures += 1
             texts = f"source: {estimate.source}", f"translation: {estimate.translation}"

@@ -26,6 +26,7 @@ _Write = Callable[[Estimate], object]
 # The alarms for which a segment fails.
 Failing = Callable[[Estimate], list[Finding]]
 _REPORT_FORMATS = (".xlsx", ".html")
+_SARIF_ENDINGS = (".sarif", ".sarif.json")
 # The texts come first, so that the table is a corpus too.
 _COLUMNS = (
     *("source", "translation", "source_lang", "target_lang", "file", "line", "id"),
@@ -78,15 +79,16 @@ class Outputs:
             self._patterns.add(estimate)
         if self._only not in (None, estimate.verdict):
             return
-        for rows in self._rows:
-            try:
-                rows.write(estimate)
-            except OSError as error:
-                self._give_up(rows, error)
+        self._write(self._rows, estimate)
         if self._reports or self._worst:
             self._kept.append(estimate)
         if not self._reports and len(self._kept) > 2 * self._worst + 100:
             self._kept = self.worst()
+
+    def add_alarms_of_job(self, estimate: Estimate) -> None:
+        """For a segment that was added before: what only the whole job shows. Only CI's formats list it."""
+        if self._only in (None, estimate.verdict):
+            self._write([rows for rows in self._rows if _is_for_ci(rows.path)], estimate)
 
     def worst(self) -> list[Estimate]:
         return heapq.nsmallest(self._worst, self._kept, key=worst_first)
@@ -105,6 +107,13 @@ class Outputs:
             with self.deliveries.attempt(path):
                 self._write_report(path, overview)
         return overview
+
+    def _write(self, outputs: list[_Rows], estimate: Estimate) -> None:
+        for rows in outputs:
+            try:
+                rows.write(estimate)
+            except OSError as error:
+                self._give_up(rows, error)
 
     def _give_up(self, failed: _Rows, error: OSError) -> None:
         """The run goes on while it has another output."""
@@ -125,12 +134,16 @@ class Outputs:
             write_workbook(path, self._kept, overview)
 
 
+def _is_for_ci(path: Path) -> bool:
+    return path.name.lower().endswith((*_SARIF_ENDINGS, ".xml"))
+
+
 def _row_writer(path: Path, only: Verdict | None, failing: Failing) -> AbstractContextManager[_Write]:
     if path == STANDARD_OUTPUT or path.suffix.lower() == ".jsonl":
         return _json_lines(path)
     if path.suffix.lower() in (".csv", ".tsv"):
         return _table(path, is_corpus=only == "pass" and path.suffix.lower() == ".tsv")
-    if path.name.lower().endswith((".sarif", ".sarif.json")):
+    if path.name.lower().endswith(_SARIF_ENDINGS):
         return writing_sarif(path)
     if path.suffix.lower() == ".xml":
         from qelens.reports.junit import writing_junit

@@ -59,7 +59,7 @@ def consistency_check(scorer: Scorer) -> Consistency | None:
 def inconsistent_segments(
     consistency: Consistency, scorer: Scorer, baseline: Baseline | None
 ) -> Iterator[Estimate]:
-    """For the gate alone: each has that one finding, with the user's severity and dismissals applied."""
+    """For CI alone: each has that one finding, with the user's severity and dismissals applied."""
     for segment, alarm in consistency.alarms():
         yield _judged(
             segment, Assessment(FORMAT_VERSION, segment.key, "", findings=[alarm]), scorer, baseline

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import langcodes
 import regex
+from babel.core import get_global
+from langcodes.data_dicts import LIKELY_SUBTAGS
 
 from qelens.errors import UsageError
 
@@ -64,7 +66,16 @@ def base_language(tag: str) -> str:
 @lru_cache(maxsize=1024)
 def script_of(tag: str) -> str | None:
     """The ISO 15924 script that a language is written in, such as Latn or Hant."""
-    return langcodes.Language.get(tag).maximize().script
+    return _rare_script(tag) or langcodes.Language.get(tag).maximize().script
+
+
+def _rare_script(tag: str) -> str | None:
+    """langcodes takes a language that it lacks for English. Babel knows four times as many."""
+    language = langcodes.Language.get(tag)
+    if language.script or language.language in LIKELY_SUBTAGS:
+        return None
+    likely: str | None = get_global("likely_subtags").get(language.language or "")
+    return likely and likely.split("_")[1]
 
 
 @lru_cache(maxsize=1024)
@@ -72,7 +83,9 @@ def scripts_of(tag: str) -> tuple[str, ...]:
     """Unicode's names for the scripts that a text with this tag may be in."""
     script = script_of(tag) or "Latn"
     several = () if script in tag.split("-") else _SEVERAL_SCRIPTS.get(base_language(tag), ())
-    return several if script in several else _UNICODE_SCRIPTS.get(script, (script,))
+    scripts = several if script in several else _UNICODE_SCRIPTS.get(script, (script,))
+    # Many a small language is written in Latin letters as well.
+    return (*scripts, "Latn") if _rare_script(tag) and "Latn" not in scripts else scripts
 
 
 def script_class(scripts: Iterable[str]) -> str:

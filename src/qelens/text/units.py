@@ -100,10 +100,10 @@ _SIGNS = {
     "℉ ºF": "fahrenheit",
     "公斤": "kilogram",
     "周年 週年": "year",
-    "％": "percent",
+    "％ 百分之": "percent",
 }
-# A point is no pint.
-_AMBIGUOUS = ("", '"', "'", "′", "″", "°", "#", "pt", "c")
+# A point is no pint, and 1st is no stone.
+_AMBIGUOUS = ("", '"', "'", "′", "″", "°", "#", "pt", "c", "st")
 _KELVIN = {"celsius": (1, 273.15), "fahrenheit": (1 / 1.8, 459.67 / 1.8), "kelvin": (1, 0)}
 # Conversions between systems are rounded, and a kilobyte may be 1,024 bytes.
 ROUNDING = 0.08
@@ -120,11 +120,12 @@ class UnitNames:
 
     def __init__(self, tag: str) -> None:
         self._is_chinese = base_language(tag) == "zh"
+        self._locales = locales_of(tag)
         self._after: dict[str, set[Unit]] = defaultdict(set)
         self._before: dict[str, set[Unit]] = defaultdict(set)
         for name, unit in {
             *_shared_symbols(),
-            *(each for locale in locales_of(tag) for each in _names_in(locale)),
+            *(each for locale in self._locales for each in _names_in(locale)),
         }:
             self._add(name, unit)
         for word in function_words(base_language(tag)):
@@ -167,6 +168,24 @@ class UnitNames:
             if stop - len(name) <= _LONGEST_ENDING and (is_word or "가" <= name[-1] <= "힣"):
                 inflected = inflected or found
         return inflected
+
+    def mentions(self, text: str, units: frozenset[Unit]) -> bool:
+        """Whether a name of one of these may stand anywhere in a text. It may, if the names are not known."""
+        names = [name for name, meanings in self._after.items() if not units.isdisjoint(meanings)]
+        # As in the Swahili "baiti 8".
+        names += (
+            before.strip()
+            for locale in self._locales
+            for before, _, unit in _unit_patterns(locale, "long", "short")
+            if unit in units and before.strip()
+        )
+        lower = text.translate(_SPACES).lower()
+        return not self._locales or any(
+            name[:_SHORTEST_WORD] in lower
+            if len(name) > 2 or not name.isascii()
+            else re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", lower)
+            for name in map(str.lower, names)
+        )
 
     def _unit_before(self, text: str, start: int) -> Named | None:
         head = text[max(start - 7, 0) : start]
@@ -232,14 +251,20 @@ def _names_in(locale: Locale) -> Iterator[tuple[str, Unit]]:
 
 
 def _unit_names(locale: Locale, *widths: str) -> Iterator[tuple[str, Unit]]:
+    patterns = _unit_patterns(locale, *widths)
+    return ((after, unit) for before, after, unit in patterns if not before.strip("\u200e\u200f"))
+
+
+def _unit_patterns(locale: Locale, *widths: str) -> Iterator[tuple[str, str, Unit]]:
+    """What stands before the number and after it."""
     patterns = _table(locale, "unit_patterns")
     for unit in _UNITS.values():
         by_width = patterns.get(f"{unit.dimension}-{unit.name}", {})
         for width in widths:
             for count, form in by_width.get(width, {}).items():
-                before, _, name = form.partition("{0}")
-                if count != "per" and not before.strip("\u200e\u200f"):
-                    yield name, unit
+                before, _, after = form.partition("{0}")
+                if count != "per":
+                    yield before, after, unit
 
 
 def _table(locale: Locale, key: str) -> Any:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from qelens.checks.pair import Pair
 from qelens.checks.variables.declared import argument_faults, source_arguments
 from qelens.checks.variables.faults import Fault, count_needed, may_be_count
-from qelens.checks.variables.guessed import guessed_faults, is_singular_form, pieces
+from qelens.checks.variables.guessed import guessed_faults, is_singular_form, may_be_pattern, pieces
 from qelens.records import Plural, Span
 from qelens.text.analysis import Analysis, analyser_for
 from qelens.text.format_strings import DIALECTS, QUOTING_BY_FLAG, Dialect, Quoting
@@ -72,8 +72,10 @@ def _compare(source: Analysis, pair: Pair) -> list[Fault]:
             faults += in_message
             settled += ("{", "#", "${", "%{")
     if source.markup or pair.translation.markup:
-        optional = [code.tag for code in pair.context.codes if code.optional]
-        guessed = guessed_faults(source, pair.translation, settled, optional)
+        guessed = [
+            fault._replace(severity="minor") if may_be_pattern(fault, old) else fault
+            for fault in guessed_faults(source, pair.translation, settled, pair.context)
+        ]
         # A variable inside a tag or an address is reported once.
         faults += [fault for fault in guessed if not any(_overlap(fault, other) for other in faults)]
     return faults

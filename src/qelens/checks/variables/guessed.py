@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import count
 from typing import NamedTuple
 
 from qelens.checks.variables.faults import MOST_FAULTS, Fault, differences
-from qelens.records import Severity, Span
+from qelens.records import NO_CONTEXT, Context, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
 from qelens.text.markup import Markup, MarkupKind, find_markup, opens_icu_message
@@ -29,6 +29,12 @@ _BRACED_NAME = re.compile(r"\{ ?([^\s,:!{}%]*) ?[,:!}]")
 # Each language passes its own options, such as a case, to a term or a function.
 _FLUENT_CALL = re.compile(r"\{ ?(?:(-[\w-]+)\(|[A-Z]+\( ?(\$[\w-]+))")
 _BRACED_PHRASE = re.compile(r"\{\w+(?: \w+)+\}")
+_BRACED_WORD = re.compile(r"\{[^\W\d_][^\W\d_A-Z]{1,40}\}")
+# A long option, or a path of two steps that starts with a braced word.
+_COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]{2}|(?<![\w/])\{[a-z]{2,40}\}[/\\]\w{1,40}[/\\]")
+# The texts that an expression chooses from, or falls back on, are shown: ${inclusive ? 'or equal to ' : ''}.
+_CHOICE = re.compile(r"""(?:\?|\w!|\?:|\|\|)\s*+(?=['"])""")
+_LITERAL = re.compile(r"""'(?:[^'\\]|\\.)*+'(?=\s*+[:})])|"(?:[^"\\]|\\.)*+"(?=\s*+[:})])""")
 _TRANSLATED_ATTRIBUTE = re.compile(
     r"""(?i)\s(?:alt|title|placeholder|label|value|content|aria-[a-z]+|(?:xml:)?lang|dir|rel)\s?=\s?(?:"[^"]*"|'[^']*')"""
 )
@@ -57,11 +63,12 @@ class _Item(NamedTuple):
 
 
 def guessed_faults(
-    source: Analysis, translation: Analysis, settled: tuple[str, ...] = (), optional: Collection[str] = ()
+    source: Analysis, translation: Analysis, settled: tuple[str, ...] = (), context: Context = NO_CONTEXT
 ) -> list[Fault]:
-    """Variables that start with one of `settled` are left to a dialect. A side may lack an `optional` tag."""
+    """Variables that start with one of `settled` are left to a dialect."""
     if pieces(source) == pieces(translation):
         return []
+    optional = [code.tag for code in context.codes if code.optional]
     wanted = [item for item in _items(source, translation, settled) if item.span.text not in optional]
     found = [item for item in _items(translation, source, settled) if item.span.text not in optional]
     if _are_date_formats(wanted, found):
@@ -69,10 +76,11 @@ def guessed_faults(
     # A language has its own number of plural branches, and each repeats the markup.
     counted = not any(map(opens_icu_message, pieces(source) + pieces(translation)))
     lost = _surplus(wanted, found, counted, translation)
+    passed = [_variable_key(variable, count(), keep_position=False) for variable in context.arguments]
     added = [
         item
         for item in _surplus(found, wanted, counted, source)
-        if item.key.replace("/", "") not in _MAY_BE_ADDED
+        if item.key.replace("/", "") not in _MAY_BE_ADDED and item.key not in passed
     ]
     if lost:
         # A tag that has been broken sets its variables free.
@@ -168,6 +176,8 @@ def _variable_key(text: str, unnamed: Iterator[int], keep_position: bool) -> str
         return f"{{{braced[1] or next(unnamed)}}}"
     if text.startswith("${") and text.isupper():
         return f"${text[2:-1]}"
+    if text.startswith(("${", "{{")) and (choice := _CHOICE.search(text)):
+        text = text[: choice.end()] + _LITERAL.sub("''", text[choice.end() :])
     # The second sign of "%1%" may be a percent sign, which a language can move.
     return text.rstrip("%") if text[1:2].isdigit() else text.replace(" ", "")
 
@@ -252,6 +262,14 @@ def _differences(lost: list[_Item], added: list[_Item]) -> Iterator[Fault]:
         for fault in differences(olds, news, name, _LOST[kind], _ADDED.get(kind)):
             is_sample = kind == "url" and fault.source and _SAMPLE_ADDRESS.search(fault.source.text)
             yield fault._replace(severity="info") if is_sample else fault
+
+
+def may_be_pattern(fault: Fault, source: str) -> bool:
+    """Help texts put a word in braces for the reader to fill in, and it is then translated."""
+    old, new = fault.source, fault.translation
+    if not (old and new and _BRACED_WORD.fullmatch(old.text) and _BRACED_WORD.fullmatch(new.text)):
+        return False
+    return source.strip("() ") == old.text or bool(_COMMAND_LINE.search(source))
 
 
 def _misplaced_tag(wanted: list[_Item], found: list[_Item]) -> Iterator[Fault]:

@@ -47,12 +47,21 @@ def message_faults(source: str, translation: str, language: str, quoting: Quotin
         *_changed_placeholders(old, new, language, quoting),
         *_lost_in_branches(old, new, source, translation, language),
     ]
+    if quoting == "none" and not any(each.type == "#" for each in old.placeholders):
+        faults += _number_signs(new, translation)
     if len(new.strays) > len(old.strays):
         faults.append(Fault("major", "This brace closes nothing.", None, new.strays[-1]))
     if quoting == "java" and quotes and not old_quotes and old.placeholders:
         apostrophe = Span.of(translation, quotes[0].start, quotes[0].start + 1)
         faults.append(Fault("minor", "Java drops a single apostrophe. Write ’ or ''.", None, apostrophe))
     return list(dict.fromkeys(faults))[:MOST_FAULTS]
+
+
+def _number_signs(message: Message, text: str) -> Iterator[Fault]:
+    """One before a variable or a digit is meant to be shown."""
+    for sign in message.placeholders:
+        if sign.type == "#" and not re.match(r" ?[{\d]", text[sign.span.end : sign.span.end + 2]):
+            yield Fault("critical", f"Flutter shows # as it is. Write {{{sign.name}}}.", None, sign.span)
 
 
 def _by_name(message: Message) -> dict[str, Placeholder]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from fluent.syntax import FluentParser, ast
+from msgspec.structs import replace
 
 from qelens.files.formats.document import Edit, Lines, Message, Unwritable, line_end_of
 from qelens.files.formats.frames import MOST_VARIANTS, TOO_MANY_VARIANTS, framed
@@ -66,6 +68,9 @@ class _Reader:
             return [
                 Message(key, "".join(shown), line, translate, context, is_default=is_default and "[" in key)
             ]
+        # A choice is made by a variable that any variant may show, in any language.
+        chosen_by = (self._variables(selector.selector) for selector in selectors.values())
+        context = replace(context, arguments=(*context.arguments, *chain.from_iterable(chosen_by)))
         texts = []
         for number, (index, selector) in enumerate(selectors.items()):
             before, after = "".join(shown[:index]), "".join(shown[index + 1 :])
@@ -76,6 +81,13 @@ class _Reader:
                 inner = self._texts(f"{prefix}[{name}]", variant.value, context, is_default=default)
                 texts += [framed(before, message, after) for message in inner]
         return texts
+
+    def _variables(self, expression: Any) -> list[str]:
+        if isinstance(expression, ast.FunctionReference):
+            return [
+                name for argument in expression.arguments.positional for name in self._variables(argument)
+            ]
+        return [f"{{ ${expression.id.name} }}"] if isinstance(expression, ast.VariableReference) else []
 
     def _shown(self, part: Any) -> str:
         if isinstance(part, ast.TextElement):

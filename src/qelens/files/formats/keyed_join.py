@@ -179,4 +179,5 @@ def _context(source: Context, own: Context, plural: Plural | None) -> Context:
         max_length=source.max_length or own.max_length,
         plural=own.plural or plural,
         protected=source.protected,
+        arguments=source.arguments,
     )
