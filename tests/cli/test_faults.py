@@ -70,6 +70,28 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["job.tsv"]
 
 
+def test_ctrl_c_inside_a_finaliser_still_ends_the_run():
+    program = """
+import signal, time
+from qelens.cli import app, download
+
+class Interrupted:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def command():
+    Interrupted()
+    for _ in range(500):
+        time.sleep(0.01)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+download.download = command
+app.main()
+"""
+    run = subprocess.run([sys.executable, "-c", program, "download"], capture_output=True, text=True)
+    assert (run.returncode, run.stderr.strip()) == (130, "")
+
+
 def test_a_closed_pipe_ends_the_run_quietly(tmp_path):
     with start("score", write_memory(tmp_path / "job.tsv", 5000), "--fast", "-o", "-") as run:
         assert run.stdout.readline().startswith('{"source"')

@@ -1,7 +1,9 @@
 """The `qelens` command: its subcommands, and how errors become exit statuses."""
 
 import io
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Any
@@ -77,8 +79,17 @@ def _qelens(
     """Estimate the quality of machine translation with no reference, and see why."""
 
 
+def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, as one does that comes during a garbage collection."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     collect_garbage_seldom()
+    sys.unraisablehook = _repeat_lost_interrupt
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows would otherwise be in a code page that lacks most scripts.
         if isinstance(stream, io.TextIOWrapper):
