@@ -38,6 +38,7 @@ RULES = {
     "protected": Rule("placeholder"),
     "untranslated": Rule("untranslated"),
     "repetition": Rule("repetition"),
+    "echo": Rule("repetition", ("babel",)),
     "language": Rule("untranslated"),
     "length": Rule("length"),
     "spelling": Rule("spelling", needs_options=True),

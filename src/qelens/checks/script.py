@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import regex
 
@@ -20,11 +21,13 @@ _NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 _LETTER = regex.compile(r"\p{L}")
 # One that looks just like a Cyrillic letter, at the start of a word or inside it.
 _LATIN_TWIN = re.compile(r"[ABCEHKMOPTXaceopxy](?<![A-Za-z0-9\\&_].)[а-џ]{3,30}")
+# The end of a word in Latin letters, straight after a letter of another script.
+_LATIN_END = re.compile(r"[a-z](?<=[^\0-\u036f\u1e00-\u303f\uff00-\uffff].)[a-z]{2,30}(?![A-Za-z])")
 _HAN_SCRIPTS = ("Hans", "Hant", "Jpan")
 _SWISS = ("de-CH", "de-LI")
 # For each language, the characters seen so far that are right in it. Most texts have no others.
 _NATIVE: dict[str, set[str]] = defaultdict(set)
-_MOST_WORDS = 3
+_MOST_WORDS, _MOST_ENDS = 3, 20
 
 
 def check(pair: Pair) -> list[Finding]:
@@ -34,6 +37,8 @@ def check(pair: Pair) -> list[Finding]:
     if text.isascii():
         return []
     findings = list(_latin_twin(pair)) if script_of(language) == "Cyrl" else []
+    if script_of(language) != "Latn":
+        findings += _half_transcribed(pair)
     native = _NATIVE[language]
     if not native.issuperset(text):
         native.update(character for character in set(text) - native if _is_native(character, language))
@@ -52,6 +57,17 @@ def _is_native(character: str, language: str) -> bool:
 def _latin_twin(pair: Pair) -> Iterator[Finding]:
     if (word := _LATIN_TWIN.search(pair.translation.masked)) and word[0] not in pair.source.text:
         yield _finding(pair, *word.span(), "minor", f"“{word[0]}” has a Latin letter among Cyrillic ones.")
+
+
+def _half_transcribed(pair: Pair) -> Iterator[Finding]:
+    """Language models may start a word in the target's script and end it in the source's: "सimple"."""
+    for end in islice(_LATIN_END.finditer(pair.translation.masked), _MOST_ENDS):
+        source = pair.source.masked
+        if (word := re.search(rf"\b[A-Za-z]{{1,4}}{end[0]}\b", source)) and not re.search(
+            rf"\b{end[0]}", source
+        ):
+            message = f"“{end[0]}” is the end of “{word[0]}”, which is only half translated."
+            yield _finding(pair, *end.span(), "major", message)
 
 
 def _other_variety(pair: Pair) -> Iterator[Finding]:
