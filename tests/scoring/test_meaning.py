@@ -1,8 +1,10 @@
 """Changed meanings, paragraphs and reasons for review. The tiny reader knows "nunca" and "niemals"."""
 
+import numpy as np
 import pytest
 
 from qelens import Scorer, Settings, Term, open_terms
+from qelens.estimator.network import Estimator
 from qelens.records import Dismissal
 from qelens.scoring.judge import judge
 
@@ -74,6 +76,47 @@ def test_suspected_words_explain_a_low_score_and_can_be_dismissed():
     assert strict.quality == lenient.quality
     dismissals = {Dismissal.matching(segment, alarm)[0] for alarm in strict.alarms}
     assert [alarm.kind for alarm in judge(segment, assessment, Settings(), dismissals).alarms] == ["doubtful"]
+
+
+@pytest.fixture
+def doubting(monkeypatch):
+    """The estimator gives every sentence 60, and doubts the last piece before its full stop."""
+    run = Estimator.run
+
+    def doubt(estimator, seen):
+        wrong = np.full(len(seen.features), 0.01, np.float32)
+        wrong[-2] = 0.4
+        return run(estimator, seen)._replace(quality=0.6, wrong=wrong, edited=wrong)
+
+    monkeypatch.setattr(Estimator, "run", doubt)
+
+
+def test_the_least_trusted_word_is_shown_only_to_explain_a_review(doubting):
+    assert alarms(score(SOURCE, SOUND)) == [("mistranslated", "minor", "Katze")]
+    assert score(SOURCE, SOUND, settings=Settings(pass_threshold=50)).findings == []
+    assert [alarm.kind for alarm in score(f"15 {SOURCE}", SOUND).alarms] == ["number"]
+
+
+def test_a_major_alarm_explains_its_own_sentence_and_no_other(doubting):
+    assert alarms(score(SOURCE, FLIPPED)) == [("mistranslated", "major", "niemals")]
+    found = alarms(score(f"{SOURCE} {SOURCE} {SOURCE} {SOURCE}", f"{FLIPPED} {SOUND} {SOUND} {SOUND}"))
+    assert found == [("mistranslated", "major", "niemals"), ("mistranslated", "minor", "Katze")]
+
+
+@pytest.mark.parametrize("sentences", [2, 7, 40])
+def test_suspected_words_cover_little_of_a_paragraph(doubting, sentences):
+    estimate = score(f"{SOURCE} " * sentences, f"{SOUND} " * sentences)
+    assert 0 < sum(len(text) for *_, text in alarms(estimate)) <= min(0.15 * len(estimate.translation), 8 * 5)
+
+
+def test_an_accepted_translation_is_not_mistranslated(doubting, tmp_path):
+    with open_terms(tmp_path / "terms.db", "en", "de", create=True) as terms:
+        terms.add(Term("cat", "Katze", "admitted"))
+    estimate = Scorer(graph=tmp_path / "terms.db").score(SOURCE, SOUND)
+    assert (estimate.verdict, estimate.alarms) == ("pass", [])
+    assert estimate.findings[-1].kind == "doubtful"
+    lenient = Scorer(graph=tmp_path / "terms.db", settings=Settings(pass_threshold=50))
+    assert lenient.score(SOURCE, SOUND).findings == estimate.findings[:-1]
 
 
 @pytest.mark.pretrained

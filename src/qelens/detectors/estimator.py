@@ -13,6 +13,7 @@ from qelens.estimator.meaning import Meaning, check_meaning
 from qelens.estimator.network import EstimatorOutput, default_estimator
 from qelens.estimator.passages import Opinion, Passage, quality_of, second_opinions
 from qelens.estimator.pieces import RULES_SHOWN, estimator_input
+from qelens.estimator.suspects import suspects
 from qelens.models.directory import fingerprint
 from qelens.models.encoder import Encoder
 from qelens.models.encoder_store import load_encoder
@@ -108,6 +109,16 @@ class MeaningDetector(Detector):
     def detect(self, drafts: Sequence[Draft]) -> Results:
         for draft in drafts:
             yield check_meaning(draft.meaning, draft.findings) if draft.meaning else ()
+
+
+class SuspectDetector(Detector):
+    """Words to blame, should the segment's score be too low."""
+
+    name = "suspects"
+
+    def detect(self, drafts: Sequence[Draft]) -> Results:
+        for draft in drafts:
+            yield list(suspects(draft.meaning, draft.findings)) if draft.meaning else ()
 
 
 def choices_of_alarms(findings: Sequence[Finding]) -> Iterator[tuple[tuple[int, ...], list[Finding]]]:

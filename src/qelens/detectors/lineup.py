@@ -21,10 +21,10 @@ def line_up(terms: TermDetector, model: Path | None, settings: Settings, *, fast
     detectors: list[Detector] = [TermReader(terms), *rules, terms]
     # Models are imported here, so that --fast loads no numeric library.
     if not fast:
-        from qelens.detectors.estimator import EstimatorDetector, MeaningDetector
+        from qelens.detectors.estimator import EstimatorDetector, MeaningDetector, SuspectDetector
 
         estimator = EstimatorDetector(second_reader="mistranslated" not in settings.switched_off)
-        detectors = [TermReader(terms), *rules, estimator, terms, MeaningDetector()]
+        detectors = [TermReader(terms), *rules, estimator, terms, MeaningDetector(), SuspectDetector()]
     detectors += (FallbackDetector(name, settings) for name in names if RULES[name].is_fallback)
     if model:
         from qelens.detectors.trained import trained_detector

@@ -166,6 +166,12 @@ class TermReader(Detector):
         return [()] * len(drafts)
 
 
+# It stands in for the alarm that a low score would get once its reasons are gone.
+_EXCUSE = Finding(
+    kind="doubtful", severity="info", message="The models doubt a translation that was accepted."
+)
+
+
 class AcceptedTerms(Detector):
     """Takes away the findings that accepted translations answer. No detector may follow it."""
 
@@ -175,8 +181,15 @@ class AcceptedTerms(Detector):
         for draft in drafts:
             added: list[Finding] = []
             if draft.reading and draft.reading.with_acceptances:
+                reasons = sum(map(_may_explain_a_score, draft.findings))
                 draft.findings, added = with_acceptances(draft.pair, draft.reading, draft.findings)
+                if draft.predictions and sum(map(_may_explain_a_score, draft.findings)) < reasons:
+                    added.append(_EXCUSE)
             yield added
+
+
+def _may_explain_a_score(finding: Finding) -> bool:
+    return finding.is_alarm or finding.kind in ("mistranslated", "omitted", "added")
 
 
 def _kept_spans(pair: Pair, reading: TermReading) -> list[Span]:

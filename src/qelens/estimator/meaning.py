@@ -1,4 +1,4 @@
-"""Findings about meaning: what the translation changes, lacks or adds, and words that the models doubt."""
+"""Findings about meaning: what the translation changes, lacks or adds."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,7 @@ from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats
 from qelens.estimator.network import EstimatorOutput
 from qelens.estimator.passages import Opinion, Passage, log_odds, probability
-from qelens.estimator.word_runs import Run, content_words, likeliest_words, runs_of, word_count, words_in
+from qelens.estimator.word_runs import content_words, likeliest_words, runs_of, word_count, words_in
 from qelens.records import Finding, Severity, Span
 
 # The probabilities at which an unmatched word is mentioned, and at which it is an alarm.
@@ -23,11 +23,6 @@ _SURELY_UNMATCHED = 2.0
 # A translation is about something else when this share of the content is unmatched on both sides.
 _UNRELATED_SHARE = 0.75
 _UNRELATED_WORDS = 4
-# A word is doubted from this probability, and in a poor passage from a lower one.
-_DOUBT, _DOUBT_IF_POOR, _POOR = 0.35, 0.08, 0.72
-# Marks say little once they are everywhere, so doubts stop at this share of a translation.
-_MOST_DOUBTED = 0.15
-_MOST_DOUBTS, _WORDS_IN_A_DOUBT = 8, 2
 # How far short of its alarm a changed meaning is still mentioned, in log-odds.
 _FLIP_MENTION = -2.5
 
@@ -38,28 +33,35 @@ class Meaning:
     def __init__(self, links: EncoderLinks, output: EstimatorOutput, passages: Sequence[Passage]) -> None:
         self.links, self.output, self.passages = links, output, passages
         # For each word, the probability that the other side has nothing for it.
-        self.omitted, self.added = _of_words(links, output.unmatched)
+        self.omitted, self.added = of_words(links, output.unmatched)
 
 
 def check_meaning(meaning: Meaning, findings: Sequence[Finding]) -> list[Finding]:
     """Findings for the words that the other checks' `findings` have not spoken for."""
-    settled = [
-        f for f in findings if (f.is_alarm and not f.is_cosmetic) or f.kind in ("aligned", "misaligned")
-    ]
-    new = [finding for passage in meaning.passages for finding in _check(passage, settled)]
-    return [*new, *_doubts(meaning, settled, new)]
+    settled = list(filter(is_settled, findings))
+    return [finding for passage in meaning.passages for finding in _alarms_or_doubts(passage, settled)]
+
+
+def is_settled(finding: Finding) -> bool:
+    return (finding.is_alarm and not finding.is_cosmetic) or finding.kind in ("aligned", "misaligned")
+
+
+def _alarms_or_doubts(passage: Passage, settled: list[Finding]) -> list[Finding]:
+    """Doubts would only crowd a sentence that has a major alarm."""
+    found = _check(passage, settled)
+    return [f for f in found if f.is_alarm] if any(f.severity == "major" for f in found) else found
 
 
 def _check(passage: Passage, settled: list[Finding]) -> list[Finding]:
     links, output, opinion = passage
     source, translation = links.source, links.translation
-    in_source, in_translation = _spans(settled)
+    in_source, in_translation = marked_words(settled)
     if output is None:
         return [
             *map(_omission, _alone(source, in_source)),
             *map(_addition, _alone(translation, in_translation)),
         ]
-    omitted, added = _of_words(links, output.unmatched)
+    omitted, added = of_words(links, output.unmatched)
     if opinion:
         omitted = probability(opinion.mixed(log_odds(omitted), opinion.source.unmatched))
         added = probability(opinion.mixed(log_odds(added), opinion.translation.unmatched))
@@ -79,12 +81,12 @@ def _check(passage: Passage, settled: list[Finding]) -> list[Finding]:
     return found
 
 
-def _of_words(links: EncoderLinks, of_pieces: Floats) -> tuple[Floats, Floats]:
+def of_words(links: EncoderLinks, of_pieces: Floats) -> tuple[Floats, Floats]:
     cut = len(links.source.encoding.ids)
     return links.source.word_means(of_pieces[:cut]), links.translation.word_means(of_pieces[cut:])
 
 
-def _spans(settled: list[Finding]) -> tuple[list[Span | None], list[Span | None]]:
+def marked_words(settled: list[Finding]) -> tuple[list[Span | None], list[Span | None]]:
     return [f.source for f in settled], [f.translation for f in settled if f.is_alarm or f.kind == "aligned"]
 
 
@@ -133,8 +135,8 @@ def _flip(links: EncoderLinks, opinion: Opinion, settled: list[Finding]) -> Find
     )
     if not (span := translation or source):
         return None
-    message = f"The meaning {'changes' if opinion.flip >= 0 else 'may change'} at {_quoted(span)}"
-    message += f", where the source has {_quoted(source)}." if source and translation else "."
+    message = f"The meaning {'changes' if opinion.flip >= 0 else 'may change'} at {quoted(span)}"
+    message += f", where the source has {quoted(source)}." if source and translation else "."
     severity: Severity = "major" if opinion.flip >= 0 else "info"
     flip = Finding(
         kind="mistranslated", severity=severity, source=source, translation=translation, message=message
@@ -157,42 +159,17 @@ def _covers(outer: Finding, inner: Finding) -> bool:
     )
 
 
-def _doubts(meaning: Meaning, settled: list[Finding], new: list[Finding]) -> Iterator[Finding]:
-    """The likeliest errors among the words that are left."""
-    marked = [finding.translation for finding in new]
-    taken = _spans(settled)[1] + marked
-    runs = [run for passage in meaning.passages for run in _doubted_runs(passage, taken)]
-    room = _MOST_DOUBTED * len(meaning.links.translation.analysis.text)
-    room -= sum(len(span.text) for span in filter(None, marked))
-    for place, run in enumerate(sorted(runs, key=lambda run: -run.probability)[:_MOST_DOUBTS]):
-        if len(run.span.text) <= room or not (place or any(marked)):
-            room -= len(run.span.text)
-            message = f"{_quoted(run.span)} may be mistranslated."
-            yield Finding(kind="mistranslated", severity="info", translation=run.span, message=message)
-
-
-def _doubted_runs(passage: Passage, taken: list[Span | None]) -> Iterator[Run]:
-    links, output, opinion = passage
-    if output:
-        _, wrong = _of_words(links, (output.wrong + output.edited) / 2)
-        if opinion:
-            marks = opinion.translation
-            wrong = probability(opinion.mixed(log_odds(wrong), (marks.edited + marks.serious) / 2))
-        least = _DOUBT_IF_POOR if passage.quality < _POOR else _DOUBT
-        yield from runs_of(links.translation, wrong, least, taken, longest=_WORDS_IN_A_DOUBT)
-
-
 def _omission(found: tuple[Span, Severity]) -> Finding:
     span, severity = found
     verb = "may be" if severity == "info" else "is"
-    message = f"The meaning of {_quoted(span)} {verb} missing from the translation."
+    message = f"The meaning of {quoted(span)} {verb} missing from the translation."
     return Finding(kind="omitted", severity=severity, source=span, message=message)
 
 
 def _addition(found: tuple[Span, Severity]) -> Finding:
     span, severity = found
     verb = "seems to stand" if severity == "info" else "stands"
-    message = f"{_quoted(span)} {verb} for nothing in the source."
+    message = f"{quoted(span)} {verb} for nothing in the source."
     return Finding(kind="added", severity=severity, translation=span, message=message)
 
 
@@ -206,5 +183,5 @@ def _unrelated(links: EncoderLinks) -> Finding:
     )
 
 
-def _quoted(span: Span) -> str:
+def quoted(span: Span) -> str:
     return f"“{span.text}”" if len(span.text) <= 60 else f"“{span.text[:40]}…{span.text[-15:]}”"

@@ -24,13 +24,8 @@ class Run(NamedTuple):
 
 
 def runs_of(
-    text: EncodedText,
-    probabilities: Floats,
-    least: float,
-    settled: list[Span | None],
-    longest: int | None = None,
+    text: EncodedText, probabilities: Floats, least: float, settled: list[Span | None]
 ) -> Iterator[Run]:
-    """A run of more than `longest` words is cut into several."""
     if probabilities.max(initial=0) < least:
         return
     analysis = text.analysis
@@ -38,8 +33,6 @@ def runs_of(
     runs: list[list[int]] = [[]]
     for place, word in enumerate(analysis.words):
         if word.role == "content" and probabilities[place] >= least and place not in taken:
-            if longest and runs[-1] and place - runs[-1][0] >= longest and not word.glued:
-                runs.append([])
             runs[-1].append(place)
         elif runs[-1] and (word.role in ("content", "markup") or place in taken):
             runs.append([])
@@ -55,6 +48,17 @@ def words_in(text: EncodedText, spans: list[Span | None]) -> set[int]:
 
 def content_words(text: EncodedText) -> list[int]:
     return [place for place, word in enumerate(text.analysis.words) if word.role == "content"]
+
+
+def whole_words(text: EncodedText) -> Iterator[range]:
+    """The content words, each with all the parts of its compound, and all that its word pieces cover."""
+    words, first = text.analysis.words, 0
+    covered = {word for piece in range(len(text.first_word)) for word in text.words_of(piece)[1:]}
+    for stop in range(1, len(words) + 1):
+        if stop == len(words) or not (words[stop].glued or stop in covered):
+            if any(word.role == "content" for word in words[first:stop]):
+                yield range(first, stop)
+            first = stop
 
 
 def word_count(text: EncodedText, places: list[int]) -> int:

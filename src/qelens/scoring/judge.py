@@ -15,6 +15,8 @@ _KEPT_BY_SEVERITY = {"minor": 0.9, "major": 0.6, "critical": 0.3}
 _KEPT_BY_COSMETIC = 0.99
 _FAST_PASS_THRESHOLD = 95.0
 _PASS_THRESHOLD = 70.0
+# The detectors whose doubts can explain a low score.
+_MODELS = ("estimator", "suspects")
 
 
 def judge(
@@ -25,15 +27,22 @@ def judge(
     findings = [_settled(finding, segment, settings, dismissals) for finding in assessment.findings]
     quality, effort = _quality_and_effort(assessment, findings)
     threshold = pass_threshold(settings, assessment.model)
-    if quality < threshold and _is_low_apart_from_terms(assessment, findings, threshold):
-        findings = [_settled(_as_a_reason(finding), segment, settings, dismissals) for finding in findings]
+    if quality < threshold and _is_low_by_the_models(assessment, findings, threshold):
+        findings = [
+            _settled(_as_a_reason(each), segment, settings, dismissals) for each in assessment.findings
+        ]
+    elif assessment.predictions:
+        findings = [finding for finding in findings if finding.detector != "suspects"]
+    excuse = next((f for f in findings if f.kind == "doubtful"), None) if assessment.predictions else None
+    if excuse:
+        findings.remove(excuse)
     if switched_off := settings.checks and settings.switched_off:
         findings = [finding for finding in findings if finding.kind not in switched_off]
     findings.sort(key=_reading_order)
     review = quality < threshold or needs_a_person(findings)
     if review and not _has_a_reason(findings):
         # Every review has an alarm, so a segment passes once this one is dismissed too.
-        doubt = _settled(_doubtful(quality, threshold), segment, settings, dismissals)
+        doubt = excuse or _settled(_doubtful(quality, threshold), segment, settings, dismissals)
         review = doubt.is_alarm
         findings += [] if doubt.kind in settings.switched_off else [doubt]
     (source_lang, target_lang), context = segment.languages, segment.context
@@ -76,9 +85,14 @@ def _has_a_reason(findings: Iterable[Finding]) -> bool:
     return any(finding.is_alarm and not finding.is_cosmetic for finding in findings)
 
 
-def _is_low_apart_from_terms(assessment: Assessment, findings: list[Finding], threshold: float) -> bool:
-    """Term alarms are set aside, so that accepting a translation cannot bring up other words."""
-    rest = [replace(each, severity="info") if each.detector == "terms" else each for each in findings]
+def _is_low_by_the_models(assessment: Assessment, findings: list[Finding], threshold: float) -> bool:
+    """Whether no rule explains a low score.
+
+    Term alarms and the models' own are set aside, so that an acceptance cannot bring up other words.
+    """
+    rest = [
+        replace(each, severity="info") if each.detector in ("terms", *_MODELS) else each for each in findings
+    ]
     return not _has_a_reason(rest) and _quality_and_effort(assessment, rest)[0] < threshold
 
 
@@ -149,7 +163,11 @@ def _share_left(findings: Iterable[Finding]) -> float:
 
 def _as_a_reason(finding: Finding) -> Finding:
     """The words that the estimator suspects are the reason for a low score that nothing else explains."""
-    return replace(finding, severity="minor") if finding.detector == "estimator" else finding
+    return (
+        replace(finding, severity="minor")
+        if finding.detector in _MODELS and not finding.is_alarm
+        else finding
+    )
 
 
 def _doubtful(quality: float, threshold: float) -> Finding:

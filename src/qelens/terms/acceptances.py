@@ -91,7 +91,7 @@ class _Acceptances:
             return finding.kind == "misaligned" or used.stop - used.first > len(words)
         if finding.kind == "omitted" and source:
             return _explained(pair.source, source, self._source_words, self._reading.source_covered)
-        if finding.kind in ("added", "forbidden", "untranslated") and translation:
+        if finding.kind in ("added", "forbidden", "mistranslated", "untranslated") and translation:
             return _explained(pair.translation, translation, self._target_words, self._reading.target_covered)
         return False
 
