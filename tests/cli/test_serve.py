@@ -1,14 +1,16 @@
 import re
 import socket
-import subprocess
-import sys
 
-import httpx
 import pytest
 
-from qelens import Term
+from qelens import Scorer, Term
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
+from qelens.workspace.rows import Change
+from qelens.workspace.schema import workspace_path
+from qelens.workspace.store import Workspace
+from qelens.workspace.workbench import Workbench
+from tests.server.reviewing import ROWS, catalogue, serving
 
 
 @pytest.mark.parametrize(
@@ -37,17 +39,59 @@ def test_an_accepted_edit_survives_a_kill_and_no_text_is_logged(tmp_path):
     path = tmp_path / "terms.db"
     with Graph(path, create=True) as graph:
         Terminology(graph, ("en", "ja"), create=True).add(Term("pump", "ポンプ"))
-    command = [sys.executable, "-m", "qelens", "serve", "--graph", path, "--fast", "--port", "0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-    ) as service:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", service.stdout.readline())[0]
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
-                assert client.get("/api/terms?source=valve").json() == {"terms": []}
-                assert client.post("/api/terms", json={"source": "valve", "target": "弁"}).is_success
-        finally:
-            service.kill()
+    with serving("--graph", path) as (service, client, _):
+        assert client.get("/api/terms?source=valve").json() == {"terms": []}
+        assert client.post("/api/terms", json={"source": "valve", "target": "弁"}).is_success
+        service.kill()
         assert "valve" not in service.stdout.read()
     with Graph(path) as graph:
         assert [term.target for term in Terminology(graph, ("en", "ja")).lookup("valve")] == ["弁"]
+
+
+@pytest.fixture
+def open_folder(qelens, tmp_path, monkeypatch):
+    """Starts the service on a project, stops it at once, and gives the job's id."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    (tmp_path / "app/de").mkdir(parents=True)
+    (tmp_path / "app/de/a.po").write_bytes(catalogue(ROWS))
+
+    def serve(*options):
+        result = qelens("serve", "app", "--fast", "--port", "0", *options)
+        return re.search(r"#review\?job=(\w+)", result.stderr)[1] if result.returncode == 0 else result.stderr
+
+    return serve
+
+
+def test_a_folder_keeps_its_job_and_its_work_follows_changes_to_the_files(open_folder, tmp_path):
+    first = open_folder()
+    bench = Workbench(Workspace(workspace_path(None)), Scorer(fast=True))
+    assert bench.open(first).origin.files == ["de/a.po"]
+    changes = [Change(number, 0, f"Neu {number}.", approved=True) for number in (1, 2, 3)]
+    bench.write(first, "a", [*changes, Change(4, 0, approved=True)])
+    assert open_folder() == first
+
+    # An entry is added, a correction has been put in, and a translation has been changed otherwise.
+    rows = [("New.", "Neu."), (ROWS[0][0], "Neu 1."), ROWS[1], (ROWS[2][0], "Anders."), *ROWS[3:]]
+    (tmp_path / "app/de/a.po").write_bytes(catalogue(rows))
+    second = open_folder()
+    work = [(row.work.correction, row.work.approved) for row in bench.store.all_rows(second)]
+    assert work == [(None, False), (None, True), ("Neu 2.", True), (None, False), (None, True), (None, False)]
+    assert [job.id for job in bench.store.jobs()] == [second, first]
+
+
+def test_a_folder_that_nobody_has_worked_on_leaves_no_old_job(open_folder, tmp_path):
+    open_folder("--workspace", "kept")
+    (tmp_path / "app/de/a.po").write_bytes(catalogue(ROWS[1:]))
+    assert [open_folder("--workspace", "kept")] == [
+        job.id for job in Workspace(workspace_path(None, tmp_path / "kept")).jobs()
+    ]
+
+
+def test_a_link_out_of_the_folder_is_not_served(open_folder, tmp_path):
+    (tmp_path / "private.po").write_bytes(catalogue([("Secret", "Geheim")]))
+    (tmp_path / "app/de/b.po").symlink_to(tmp_path / "private.po")
+    assert "is a link to a file outside" in open_folder()
+    assert Workspace(workspace_path(None)).jobs() == []
+    assert Workspace(workspace_path(None)).job(open_folder("--exclude", "b.po")).origin.files == ["de/a.po"]

@@ -1,7 +1,11 @@
+import re
+
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from qelens.reports.html import write_html
+from tests.browser import as_seen, off_screen, printed
 
 ROWS = [
     ("Close the valve.", "Schließen Sie das Ventil."),
@@ -13,9 +17,10 @@ ROWS = [
 
 @pytest.fixture
 def show(report_on, page, tmp_path):
-    def open_report(rows, **options):
+    def open_report(rows, listed=list, **options):
         path = tmp_path / "report.html"
-        write_html(path, *report_on(rows, **options))
+        job, *rest = report_on(rows, **options)
+        write_html(path, listed(job), *rest)
         fetched = []
         page.on("request", lambda request: fetched.append(request.url))
         page.goto(path.as_uri())
@@ -81,3 +86,75 @@ def test_a_language_lists_its_segments(show, page):
     page.locator("summary", has_text="Languages").click()
     page.get_by_role("button", name="fr", exact=True).click()
     expect(places).to_have_text(ids(5))
+
+
+def test_reload_and_back_keep_the_controls_the_list_and_the_segment_together(show, page):
+    listed = show(ROWS * 100)
+    page.get_by_label("Verdict").select_option("review")
+    page.get_by_label("Search").fill("pump")
+    page.goto(f"{page.url}&segment=398")
+    page.keyboard.press("Enter")
+    page.keyboard.press("k")
+    page.reload()
+    expect(page.locator(".current .place")).to_have_text(ids(394))
+    expect(page.locator(".current")).to_be_in_viewport()
+    expect(page.get_by_label("Search")).to_have_value("pump")
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_label("Search")).to_have_value("")
+    expect(page.get_by_label("Verdict")).to_have_value("review")
+    expect(page.locator("output")).to_have_text("200 of 400 segments")
+    expect(listed.first).to_have_text(ids(3)[0])
+
+
+def test_paper_has_every_listed_segment_whole(show, page):
+    paragraph = "Check it. " * 300 + "Wait 15 seconds.", "Prüfen Sie es. " * 300 + "Warten Sie 50 Sekunden."
+    show([paragraph, *((f"Step {number}", f"Schritt {number}") for number in range(60))])
+    assert page.locator(".text").first.evaluate("text => text.scrollHeight <= text.clientHeight + 1")
+    paper = printed(page)
+    assert (len(re.findall(r"Schritt \d+", paper)), paper.count("Prüfen")) == (60, 300)
+    assert "Printed: 61 of 61 segments" in paper
+    expect(page.locator(".segment")).to_have_count(40)
+
+
+def test_paper_says_how_many_segments_it_leaves_out(show, page):
+    show(ROWS[:1], listed=lambda job: job * 2003)
+    note = page.evaluate(
+        """() => {
+            dispatchEvent(new Event("beforeprint"));
+            const drawn = document.querySelectorAll(".segment").length;
+            dispatchEvent(new Event("afterprint"));
+            return `${drawn} ${document.getElementById("printed").textContent}`;
+        }"""
+    )
+    assert re.match(r"2000 Printed: 2,000 of 2,003 segments .* 3 more that match are left out", note)
+
+
+def test_variables_and_tags_stay_whole_in_right_to_left_text(show, page):
+    show([("Open <b>it</b> for %1$d days", "افتح <b>الملف</b> لمدة %2$d أيام")], target_lang="ar")
+    seen = as_seen(page.locator(".text").last)
+    assert 0 < seen.index("%2$d") < seen.index("</b>") < seen.index("<b>")
+
+
+@pytest.mark.parametrize(("count", "listed"), [(3, list), (1, lambda job: job[:2])])
+def test_a_bar_the_drop_down_and_the_list_have_one_count(show, page, count, listed):
+    show([ROWS[0], ("The valve and the pump.", "Das Ding."), ROWS[1], ROWS[1]], listed=listed)
+    page.get_by_role("button", name=f"misaligned {count}").click()
+    expect(page.get_by_label("Finding").locator(":checked")).to_have_text(f"misaligned ({count})")
+    expect(page.locator(".segment")).to_have_count(count)
+    expect(page.get_by_text("have only 2 of the job's 4 segments")).to_have_count(int(count == 1))
+
+
+def test_a_cap_is_not_shown_as_a_count(show, page, monkeypatch):
+    for module in "html", "patterns":
+        monkeypatch.setattr(f"qelens.reports.{module}.MOST_LISTED", 2)
+    show([(source, translation) for source in ("One", "Two", "Three") for translation in ("Ja", "Nein")])
+    expect(page.locator("summary", has_text="Sources")).to_contain_text("the first 2")
+
+
+def test_the_report_says_when_terms_were_not_checked_and_rounds_no_score_up(show, page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    show(ROWS[:1], listed=lambda job: [replace(job[0], quality=69.96)], glossary=None)
+    expect(page.get_by_text("Terms were not checked")).to_be_visible()
+    expect(page.locator(".scores strong")).to_have_text("69.9")
+    assert off_screen(page) == []

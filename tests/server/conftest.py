@@ -9,11 +9,10 @@ from qelens import Scorer, Term
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.server.app import create_app
-from tests.browser import browser, page  # noqa: F401
-
-PO_HEADER = (
-    'msgid ""\nmsgstr "Language: de\\nX-Source-Language: en\\nContent-Type: text/plain; charset=UTF-8\\n"\n'
-)
+from qelens.workspace.schema import workspace_path
+from qelens.workspace.store import Workspace
+from tests.browser import browser, new_page, page  # noqa: F401
+from tests.server.reviewing import ROWS, Job, catalogue
 
 
 @pytest.fixture
@@ -27,49 +26,55 @@ def graph_path(tmp_path):
 
 @pytest.fixture
 def job_path(tmp_path):
-    rows = [
-        ("Close the valve.", "Schließen Sie das Ventil."),
-        ("Open the valve.", "Öffnen Sie die Klappe."),
-        ("Clean both valves.", "Reinigen Sie beide Klappen."),
-        ("Start the pump.", "Starten Sie das Aggregat."),
-        ("It is the Flux Capacitor.", "Es ist der Fluxkondensator."),
-    ]
     path = tmp_path / "Gerät.po"
-    entries = "".join(f'\nmsgid "{source}"\nmsgstr "{translation}"\n' for source, translation in rows)
-    path.write_text(PO_HEADER + entries, encoding="utf-8")
+    path.write_bytes(catalogue(ROWS))
     return path
 
 
 @pytest.fixture
-def start():
-    """Serves a scorer on a free port of this machine, and gives a client of it."""
-    running = []
+def workspace(tmp_path):
+    return workspace_path(tmp_path / "terms.db")
 
-    def serve(scorer, **options):
-        server = uvicorn.Server(
-            uvicorn.Config(create_app(scorer, **options), port=0, log_config=None, ws="none")
-        )
+
+@pytest.fixture
+def start(workspace):
+    """Serves a scorer on a free port of this machine, and gives a client of it, which can `stop` it."""
+    clients = []
+
+    def serve(scorer, port=0, **options):
+        app = create_app(scorer, Workspace(workspace), **options)
+        server = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None, ws="none"))
         thread = threading.Thread(target=server.run)
         thread.start()
         while thread.is_alive() and not server.started:
             time.sleep(0.01)
         port = server.servers[0].sockets[0].getsockname()[1]
         client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False, verify=False)
-        running.append((server, thread, client))
+
+        def stop():
+            client.close()
+            server.should_exit = True
+            thread.join()
+
+        client.stop = stop
+        clients.append(client)
         return client
 
     yield serve
-    for server, thread, client in running:
-        client.close()
-        server.should_exit = True
-        thread.join()
+    for client in clients:
+        client.stop()
 
 
 @pytest.fixture
 def scorer(graph_path):
-    return Scorer(graph=graph_path, fast=True)
+    return Scorer(graph=graph_path, fast=True, any_pair=True)
 
 
 @pytest.fixture
 def client(start, scorer):
     return start(scorer)
+
+
+@pytest.fixture
+def job(client, job_path):
+    return Job.uploaded(client, (job_path.name, job_path.read_bytes()))

@@ -82,6 +82,50 @@ def test_every_pair_of_the_graph_is_served_even_one_added_later(client, graph_pa
     assert graph_path.name not in refusal.text
 
 
+def test_scoring_keeps_no_workspace(client, workspace):
+    kinds(client)
+    assert client.get("/api/jobs").json() == {"jobs": []}
+    assert client.get("/api/jobs/none").status_code == 404
+    assert not workspace.parent.exists()
+
+
+def test_a_numbered_decision_is_made_once_even_after_its_undo(client):
+    body = {"source": "valve", "target": "Klappe", "status": "admitted", "decision": 10**11}
+    assert [client.post("/api/terms", json=body).json() for _ in "12"] == [{"decision": 10**11}] * 2
+    assert client.post("/api/terms", json=body | {"source": "pump"}).status_code == 422
+    assert client.delete(f"/api/decisions/{10**11}").is_success
+    assert kinds(client) == ["misaligned"]
+    assert client.post("/api/terms", json=body).is_success
+    assert kinds(client) == ["misaligned"]
+
+
+def test_a_stale_decision_is_refused_with_the_newer_term(client):
+    (card,) = client.get("/api/cards/terms", params={"text": "valve"}).json()["cards"]
+    seen = {"source": "valve", "target": "Klappe", "version": card["version"]}
+    assert client.post("/api/terms", json=seen | {"status": "forbidden"}).is_success
+    refusal = client.post("/api/terms", json=seen | {"status": "admitted"})
+    assert refusal.status_code == 409
+    newer = refusal.json()["term"]
+    assert [(row["target"], row["status"]) for row in newer["translations"]][-1] == ("Klappe", "forbidden")
+    assert kinds(client) == ["forbidden"]
+    assert client.post("/api/terms", json=seen | {"version": newer["version"]}).is_success
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [("Klappen", 200), ("klappe", 200), ("beide Klappen", 200), ("Schieber", 422), ("lapp", 422)],
+)
+def test_words_must_be_in_the_translation_that_they_were_seen_in(client, words, status):
+    body = {
+        "source": "valve",
+        "target": words,
+        "status": "admitted",
+        "seen_in": "Reinigen Sie beide Klappen.",
+    }
+    assert client.post("/api/terms", json=body).status_code == status
+    assert len(client.get("/api/terms", params={"source": "valve"}).json()["terms"]) == 1 + (status == 200)
+
+
 def test_a_service_with_no_graph_scores_and_says_why_it_has_no_terms(start):
     client = start(Scorer(fast=True))
     assert kinds(client, {"source": "15 s", "translation": "50 s"}, source_lang="en", target_lang="de") == [

@@ -1,4 +1,5 @@
 import http.client
+import re
 
 TERM = {"source": "valve", "target": "Klappe"}
 TOKEN = "a-token-for-this-test"
@@ -34,6 +35,24 @@ def test_a_token_guards_all_but_the_empty_page_and_health(start, scorer):
             client.post("/api/terms", json=TERM, headers={"Authorization": b"Bearer " + given}).status_code
             == status
         )
+
+
+def test_every_route_is_behind_the_token_the_host_and_the_origin(start, scorer):
+    client, signed = start(scorer, token=TOKEN), {"Authorization": f"Bearer {TOKEN}"}
+    paths = client.get("/openapi.json", headers=signed).json()["paths"]
+    routes = [(method, re.sub(r"{\w+}", "1", path)) for path in paths for method in paths[path]]
+    assert ("put", "/api/jobs/1/writes/1") in routes
+    for method, path in routes:
+        tries = {}, signed | {"Host": "other.example"}, signed | {"Origin": "http://other.example"}
+        statuses = [client.request(method, path, headers=headers).status_code for headers in tries]
+        assert statuses == [200 if path == "/api/health" else 401, 403, 403], path
+
+
+def test_no_route_serves_a_file_by_its_name(client, job, workspace):
+    for path in f"/{workspace.parent.name}/{workspace.name}", f"{job.path}/..%2F..%2Fterms.db", "/terms.db":
+        assert client.get(path).status_code == 404
+    assert client.get(f"{job.path}/terms.db").status_code == 422
+    assert job.listed(file="../terms.db") == []
 
 
 def test_an_oversized_body_is_refused_before_it_has_been_sent(client, monkeypatch):

@@ -1,132 +1,242 @@
-"""The review loop, in a browser."""
+"""Reviewing a job in the browser: what the screen shows, and what is stored."""
 
 import json
-import zipfile
+import re
 
+import pytest
 from playwright.sync_api import expect
 
+from qelens import Scorer
+from tests.browser import as_seen, off_screen, printed
+from tests.server.reviewing import ROWS, Job, catalogue, table
 
-def open_job(page, client, job_path):
-    page.goto(f"{client.base_url}/#review")
-    page.locator("[name=files]").set_input_files(job_path)
-    page.get_by_role("button", name="Score").click()
-    expect(page.locator("#segments .segment")).to_have_count(5)
-    return page.locator("#segments .verdict")
-
-
-def test_a_typed_pair_is_marked_as_it_is_typed(page, client):
-    page.goto(str(client.base_url))
-    page.get_by_role("textbox", name="Source", exact=True).fill(
-        "The pump, the valve and the Flux Capacitor <img>"
-    )
-    page.get_by_role("textbox", name="Translation").fill("Die Pumpe <img>")
-    expect(page.locator("#preview mark.misaligned")).to_have_text(["valve"])
-    expect(page.locator("#preview mark.unknown").first).to_have_text("Flux Capacitor")
-    expect(page.locator("#preview .scores")).to_contain_text("terms 50")
-    expect(page.locator("img")).to_have_count(0)
-    page.get_by_role("textbox", name="Translation").fill(
-        "Die Pumpe, das Ventil und der Fluxkondensator <img>"
-    )
-    expect(page.locator("#preview .scores")).to_contain_text("terms 100")
+CORRECTED = "Öffnen Sie das Ventil."
+ARABIC = ("Open <b>%1$s</b> for %2$d days", "افتح <b>%1$s</b> لمدة %2$d أيام")
 
 
-def test_an_added_term_can_be_dismissed_too(page, client):
-    page.goto(str(client.base_url))
-    page.get_by_role("textbox", name="Source", exact=True).fill("Close the valve.")
-    page.get_by_role("textbox", name="Translation").fill("Schließen Sie das Ventil und die Pumpen.")
-    page.locator(".finding", has_text="added").get_by_role("button", name="Stop checking").click()
-    expect(page.locator("#status")).to_contain_text("Stopped checking “pump”.")
-    expect(page.locator("#preview .verdict")).to_have_text("pass")
+def opened(page, job, more=""):
+    page.goto(job.address(more=more))
+    expect(page.locator("#current .toolbar button").first).to_be_visible()
+    return page
 
 
-def test_a_job_is_reviewed_from_upload_to_download(page, client, job_path, graph_path, qelens, tmp_path):
-    verdicts = open_job(page, client, job_path)
-    expect(verdicts).to_have_text(["review", "review", "review", "pass", "pass"])
+def is_at(page, number):
+    expect(page.locator("#current")).to_have_attribute("data-number", str(number))
+    expect(page.locator("body")).not_to_have_class(re.compile("busy"))
 
+
+def retype(page, text):
+    page.keyboard.press("Enter")
+    page.locator("#editor textarea").fill(text)
+
+
+def test_reload_back_a_link_and_a_restart_keep_the_place(page, new_page, start, scorer, client, job):
+    opened(page, job).get_by_label("Show", exact=True).select_option("all")
+    page.get_by_label("Finding").select_option("misaligned")
+    expect(page.locator("#segments .segment")).to_have_count(3)
     page.keyboard.press("j")
-    page.keyboard.press("a")
-    page.keyboard.type("Klappe")
-    page.keyboard.press("Enter")
-    expect(verdicts).to_have_text(["pass", "pass", "review", "pass", "pass"])
-    page.keyboard.type("jjs")
-    expect(verdicts).to_have_text(["pass"] * 5)
-    page.keyboard.press("u")
-    expect(verdicts).to_have_text(["pass", "pass", "review", "pass", "pass"])
-
-    page.get_by_role("button", name="Forbid…").click()
-    page.locator("dialog .text").last.evaluate(
-        "text => getSelection().setBaseAndExtent(text.firstChild, 16, text.firstChild, 24)"
-    )
-    page.locator("dialog .text").last.dispatch_event("pointerup")
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator("#segments .text mark.alarm")).to_have_text(["pump", "Aggregat"])
-
+    retype(page, "Halb getippt")
+    client.stop()
+    expect(page.locator("#failure")).to_contain_text("does not answer")
+    start(scorer, port=client.base_url.port)
+    expect(page.locator("#failure")).to_be_hidden()
     page.reload()
-    page.get_by_label("Verdict").select_option("review")
-    expect(verdicts).to_have_text(["review"])
-    for name in "Download xlsx", "Download annotated job":
-        with page.expect_download() as started:
-            page.get_by_role("button", name=name).click()
-        started.value.save_as(tmp_path / "saved" / started.value.suggested_filename)
-    assert (tmp_path / "saved/Gerät.po").read_text(encoding="utf-8").count("# qelens: forbidden") == 1
-    assert b"is forbidden" in zipfile.ZipFile(tmp_path / "saved/Gerät.po.review.xlsx").read(
-        "xl/worksheets/sheet1.xml"
-    )
-
-    memory = tmp_path / "memory.tsv"
-    rows = (f"Fit valve {number}.\tMontieren Sie Ventil {number}.\n" for number in range(60))
-    memory.write_text("en\tde\n" + "".join(rows), encoding="utf-8")
-    assert qelens("graph", "build", memory, "-o", graph_path, "--fast", "--jobs", "1").returncode == 0
-    rows = qelens("score", job_path, "--graph", graph_path, "--fast", "-o", "-").stdout.splitlines()
-    assert [json.loads(row)["verdict"] for row in rows] == ["pass", "pass", "pass", "review", "pass"]
+    (other := new_page()).goto(page.url)
+    for each in page, other:
+        is_at(each, 3)
+        expect(each.get_by_label("Finding")).to_have_value("misaligned")
+    expect(page.locator("#editor textarea")).to_have_value("Halb getippt")
+    page.go_back()
+    expect(page.get_by_label("Finding")).to_have_value("")
+    expect(page.locator("#segments .segment")).to_have_count(5)
 
 
-def test_the_queue_says_how_to_switch_it_on(page, client):
-    page.goto(f"{client.base_url}/#queue")
-    expect(page.get_by_text("qelens serve --record-unknown")).to_be_visible()
+def test_a_wrong_file_leaves_the_open_job_and_can_be_sent_again(page, start):
+    job = Job.uploaded(start(Scorer(fast=True)), table(ROWS))
+    opened(page, job, "&show=all&segment=3").get_by_role("link", name="Jobs").click()
+    # Large enough for the page to pack it.
+    padding = b"\n" * 100_000
+    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"source,target\n15 s,50 s\n" + padding}
+    page.locator("#files").set_input_files(file)
+    page.get_by_role("button", name="Add the job").click()
+    expect(page.locator("#upload .problem")).to_contain_text("Give “Source language” and “Target language”.")
+    page.locator("#back-to-job").click()
+    is_at(page, 3)
+    page.go_back()
+    page.locator("[name=source_lang]").fill("en")
+    page.locator("[name=target_lang]").fill("de")
+    page.get_by_role("button", name="Add the job").dblclick()
+    expect(page.locator("#current .kind")).to_have_text("number · critical")
+    expect(page.locator("#notices")).to_contain_text("Terms are not checked for en → de")
+    assert [each["segments"] for each in job.client.get("/api/jobs").json()["jobs"]] == [1, 5]
 
 
-def test_the_queue_feeds_the_graph_and_the_graph_can_be_searched(page, start, scorer, job_path):
-    open_job(page, start(scorer, record_unknown=True), job_path)
-    page.get_by_role("link", name="Queue").click()
-    entry = page.locator("#pending .entry", has_text="Flux Capacitor")
-    entry.get_by_role("button", name="Accept…").click()
-    expect(page.get_by_role("textbox", name="Translation")).to_have_value("Fluxkondensator")
+def test_a_folder_is_uploaded_with_its_paths(page, client, tmp_path):
+    for language, word in ("en", "valve"), ("de", "Klappe"), ("node_modules/fr", "vanne"):
+        (folder := tmp_path / "locales" / language).mkdir(parents=True)
+        (folder / "translation.json").write_text(json.dumps({"k": word}))
+    page.goto(str(client.base_url))
+    page.locator("#folder").set_input_files(tmp_path / "locales")
+    page.get_by_role("button", name="Add the job").click()
+    expect(page.locator("#segments .place")).to_have_text(["locales/de/translation.json:1 · id k"])
+    page.get_by_role("link", name="Finish").click()
+    expect(page.get_by_role("button", name="Review sheet")).to_be_visible()
+    expect(page.get_by_role("button", name="Annotated files")).to_have_count(0)
+
+
+def test_a_segment_has_its_note_and_neighbours_and_a_click_edits_in_place(page, client):
+    content = catalogue(ROWS).replace(b'msgid "Start', b'#. A <b>button</b>\nmsgid "Start')
+    job = Job.uploaded(client, ("a.po", content))
+    opened(page, job).locator("[data-number='4'] mark", has_text="Aggregat").click(position={"x": 3, "y": 5})
+    page.keyboard.type("Pumpe ")
+    expect(page.locator("#current .remark")).to_have_text("A <b>button</b>")
+    expect(page.locator(".neighbour .text:first-child")).to_have_text([source for source, _ in ROWS[1:]])
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#current ins")).to_have_text("Pumpe ")
+    assert job.segment(4)["text"] == "Starten Sie das Pumpe Aggregat."
+    page.get_by_role("button", name="Revert").click()
+    expect(page.locator(".history li")).to_contain_text(["Corrected to", "Reverted"])
+    assert job.column("standing")[3] == "todo"
+
+
+def test_the_expected_term_takes_the_place_of_the_marked_words(page, client):
+    job = Job.uploaded(client, table([("😀 Open the valve.", "😀 Öffnen Sie die Klappe.")]))
+    opened(page, job).keyboard.press("Enter")
+    page.keyboard.press("Control+.")
+    expect(page.locator("#editor textarea")).to_have_value("😀 Öffnen Sie die Ventil.")
+    page.keyboard.press("Control+z")
+    expect(page.locator("#editor textarea")).to_have_value("😀 Öffnen Sie die Klappe.")
+    page.keyboard.press("Escape")
+    expect(page.locator("#editor")).to_be_hidden()
+    assert job.column("version") == [0]
+
+
+@pytest.mark.parametrize("control", ["Approve", "Dismiss"])
+def test_a_double_click_is_one_write(page, job, control):
+    opened(page, job).get_by_role("button", name=control).dblclick(delay=80)
+    page.locator("#status").get_by_role("button", name="Undo").dblclick(delay=80)
+    expect(page.locator("#status")).to_contain_text("Undone")
+    assert (job.column("version"), job.listed(show="todo")) == ([0, 2, 0, 0, 0], [2, 3, 4])
+
+
+def test_the_keys_go_on_from_the_current_segment_wherever_one_has_clicked(page, job, scorer):
+    opened(page, job, "&show=all&segment=3").keyboard.press("d")
+    page.locator("#status").get_by_role("button", name="Undo").click()
+    expect(page.locator("#status")).to_contain_text("Undone")
+    page.keyboard.press("j")
+    is_at(page, 4)
+    page.mouse.click(2, 400)
+    page.keyboard.press("j")
+    is_at(page, 1)
+    revision = scorer.graph.revision
+    page.keyboard.type("sfdtj")
+    is_at(page, 5)
+    page.keyboard.type("sy")
+    expect(page.locator("#current .verdict")).to_have_text("approved")
+    assert (scorer.graph.revision, job.column("version")) == (revision, [0, 0, 2, 0, 1])
+
+
+def test_a_slow_save_shows_progress_and_a_lost_answer_stores_it_once(page, job):
+    held = []
+    page.route("**/writes/*", lambda route: held.append(route), times=1)
+    opened(page, job).keyboard.type("yy")
+    expect(page.locator("#status")).to_contain_text("Saving…")
+    expect(page.locator("#current .verdict")).to_have_text("review")
+    held[0].fetch()
+    held[0].abort()
+    is_at(page, 3)
+    assert job.column("version") == [0, 1, 0, 0, 0]
+
+
+def test_an_undo_that_failed_is_the_next_to_be_tried(page, job):
+    for number in 3, 4:
+        (opened(page, job) if number == 3 else page).keyboard.press("y")
+        is_at(page, number)
+    page.route("**/writes/*", lambda route: route.fulfill(status=500), times=1)
+    page.keyboard.press("u")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#status")).to_contain_text("Undone")
+    is_at(page, 3)
+    assert job.column("approved") == [False, True, False, False, False]
+    job.change(2, translation=CORRECTED)
+    page.keyboard.press("u")
+    expect(page.locator("#status")).to_contain_text("Someone has changed this since")
+    page.get_by_role("button", name="Skip it").click()
+    expect(page.locator("#undo")).to_be_disabled()
+    assert job.segment(2)["text"] == CORRECTED
+
+
+def test_two_reviewers_see_each_others_work_and_neither_loses_their_text(page, new_page, job):
+    first, second = opened(page, job), opened(new_page(), job)
+    retype(second, "Machen Sie das Ventil auf.")
+    retype(first, CORRECTED)
+    first.keyboard.press("Enter")
+    expect(second.locator(".aside.newer")).to_contain_text(CORRECTED)
+    second.keyboard.press("Enter")
+    expect(second.locator("#status")).to_contain_text("save it again to replace theirs")
+    assert job.segment(2)["text"] == CORRECTED
+    second.keyboard.press("Enter")
+    expect(first.locator("[data-number='2']")).to_contain_text("Machen Sie das Ventil auf.")
+    assert job.segment(2)["version"] == 2
+
+
+def test_a_job_is_deleted_after_a_question_and_its_open_pages_are_told(page, new_page, client, job):
+    other = opened(new_page(), job)
+    page.goto(str(client.base_url))
+    expect(page.locator(".job")).to_contain_text(re.compile("en → de · 5 segments.*0 done, 3 to review"))
+    page.get_by_role("button", name="Delete…").click()
+    page.get_by_role("button", name="Delete the job").click()
+    expect(page.locator(".job")).to_have_count(0)
+    expect(other.locator("#failure")).to_contain_text("no such job")
+    assert client.get("/api/jobs").json() == {"jobs": []}
+
+
+def test_the_keys_and_the_pager_cross_pages_and_paper_says_what_it_lacks(page, client):
+    job = Job.uploaded(client, table([(f"Step {number}", f"Schritt {number}") for number in range(120)]))
+    opened(page, job, "&show=all&order=file&segment=50").keyboard.press("j")
+    is_at(page, 51)
+    page.get_by_role("button", name="Next").click()
+    is_at(page, 101)
+    assert re.search("Schritt 119.*101–120 of 120 The other pages are left out", printed(page))
+
+
+def test_the_overview_the_sample_and_the_lessons_lead_to_each_other(page, job):
+    page.goto(job.address("overview"))
+    page.get_by_role("button", name="valve → Ventil").click()
+    expect(page.locator("#segments .segment")).to_have_count(2)
+    page.keyboard.press("d")
+    is_at(page, 2)
+    page.get_by_role("link", name="Learn").click()
+    expect(page.locator(".agreement tbody td")).to_have_text(["misaligned", "0", "1", "2", "0%"])
+    page.get_by_role("link", name="Check a random sample").click()
+    first, second = job.listed(show="sample")
+    is_at(page, first)
+    page.keyboard.press("y")
+    is_at(page, second)
+    page.get_by_role("link", name="See the result").click()
+    expect(page.locator("#learn .tiles")).to_contain_text("Changed in the sample0 of 1 read")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Labelled rows").click()
+    assert json.loads(started.value.path().read_bytes())["postedit"] == ROWS[first - 1][1]
+
+
+def test_codes_stay_whole_in_right_to_left_text_and_its_edit_is_stored_as_typed(page, client):
+    job = Job.uploaded(client, table([ARABIC], ("en", "ar")))
+    seen = as_seen(opened(page, job, "&show=all").locator(".editable .text"))
+    assert 0 < seen.index("%2$d") < seen.index("<b>%1$s</b>")
     page.keyboard.press("Enter")
-    expect(entry).to_have_count(0)
-
-    page.get_by_role("link", name="Terms").click()
-    page.get_by_label("Search terms").fill("fluxkond")
-    expect(page.locator("#entries .entry")).to_contain_text(["Fluxkondensatoradmitted, added"])
-    page.get_by_role("link", name="Review a job").click()
-    expect(page.locator("#segments mark.aligned", has_text="Fluxkondensator")).to_be_visible()
-
-
-def test_a_corrected_term_leaves_the_queue_and_a_stopped_one_is_resumed(page, start, scorer, job_path):
-    open_job(page, start(scorer, record_unknown=True), job_path)
-    page.get_by_role("link", name="Queue").click()
-    entry = page.locator("#pending .entry", has_text="Flux Capacitor")
-    entry.get_by_role("button", name="Accept…").click()
-    page.get_by_role("textbox", name="Source term").fill("flow condenser")
+    page.keyboard.insert_text(" فقط")
+    expect(page.locator("#editor .code")).to_have_text(["<b>%1$s</b>", "%2$d"])
+    expect(page.locator("#editor textarea")).to_have_css("direction", "rtl")
     page.keyboard.press("Enter")
-    expect(entry).to_have_count(0)
-
-    page.get_by_role("link", name="Terms").click()
-    valve = page.locator("#entries .entry", has_text="valve")
-    valve.get_by_role("button", name="Stop checking").click()
-    valve.get_by_role("button", name="Resume checking").click()
-    expect(page.locator("#status")).to_contain_text("“valve” is checked again.")
-    expect(valve).not_to_contain_text("not checked")
+    expect(page.locator("#current .verdict")).to_have_text("corrected")
+    assert job.column("text") == [f"{ARABIC[1]} فقط"]
 
 
-def test_the_page_asks_for_the_token_and_explains_a_bad_file(page, start, scorer):
-    client = start(scorer, token="a-token-for-this-test")
-    page.goto(f"{client.base_url}/#review")
-    page.get_by_label("Token").fill("a-token-for-this-test")
-    page.keyboard.press("Enter")
-    page.locator("[name=files]").set_input_files(
-        {"name": "a.xlf", "mimeType": "text/xml", "buffer": b"<xliff>"}
-    )
-    page.get_by_role("button", name="Score").click()
-    expect(page.locator("#status")).to_contain_text("a.xlf")
-    expect(page.get_by_role("button", name="Score")).to_be_enabled()
+def test_every_view_fits_a_phone_and_names_no_option_of_the_command_line(page, job):
+    page.set_viewport_size({"width": 360, "height": 700})
+    for view in "jobs", "review", "overview", "learn", "finish", "try", "terms", "queue":
+        page.goto(job.address(view))
+        expect(page.locator(f"[data-view={view}]")).to_be_visible()
+        assert off_screen(page) == [], view
+        assert not re.search(r"--[a-z]", page.locator("main").inner_text()), view

@@ -46,9 +46,8 @@ def compare(
         report_reading(job)
     with showing_progress() as progress:
         result = comparison.compare(scorer, translations, progress)
-    for system in result.systems:
-        if system.missing:
-            note(f"{system.name} has no translation for {system.missing:,} segments. They count as empty.")
+    for warning in result.warnings:
+        note(warning)
     deliver(result, comparison_lines(result), outputs, lambda path: write_comparison_page(path, result))
 
 

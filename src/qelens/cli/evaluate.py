@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from qelens.cli import label_options as labelled
 from qelens.cli.console import note, showing_progress
@@ -45,12 +46,14 @@ def evaluate(
         scorer = make_scorer(scoring, reading)
     options = reading.options(scorer.languages if scorer else None)
     segments = labelled.read_segments(files, options)
-    if seen := len(segments) - len(unseen_rows(scoring.model, segments)):
-        note(f"The model trained on {seen:,} of these rows, so the figures flatter it.")
     language = scorer.default_languages.of(segments[0])[1] if scorer else segments[0].target_lang
     with showing_progress() as progress:
         labels = read_labels_or_postedits(segments, label, label_kind, language, progress)
         scores = [agreement.column_scores(labels, column, lower_is_better) for column in columns or ()]
         evaluation, scores = agreement.evaluate(labels, scorer, scores, progress)
+    if seen := len(segments) - len(unseen_rows(scoring.model, segments)):
+        warning = f"The model trained on {seen:,} of these rows, so the figures flatter it."
+        evaluation = replace(evaluation, warnings=[warning])
+        note(warning)
     lines = evaluation_lines(evaluation)
     deliver(evaluation, lines, outputs, lambda path: write_evaluation_page(path, evaluation, labels, scores))

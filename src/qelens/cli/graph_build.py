@@ -63,7 +63,7 @@ def graph_build(
     """Mine terms and their translations from a translation memory, for each of its language pairs."""
     from qelens.graph.store import Graph
     from qelens.mining.build import build_graph
-    from qelens.runs.memories import keep_apart, split_by_pair
+    from qelens.runs.memories import keep_apart, split_by_pair, with_postedits
 
     project = load_project(config)
     output, glossary = output or project.graph, glossary or project.glossary
@@ -76,7 +76,8 @@ def graph_build(
     memory = inputs.open(
         reading.options(fallback, skip_fuzzy=True), project, config, [glossary, project.baseline]
     )
-    with showing_progress() as progress, split_by_pair(memory, fallback, progress) as by_pair:
+    pairs = memory if reading.translation_column else with_postedits(memory)
+    with showing_progress() as progress, split_by_pair(pairs, fallback, progress) as by_pair:
         report_reading(memory)
         terms = _glossary_terms(glossary, list(by_pair), reading.encoding) if glossary else {}
         keep_apart(output, list(by_pair))

@@ -17,6 +17,7 @@ from qelens.records import Languages
 from qelens.settings import SETTINGS_FILE
 
 if TYPE_CHECKING:
+    from qelens.files.discovery import Exclusions
     from qelens.files.glossaries import Glossary
     from qelens.files.jobs import Job, ReadOptions
 
@@ -97,9 +98,7 @@ class Inputs(NamedTuple):
         self, options: "ReadOptions", project: Project, config: Path | None, in_use: Iterable[Path | None]
     ) -> "Job":
         """`in_use` are the run's other files, which a folder may hold too."""
-        from qelens.files.discovery import Exclusions
         from qelens.files.jobs import open_job, open_parallel
-        from qelens.files.walking import Patterns
 
         options = replace(options, every_pair=True)
         if self.sources and self.translations and not self.files:
@@ -111,13 +110,22 @@ class Inputs(NamedTuple):
                 "Give either FILE... or a folder, such as `.`; or both -s SOURCES and -t TRANSLATIONS; "
                 "or `paths` under [project] in qelens.toml."
             )
-        patterns = [
-            Patterns.of(Path(), self.exclude or ()),
-            Patterns.of((config or SETTINGS_FILE).parent, project.exclude),
-        ]
         return open_job(
-            self.files or project.paths, options, Exclusions(patterns, list(filter(None, in_use)))
+            self.files or project.paths, options, exclusions(self.exclude, project, config, in_use)
         )
+
+
+def exclusions(
+    exclude: list[str] | None, project: Project, config: Path | None, in_use: Iterable[Path | None]
+) -> "Exclusions":
+    from qelens.files.discovery import Exclusions
+    from qelens.files.walking import Patterns
+
+    patterns = [
+        Patterns.of(Path(), exclude or ()),
+        Patterns.of((config or SETTINGS_FILE).parent, project.exclude),
+    ]
+    return Exclusions(patterns, list(filter(None, in_use)))
 
 
 def report_reading(*read: "Job | Glossary") -> None:

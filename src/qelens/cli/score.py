@@ -171,7 +171,10 @@ def score(
                 results.add_alarms_of_job(estimate)
                 gate.add(estimate)
             overview = results.finish(
-                job.passed_over, missing_by_pair(scorer, job), signature_of(scorer, dismissals)
+                job.passed_over,
+                missing_by_pair(scorer, job),
+                signature_of(scorer, dismissals),
+                scorer.terms.checks,
             )
             if annotator:
                 annotator.write(results.deliveries)

@@ -1,7 +1,9 @@
-"""`qelens serve`: the HTTP service and its review page."""
+"""`qelens serve`: the HTTP service and its workbench."""
 
 import gc
+import secrets
 import socket
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,11 +12,20 @@ from qelens.cli import options as reading
 from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note
 from qelens.errors import UsageError, needs_extra
+from qelens.project import load_project
 
 _SHORTEST_TOKEN = 16
 
 
 def serve(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A project's folder, or one file, to open as a job.", exists=True, show_default=False
+        ),
+    ] = None,
+    *,
+    exclude: reading.Exclude = None,
     graph: scoring.GraphOption = None,
     model: scoring.ModelOption = None,
     ner: scoring.NerOption = None,
@@ -24,6 +35,17 @@ def serve(
     pass_threshold: scoring.ThresholdOption = None,
     source_lang: reading.SourceLang = None,
     target_lang: reading.TargetLang = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Alarms that are dismissed in every job.")
+    ] = None,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where to keep the hidden folder of stored jobs.",
+            show_default="beside the graph, or here",
+        ),
+    ] = None,
     record_unknown: Annotated[
         bool,
         typer.Option(
@@ -44,35 +66,58 @@ def serve(
         typer.Option(envvar="QELENS_TOKEN", help="What clients must send. Safer in the environment."),
     ] = None,
 ) -> None:
-    """Serve scores over HTTP, with a page for reviewing jobs and deciding on terms."""
+    """Serve scores over HTTP, with a workbench for correcting jobs and deciding on terms."""
     with needs_extra("serve"):
         import uvicorn
 
         from qelens.server.app import create_app
         from qelens.server.guard import is_loopback
+    from qelens.files.baseline import Baseline
+    from qelens.workspace.intake import read_folder
+    from qelens.workspace.schema import workspace_path
+    from qelens.workspace.store import Workspace
+    from qelens.workspace.workbench import Workbench
 
     hosts = [host, *(allow_host or [])]
     if not token and not all(map(is_loopback, hosts)):
         raise UsageError(
             "Other machines could reach this service, so it needs a token in QELENS_TOKEN. "
-            'To make one: python -c "import secrets; show(secrets.token_urlsafe())"'
+            'To make one: python -c "import secrets; print(secrets.token_urlsafe())"'
         )
     if token and not (len(token) >= _SHORTEST_TOKEN and all("!" <= character <= "~" for character in token)):
         raise UsageError(f"The token must be {_SHORTEST_TOKEN} or more ASCII characters, with no spaces.")
+    project = load_project(config)
+    graph, baseline = graph or project.graph, baseline or project.baseline
     if record_unknown and not graph:
         raise UsageError("--record-unknown needs --graph, whose queue takes the terms.")
     options = scoring.ScorerOptions(
-        graph=graph, model=model, ner=ner, fast=fast, config=config, checks=checks
+        graph=graph, model=model, ner=ner, fast=fast or project.fast, config=config, checks=checks
     )
-    scorer = scoring.make_scorer(options, reading.Reading(source_lang, target_lang), pass_threshold)
-    app = create_app(scorer, hosts=hosts, token=token, record_unknown=record_unknown)
+    languages = reading.Reading(source_lang or project.source_lang, target_lang)
+    scorer = scoring.make_scorer(options, languages, pass_threshold, any_pair=True)
+    if scorer.graph and source_lang and target_lang and not folder:
+        scorer.graph.require_pair(source_lang, target_lang)
+    if project.glossary:
+        note(f"{project.glossary}: is checked only as far as `qelens graph import` has put it in the graph.")
+    store = Workspace(workspace_path(graph, workspace))
+    # A workspace that cannot be opened is an error now, and not in a reviewer's page.
+    store.jobs()
+    dismissals = Baseline(baseline) if baseline else None
+    page = ""
+    if folder:
+        exclusions = reading.exclusions(exclude, project, config, [project.glossary, baseline])
+        intake = read_folder(folder, languages.options(scorer.languages), exclusions, scorer)
+        page = f"#review?job={Workbench(store, scorer).add_folder(secrets.token_hex(8), intake)}"
+    app = create_app(
+        scorer, store, baseline=dismissals, hosts=hosts, token=token, record_unknown=record_unknown
+    )
     # The models live as long as the process, so the collector need not pause requests to walk them.
     gc.freeze()
     # No access log: a look-up has the user's words in its address.
     server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none"))
     with _listen(host, port) as listener:
         address = f"[{host}]" if ":" in host else host
-        note(f"Serving on http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        note(f"Serving on http://{address}:{listener.getsockname()[1]}/{page} (Ctrl-C stops it)")
         server.run([listener])
 
 

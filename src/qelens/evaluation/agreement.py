@@ -49,6 +49,14 @@ class Agreement(Struct, frozen=True):
     rescaled: bool
 
 
+class Passes(Struct, frozen=True):
+    """What a pass is worth on these rows: the mean label of each verdict, where it has any."""
+
+    share: float
+    mean_passed: float | None
+    mean_reviewed: float | None
+
+
 class Evaluation(Struct, frozen=True):
     label: str
     kind: LabelKind
@@ -59,6 +67,9 @@ class Evaluation(Struct, frozen=True):
     lead_over_length: Interval
     words: list[WordAgreement] = []
     signature: str | None = None
+    passes: Passes | None = None
+    # Why the figures may mislead.
+    warnings: list[str] = []
 
 
 def evaluate(
@@ -75,7 +86,11 @@ def evaluate(
     estimates = score_rows(labels, scorer, progress)
     scores = [*estimate_scores(labels, estimates), *others]
     words = word_agreements(word_labels, estimates) if word_labels else []
-    return replace(judge_scores(labels, scores, progress), words=words, signature=scorer.signature), scores
+    passed = np.array([estimate.verdict == "pass" for estimate in estimates])
+    means = (float(labels.values[rows].mean()) if rows.any() else None for rows in (passed, ~passed))
+    passes = Passes(float(passed.mean()), *means)
+    evaluation = judge_scores(labels, scores, progress)
+    return replace(evaluation, words=words, signature=scorer.signature, passes=passes), scores
 
 
 def judge_scores(labels: Labels, scores: Sequence[Scores], progress: Progress = no_progress) -> Evaluation:

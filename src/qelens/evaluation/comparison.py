@@ -14,6 +14,7 @@ from qelens.errors import InputError
 from qelens.evaluation.kobe import Mentions, count_mentions, kobe_score
 from qelens.progress import Progress, no_progress
 from qelens.records import MAX_SEGMENT_LENGTH, Estimate, Languages, Segment
+from qelens.scoring.assessment import NO_MODEL
 from qelens.scoring.judge import term_weights
 from qelens.scoring.scorer import Scorer
 from qelens.stats.agreement import Numbers
@@ -70,6 +71,8 @@ class Comparison(Struct, frozen=True):
     systems: list[System]
     differences: list[Difference]
     signature: str
+    # Why the ranking may mislead.
+    warnings: list[str] = []
 
 
 class _Scored(NamedTuple):
@@ -106,7 +109,18 @@ def compare(
         _system(system, losses[system.name] + 1, len(every_source) - len(outputs[system.name]))
         for system in scored
     ]
-    return Comparison(languages, len(every_source), systems, differences, scorer.signature)
+    warnings = [
+        f"{system.name} has no translation for {system.missing:,} segments. They count as empty."
+        for system in systems
+        if system.missing
+    ]
+    if scorer.assessor.model_name(languages) == NO_MODEL:
+        checked = "terms and rules" if languages in scorer.terms.checks else "rules"
+        warnings.append(
+            f"Only {checked} were checked, so quality counts their alarms and says nothing of meaning or "
+            "fluency. Systems that tie here may differ widely."
+        )
+    return Comparison(languages, len(every_source), systems, differences, scorer.signature, warnings)
 
 
 def _paired(outputs: Mapping[str, Sequence[Segment]]) -> dict[str, list[Segment]]:

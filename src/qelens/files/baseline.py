@@ -55,7 +55,7 @@ class Baseline:
     """Show it each estimate of a run, then `finish`. While `updating`, it takes in their alarms."""
 
     def __init__(self, path: Path, *, updating: bool = False) -> None:
-        self._path, self._updating = path, updating
+        self.path, self._updating = path, updating
         self._rows: dict[Dismissal, _Row] = {}
         # Read even when it is to be rewritten, so that a file of another sort is never replaced.
         for row in self._read() if path.exists() or not updating else ():
@@ -97,9 +97,9 @@ class Baseline:
         standing = self._standing()
         if self._updating:
             # One alarm a line, sorted, so that a change to it reads well in a diff.
-            with replacing(self._path) as scratch, scratch.open("wb") as file:
+            with replacing(self.path) as scratch, scratch.open("wb") as file:
                 file.writelines(sorted(msgspec.json.encode(row) + b"\n" for row in standing.values()))
-        remark = f"{self._path} dismisses {len(self._used):,} of the alarms"
+        remark = f"{self.path} dismisses {len(self._used):,} of the alarms"
         if unused := len(standing.keys() - self._used):
             remark += f"; {unused:,} of its rows match none"
         if dropped := len(self._rows) - len(standing):
@@ -134,17 +134,17 @@ class Baseline:
     def _name_of(self, file: str | None) -> str:
         # Windows has no relative path from one drive to another.
         with suppress(ValueError):
-            file = os.path.relpath(file or "", self._path.parent)
+            file = os.path.relpath(file or "", self.path.parent)
         return Path(file or "").as_posix()
 
     def _read(self) -> Iterator[_Row]:
         """A row for each alarm."""
-        if not self._path.is_file():
-            raise InputError(f"{self._path}: no such baseline. Add --update-baseline to create it.")
-        with self._path.open(encoding="utf-8-sig", errors="replace") as file:
+        if not self.path.is_file():
+            raise InputError(f"{self.path}: no such baseline. Add --update-baseline to create it.")
+        with self.path.open(encoding="utf-8-sig", errors="replace") as file:
             for number, line in enumerate(file, 1):
                 if not line.isspace():
-                    row = self._parse(line, place(self._path, number))
+                    row = self._parse(line, place(self.path, number))
                     yield from (replace(row, findings=[f]) for f in row.findings if f.severity in ALARMS)
 
     def _parse(self, line: str, where: str) -> _Row:

@@ -31,7 +31,7 @@ Side = Literal["source", "target"]
 AFTER_SPACE = "!"
 _PAGE = 5000
 # Drawn by chance, so that no other graph has the same. JSON and spreadsheets hold twelve digits exactly.
-_DECISION_NUMBERS = range(10**11, 10**12)
+DECISION_NUMBERS = range(10**11, 10**12)
 # A rebuild that leaves less than this share of the pairs or of the terms was probably given the wrong file.
 _LEAST_SHARE_REBUILT = 0.25
 
@@ -137,26 +137,27 @@ class Terminology:
             counts.update("rejected" if term.status == "rejected" else term.origin for term in rows)
         return dict(counts)
 
-    def add(self, term: Term, *, queued: str = "") -> int:
+    def add(self, term: Term, *, queued: str = "", number: int | None = None) -> int:
         """Record one person's decision, and give the number that undoes it.
 
-        `queued` is the entry of the pending queue that it settles, if that is spelt otherwise.
+        `queued` is the entry of the pending queue that it settles, if that is spelt otherwise. `number`
+        is one of `DECISION_NUMBERS` that the graph does not have, for a caller that must know it beforehand.
         """
         said = Term(term.source, term.target, term.status, term.case_sensitive, term.type, "added")
-        return self._decide(action_of(said), self._edge_of(said), queued)
+        return self._decide(action_of(said), self._edge_of(said), queued, number)
 
     def reject(self, source: str, target: str = "") -> int:
         """Withdraw one translation or, with none given, stop checking the term."""
         return self.add(Term(source, target, "rejected"))
 
-    def resume(self, source: str) -> int:
+    def resume(self, source: str, *, number: int | None = None) -> int:
         """Check a stopped term again, as it was before."""
         edge = self._edge_of(Term(source, status="rejected", origin="added"))
         with self.graph.writing():
             entry = self.family(edge.source_key).entry(edge.term.source)
             if not (entry and entry.stopped):
                 raise UsageError(f"“{source}” is not stopped, so there is nothing to resume.")
-            return self._decide("resume", edge)
+            return self._decide("resume", edge, number=number)
 
     def undo(self, decision: int) -> bool:
         """Take back one decision or one import. False if these terms have none of that number."""
@@ -273,9 +274,9 @@ class Terminology:
         )
         return [Pending(*row) for row in rows]
 
-    def _decide(self, action: Action, edge: Edge, queued: str = "") -> int:
+    def _decide(self, action: Action, edge: Edge, queued: str = "", number: int | None = None) -> int:
         with self.graph.writing():
-            number = self._new_number()
+            number = number or self._new_number()
             settled = [queued] if queued else []
             if action in ("accept", "prescribe") and not queued:
                 settled = self._queued_otherwise(edge.source_key)
@@ -298,7 +299,7 @@ class Terminology:
 
     def _new_number(self) -> int:
         while True:
-            number = secrets.choice(_DECISION_NUMBERS)
+            number = secrets.choice(DECISION_NUMBERS)
             if not self.graph.query("SELECT 1 FROM decisions WHERE number = ?", [number]):
                 return number
 

@@ -47,6 +47,7 @@ def write_evaluation_page(
         "evaluation.html",
         heading=_heading(evaluation),
         label=evaluation.label,
+        warnings=evaluation.warnings,
         measures=_measure_table(evaluation),
         words=_word_table(evaluation) if evaluation.words else None,
         remarks=[_FOOTNOTE, *_remarks(evaluation)],
@@ -85,6 +86,12 @@ def _remarks(evaluation: Evaluation) -> list[str]:
     name, lead = evaluation.scores[0].name, evaluation.lead_over_length
     standing = "better than" if lead.low > 0 else "worse than" if lead.high < 0 else "no clear gain on"
     remarks = [f"'{name}' is {standing} {LENGTH}: Pearson {with_interval(lead, '+.3f')}."]
+    if passes := evaluation.passes:
+        means = {"passed": passes.mean_passed, "sent to review": passes.mean_reviewed}
+        told = ", and ".join(
+            f"{mean:.3g} for those {name}" for name, mean in means.items() if mean is not None
+        )
+        remarks.append(f"{passes.share:.0%} of the rows pass. The mean '{evaluation.label}' is {told}.")
     return remarks + [
         f"'{agreement.name}' runs against the labels. Check --label-kind and --lower-is-better."
         for agreement in evaluation.scores

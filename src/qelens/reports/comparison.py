@@ -5,9 +5,10 @@ from pathlib import Path
 from qelens.evaluation.comparison import Comparison, Difference
 from qelens.printable import printable
 from qelens.reports.figures import table_lines, with_interval
-from qelens.reports.marks import describe, marked_runs
+from qelens.reports.marks import describe
 from qelens.reports.pages import write_page
 from qelens.reports.plots import Axis
+from qelens.reports.views import Pair, text_view
 
 _TERMS_IN_TERMINAL = 8
 _SEGMENTS_IN_TERMINAL = 3
@@ -39,7 +40,8 @@ def write_comparison_page(path: Path, comparison: Comparison) -> None:
         neighbour_table=_difference_table(comparison),
         pair_table=_difference_table(comparison, every_pair=True),
         term_table=_term_table,
-        marked_runs=marked_runs,
+        text_view=text_view,
+        pair=Pair.of(comparison.languages),
         describe=describe,
         signature=comparison.signature,
     )

@@ -2,7 +2,7 @@
 
 import heapq
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -94,12 +94,16 @@ class Outputs:
         return heapq.nsmallest(self._worst, self._kept, key=worst_first)
 
     def finish(
-        self, passed_over: Mapping[str, int], missing: Mapping[Languages, int], signature: str
+        self,
+        passed_over: Mapping[str, int],
+        missing: Mapping[Languages, int],
+        signature: str,
+        with_terms: Collection[Languages],
     ) -> Overview:
         for languages, count in missing.items():
             self._summary.languages[languages].missing += count
         patterns = self._patterns.finish() if self._patterns else Patterns()
-        overview = Overview(self._summary, patterns, passed_over, signature)
+        overview = Overview(self._summary, patterns, passed_over, signature, with_terms)
         for rows in self._rows:
             with self.deliveries.attempt(None if rows.path == STANDARD_OUTPUT else rows.path):
                 rows.closing.close()

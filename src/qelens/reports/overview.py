@@ -1,10 +1,10 @@
 """Everything that a report says about a job as a whole."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
-from qelens.records import Estimate
+from qelens.records import Estimate, Languages
 from qelens.reports.patterns import PatternFinder, Patterns, TermLookup
 from qelens.reports.summary import Summary
 
@@ -14,6 +14,8 @@ class Overview(NamedTuple):
     patterns: Patterns
     passed_over: Mapping[str, int]
     signature: str
+    # The pairs that the graph or the glossary has terms for.
+    with_terms: Collection[Languages] = ()
 
     @property
     def title(self) -> str:

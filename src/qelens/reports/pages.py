@@ -11,14 +11,20 @@ import jinja2
 from markupsafe import Markup
 
 from qelens.files.output import replacing
+from qelens.reports.scripts import linked
 from qelens.version import __version__
 
 
-@cache
-def asset(*names: str) -> Markup:
-    """Stylesheets or scripts from `static/`, joined, to be written into a page."""
-    folder = files("qelens.reports") / "static"
-    return Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
+def _static(name: str) -> str:
+    return (files("qelens.reports") / "static" / name).read_text(encoding="utf-8")
+
+
+def _stylesheet(*names: str) -> Markup:
+    return Markup("\n".join(map(_static, names)))
+
+
+def _script(entry: str) -> Markup:
+    return Markup(linked(entry, _static))
 
 
 def _digest(script: str) -> str:
@@ -35,7 +41,7 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(asset=asset, version=__version__)
+    templates.globals.update(stylesheet=_stylesheet, script_of=_script, version=__version__)
     templates.filters.update(digest=_digest, thousands="{:,}".format)
     return templates
 

@@ -13,7 +13,7 @@ from qelens.records import Estimate, Languages, Term
 # What the graph and the glossary hold on a piece of source text.
 TermLookup = Callable[[str, Languages], list[Term]]
 
-_MOST_LISTED = 1000
+MOST_LISTED = 1000
 
 
 class FailingTerm(Struct):
@@ -80,7 +80,7 @@ class PatternFinder:
         failing.sort(key=lambda term: (-term.failures, term.occurrences))
         varied.sort(key=lambda term: -sum(count for _, count in term.translations[1:]))
         with closing(self._pairs):
-            return Patterns(failing[:_MOST_LISTED], [*varied[:_MOST_LISTED], *self._varied_sources()])
+            return Patterns(failing[:MOST_LISTED], [*varied[:MOST_LISTED], *self._varied_sources()])
 
     def _by_headword(self) -> dict[tuple[str, Languages], _Usage]:
         """The inflections of a term, counted together."""
@@ -98,7 +98,7 @@ class PatternFinder:
         varied = self._pairs.execute(
             "SELECT languages, source FROM pairs GROUP BY 1, 2 HAVING min(translation) < max(translation)"
             " ORDER BY count(*) DESC LIMIT ?",
-            (_MOST_LISTED,),
+            (MOST_LISTED,),
         )
         for languages, source in varied.fetchall():
             translations = self._pairs.execute(

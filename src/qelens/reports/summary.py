@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from qelens.records import Estimate, Kind, Languages, Severity
+from qelens.records import Estimate, Finding, Kind, Languages, Severity
 from qelens.text.markup import find_markup, mask_markup
 
 HISTOGRAM_BINS = 20
@@ -62,8 +63,7 @@ class Summary:
                 language.alarms += 1
             if finding.kind == "plural":
                 language.missing_forms += len(finding.expected)
-        band = min(int(estimate.quality * HISTOGRAM_BINS / 100), HISTOGRAM_BINS - 1)
-        self.histogram[estimate.verdict][band] += 1
+        self.histogram[estimate.verdict][quality_band(estimate.quality)] += 1
         self._quality_sum += estimate.quality
         if estimate.term_score is not None:
             self._term_score_sum += estimate.term_score
@@ -98,6 +98,20 @@ class Summary:
         for (kind, _), count in self.alarms.items():
             kinds[kind] += count
         return kinds.most_common()
+
+
+def quality_band(quality: float) -> int:
+    return min(int(quality * HISTOGRAM_BINS / 100), HISTOGRAM_BINS - 1)
+
+
+def kinds_of(findings: Iterable[Finding]) -> list[str]:
+    """What a page's filter lists a segment under. Only an alarm counts for its kind."""
+    kinds = (
+        finding.kind if finding.is_alarm or finding.kind == "out_of_kg" else "remark"
+        for finding in findings
+        if finding.kind != "aligned"
+    )
+    return list(dict.fromkeys(kinds))
 
 
 def count_words(text: str) -> int:

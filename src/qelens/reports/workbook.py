@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, get_args
 
@@ -58,13 +59,15 @@ _FAILING_COLUMNS = {"term": 30, "expected": 50, "failures": 12, "occurrences": 1
 _VARIED_COLUMNS = {"what": 10, "text": 55, "translated as": 55, "times": 9}
 
 
-def write_workbook(path: Path, job: Sequence[Estimate], overview: Overview) -> None:
+def write_workbook(
+    path: Path, job: Sequence[Estimate], overview: Overview, postedits: Sequence[str] = ()
+) -> None:
     if len(job) > _MOST_ROWS:
         raise UsageError(f"A sheet holds {_MOST_ROWS:,} rows at most. Add --only review, or write CSV.")
     counts = [*overview.summary.files.items(), ("total", overview.summary.total)]
     with writing_workbook(path, constant_memory=True) as workbook:
         book = _Book(workbook)
-        book.add_segments(sorted(job, key=worst_first))
+        book.add_segments(sorted(zip_longest(job, postedits), key=lambda row: worst_first(row[0])))
         book.add_table("Word counts", _COUNT_COLUMNS, [_count_row(*entry) for entry in counts])
         languages = [
             (
@@ -110,9 +113,9 @@ class _Book:
         for row, values in enumerate(rows, 1):
             self._write(sheet, row, enumerate(values))
 
-    def add_segments(self, job: Sequence[Estimate]) -> None:
+    def add_segments(self, job: Sequence[tuple[Estimate, str | None]]) -> None:
         sheet = self._add_sheet("Segments", _SEGMENT_COLUMNS, len(job))
-        for row, estimate in enumerate(job, 1):
+        for row, (estimate, postedit) in enumerate(job, 1):
             findings = [finding for finding in gravest_first(estimate.findings) if finding.severity != "info"]
             alarms = "\n".join(describe(finding) for finding in findings if finding.is_alarm)
             scores = estimate.verdict, estimate.quality, estimate.term_score, estimate.effort
@@ -120,7 +123,12 @@ class _Book:
             where = estimate.file, estimate.line, *estimate.languages
             rest = alarms, *context, *scores, count_words(estimate.source), *where
             self._write(sheet, row, [(0, estimate.id), *enumerate(rest, 4)])
-            sheet.write_blank(row, 3, None, self._to_fill[is_right_to_left(estimate.target_lang)])
+            to_fill = self._to_fill[is_right_to_left(estimate.target_lang)]
+            # A correction that was cut to fit would be applied as it stands.
+            if postedit and _fitted(postedit) == postedit:
+                sheet.write_string(row, 3, postedit, to_fill)
+            else:
+                sheet.write_blank(row, 3, None, to_fill)
             for column, side in enumerate(get_args(Side), 1):
                 cell = self._right_to_left if is_right_to_left(estimate.languages[column - 1]) else self._cell
                 text = getattr(estimate, side)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from qelens.graph.store import Graph
 from qelens.progress import Progress
@@ -47,6 +48,14 @@ def split_by_pair(
             store(pair)
         foreign = [pair for pair in chunks if base_language(pair[0]) != base_language(pair[1])]
         yield {pair: stored(pair) for pair in sorted(foreign or chunks)}
+
+
+def with_postedits(memory: Iterable[Segment]) -> Iterator[Segment]:
+    """Where a row has a `postedit` beside the machine's translation, that is the one to learn from."""
+    for segment in memory:
+        postedit = segment.fields and segment.fields.get("postedit")
+        is_corrected = isinstance(postedit, str) and postedit.strip()
+        yield replace(segment, translation=postedit) if is_corrected else segment
 
 
 def keep_apart(path: Path, pairs: Sequence[Languages]) -> None:

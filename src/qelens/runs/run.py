@@ -37,7 +37,7 @@ def score_job(
     consistency: Consistency | None = None,
 ) -> Iterator[Estimate]:
     """With a `journal`, the run goes on from where an earlier one with that journal stopped."""
-    segments, total = _look_ahead(s for s in segments if not s.context.missing or _wants_missing(scorer, s))
+    segments, total = _look_ahead(to_be_scored(scorer, segments))
     prepared = scorer.prepare_all(segments)
     # The encoder spreads over the cores by itself.
     with open_workers(total is None and scorer.fast) as workers:
@@ -48,7 +48,7 @@ def score_job(
                 progress("Scoring", done, total)
             if consistency:
                 consistency.add(segment)
-            yield _judged(segment, assessment, scorer, baseline)
+            yield judged(segment, assessment, scorer, baseline)
 
 
 def consistency_check(scorer: Scorer) -> Consistency | None:
@@ -61,12 +61,10 @@ def inconsistent_segments(
 ) -> Iterator[Estimate]:
     """For CI alone: each has that one finding, with the user's severity and dismissals applied."""
     for segment, alarm in consistency.alarms():
-        yield _judged(
-            segment, Assessment(FORMAT_VERSION, segment.key, "", findings=[alarm]), scorer, baseline
-        )
+        yield judged(segment, Assessment(FORMAT_VERSION, segment.key, "", findings=[alarm]), scorer, baseline)
 
 
-def _judged(segment: Segment, assessment: Assessment, scorer: Scorer, baseline: Baseline | None) -> Estimate:
+def judged(segment: Segment, assessment: Assessment, scorer: Scorer, baseline: Baseline | None) -> Estimate:
     estimate = judge(segment, assessment, scorer.settings, baseline.dismissals if baseline else ())
     if baseline:
         # With its alarms dismissed, a segment may still be `doubtful`.
@@ -74,6 +72,10 @@ def _judged(segment: Segment, assessment: Assessment, scorer: Scorer, baseline: 
             estimate = judge(segment, assessment, scorer.settings, baseline.dismissals)
         baseline.note(estimate)
     return estimate
+
+
+def to_be_scored(scorer: Scorer, segments: Iterable[Segment]) -> Iterator[Segment]:
+    return (s for s in segments if not s.context.missing or _wants_missing(scorer, s))
 
 
 def _wants_missing(scorer: Scorer, segment: Segment) -> bool:

@@ -1,1 +1,1 @@
-"""The HTTP service and the review page: parse, call, render."""
+"""The HTTP service and the workbench's page: parse, call, render."""

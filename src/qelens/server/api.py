@@ -4,8 +4,10 @@ from asyncio import to_thread
 from collections.abc import Callable
 from typing import Annotated
 
+import regex
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 
+from qelens.errors import InputError
 from qelens.graph.decisions import LONGEST_TERM
 from qelens.graph.terminology import Terminology
 from qelens.records import Segment, Term
@@ -13,9 +15,12 @@ from qelens.scoring.term_queue import pending_terms
 from qelens.server import messages
 from qelens.server.messages import answer, described, read_body
 from qelens.server.service import TheService
+from qelens.text.analysis import Analyser
 from qelens.version import __version__
 
 router = APIRouter(prefix="/api")
+
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Line_Break=Complex_Context}]")
 
 Tag = Annotated[str | None, Query(max_length=35)]
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -45,7 +50,9 @@ async def about(service: TheService) -> Response:
 @router.post("/score", **described(messages.Estimates, messages.ScoreRequest))
 async def score(request: Request, service: TheService) -> Response:
     """The rows of `qelens score -o OUT.jsonl`. With `--record-unknown`, unknown terms join the queue."""
-    job = await service.engine.score(await segments_to_score(request, service))
+    segments = await segments_to_score(request, service)
+    await service.engine.run(service.require_terms_for, segments)
+    job = await service.engine.score(segments)
     if service.editor:
         service.editor.notice(job)
     return answer(messages.Estimates(job))
@@ -96,29 +103,47 @@ async def add(request: Request, service: TheService) -> Response:
     """Prescribe a translation (`preferred`), accept one beside the others (`admitted`), or forbid one."""
     body = await read_body(request, messages.NewTerm)
     term = Term(body.source, body.target, body.status, body.case_sensitive, body.type)
-    return await _decide(service, body, body.source, lambda terms: terms.add(term, queued=body.queued))
+
+    def decide(terms: Terminology) -> int:
+        if body.seen_in is not None and not _has_words(terms.target_analyser, body.seen_in, body.target):
+            raise InputError(f"“{body.target}” is not in the translation. Give whole words that it has.")
+        return terms.add(term, queued=body.queued, number=body.decision)
+
+    return await _decide(service, body, decide)
 
 
 @router.post("/terms/reject", **described(messages.Decision, messages.Rejection))
 async def reject(request: Request, service: TheService) -> Response:
     """Withdraw a translation or, with no `target`, stop checking the term."""
     body = await read_body(request, messages.Rejection)
-    return await _decide(service, body, body.source, lambda terms: terms.reject(body.source, body.target))
+    term = Term(body.source, body.target, "rejected")
+    return await _decide(service, body, lambda terms: terms.add(term, number=body.decision))
 
 
 @router.post("/terms/resume", **described(messages.Decision, messages.SourceTerm))
 async def resume(request: Request, service: TheService) -> Response:
     """Check a stopped term again, as it was before."""
     body = await read_body(request, messages.SourceTerm)
-    return await _decide(service, body, body.source, lambda terms: terms.resume(body.source))
+    return await _decide(service, body, lambda terms: terms.resume(body.source, number=body.decision))
 
 
 async def _decide(
-    service: TheService, body: messages.InLanguages, source: str, decide: Callable[[Terminology], int]
+    service: TheService, body: messages.SourceTerm | messages.NewTerm, decide: Callable[[Terminology], int]
 ) -> Response:
-    languages = service.scorer.default_languages.fill(body.source_lang, body.target_lang)
-    number = await to_thread(service.require_editor().decide, *languages, source, decide)
-    return answer(messages.Decision(number))
+    def decided() -> int:
+        terms = _terminology(service, body.source_lang, body.target_lang)
+        editor = service.require_editor()
+        return editor.decide(terms, body.source, lambda: decide(terms), body.decision, body.version)
+
+    return answer(messages.Decision(await to_thread(decided)))
+
+
+def _has_words(analyser: Analyser, text: str, words: str) -> bool:
+    """In any inflection. Where words run together, any stretch may be one."""
+    if _UNSPACED.search(words):
+        return words.strip() in text
+    whole = regex.search(rf"(?<!\w){regex.escape(words.strip())}(?!\w)", text, regex.IGNORECASE)
+    return bool(whole) or f" {analyser.key(words)} " in f" {analyser.key(text)} "
 
 
 @router.delete("/decisions/{decision}", **described(messages.Decision))

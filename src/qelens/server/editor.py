@@ -2,18 +2,29 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
-from qelens.errors import GraphError
+from qelens.errors import GraphError, InputError, QelensError
 from qelens.graph.opening import undo
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from qelens.records import Estimate
+from qelens.reports.views import TermView
 from qelens.scoring.term_queue import TermQueue
-from qelens.server.reach import EVERYTHING, Reach
+from qelens.server.term_views import term_version, term_view
+from qelens.workspace.reach import EVERYTHING, Reach
 
 _SECONDS_BETWEEN_RECORDINGS = 0.25
 _MOST_REMEMBERED = 10_000
+
+
+class StaleTerm(QelensError):
+    """A decision names a version of its term that is no longer the graph's."""
+
+    def __init__(self, term: TermView) -> None:
+        super().__init__(f"“{term.source}” has a decision that you have not seen, so yours was not stored.")
+        self.term = term
 
 
 class Editor:
@@ -27,40 +38,48 @@ class Editor:
         self._recording = asyncio.Lock()
         self._reach_of_decision: dict[int, Reach] = {}
         self._reach_of_revision: dict[int, Reach] = {}
+        # The graph forgets these, but a late copy of a request must not make one again.
+        self._undone: set[int] = set()
 
     def terminology(self, source_lang: str | None, target_lang: str | None) -> Terminology:
         return Terminology(self.graph, self.graph.require_pair(source_lang, target_lang))
 
     def decide(
         self,
-        source_lang: str | None,
-        target_lang: str | None,
+        terminology: Terminology,
         source: str,
-        decide: Callable[[Terminology], int],
+        decide: Callable[[], int],
+        number: int | None = None,
+        version: str | None = None,
     ) -> int:
-        """Run `decide`, which is about the term `source`. It is on disk by the time it returns."""
-        terminology = self.terminology(source_lang, target_lang)
-        with self.graph.writing():
-            decision = decide(terminology)
-            revision = self.graph.revision
-        reach = Reach.of(terminology, source)
-        _remember(self._reach_of_decision, decision, reach)
-        _remember(self._reach_of_revision, revision, reach)
+        """Run `decide`, which is about the term `source`. It is on disk by the time it returns.
+
+        With a `number` that it has had before, nothing is done. A `version` must still be the term's.
+        """
+        with self._changing():
+            if number and self._has_made(terminology, source, number):
+                return number
+            if version not in (None, term_version(terminology, source)):
+                raise StaleTerm(term_view(terminology, source))
+            decision = decide()
+            reach = Reach.of(terminology, source)
+            _remember(self._reach_of_decision, decision, reach)
+            _remember(self._reach_of_revision, self.graph.revision, reach)
         return decision
 
     def undo(self, decision: int) -> bool:
-        with self.graph.writing():
+        with self._changing():
             undone = undo(self.graph, decision)
-            revision = self.graph.revision
-        if undone and (reach := self._reach_of_decision.get(decision)):
-            _remember(self._reach_of_revision, revision, reach)
+            if undone and (reach := self._reach_of_decision.get(decision)):
+                _remember(self._reach_of_revision, self.graph.revision, reach)
+        if undone:
+            self._undone.add(decision)
         return undone
 
-    def changes_since(self, revision: int) -> tuple[int, list[Reach]]:
-        """The graph's revision, and how far the changes up to it reach. One made elsewhere reaches all."""
-        now = self.graph.revision
-        reaches = [self._reach_of_revision.get(step) for step in range(revision + 1, now + 1)]
-        return now, [EVERYTHING] if None in reaches or now < revision else list(filter(None, reaches))
+    def reaches_between(self, earlier: int, later: int) -> list[Reach]:
+        """How far the changes between two revisions reach. One made elsewhere reaches all."""
+        reaches = [self._reach_of_revision.get(step) for step in range(earlier + 1, later + 1)]
+        return [EVERYTHING] if None in reaches else list(filter(None, reaches))
 
     def notice(self, job: Iterable[Estimate]) -> None:
         """Count a job's unknown terms towards the queue, if the user asked. Call it on the event loop."""
@@ -84,6 +103,24 @@ class Editor:
             self._noticed.clear()
             await self.record_noticed()
             await asyncio.sleep(_SECONDS_BETWEEN_RECORDINGS)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """A reach is noted before its commit, as others may ask at once. A failed commit must leave none."""
+        try:
+            with self.graph.writing():
+                yield
+        except GraphError:
+            self._reach_of_revision.clear()
+            raise
+
+    def _has_made(self, terminology: Terminology, source: str, number: int) -> bool:
+        lines = terminology.decisions("source", terminology.source_analyser.key(source))
+        if number in self._undone or any(line.number == number for line in lines):
+            return True
+        if self.graph.query("SELECT 1 FROM decisions WHERE number = ?", [number]):
+            raise InputError("A decision on another term has this number. Draw another.")
+        return False
 
 
 def _remember(reaches: dict[int, Reach], number: int, reach: Reach) -> None:

@@ -1,85 +1,116 @@
-"""A job under review: scored once, and then kept in step with the graph."""
+"""The workbench for the routes: its work runs on the engine's thread, and scoring goes on in between."""
 
 import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
-from qelens.records import Estimate, Segment
-from qelens.reports.overview import Overview, overview_of
+from qelens.files.baseline import Baseline
+from qelens.records import Estimate
+from qelens.reports.views import Pair, segment_views, text_view
 from qelens.server.editor import Editor
 from qelens.server.engine import Engine
-from qelens.server.reach import Keys, Reach
-from qelens.server.uploads import Upload
+from qelens.server.term_views import describe_term
+from qelens.workspace.exports import Snapshot
+from qelens.workspace.rows import Job, Row
+from qelens.workspace.store import Workspace
+from qelens.workspace.workbench import Workbench
+
+Result = TypeVar("Result")
 
 
-class ReviewJob:
+class Jobs:
     def __init__(
-        self, upload: Upload, segments: list[Segment], engine: Engine, editor: Editor | None
+        self, store: Workspace, engine: Engine, editor: Editor | None, baseline: Baseline | None
     ) -> None:
-        self.upload = upload
-        self.segments = segments
-        self.scored: list[Estimate] = []
-        self._engine = engine
-        self._editor = editor
-        # By `Estimate.key`, so that a segment that recurs is looked at once.
-        self._words: dict[str, Keys] = {}
-        self._revision = 0
-        # Counts the refreshes that changed something; a page asks for what changed after its own count.
-        self.version = 1
-        self._changed_in = [1] * len(segments)
-        self._refreshing = asyncio.Lock()
-        self.scoring = asyncio.create_task(self._score())
-        # A failure is for whoever asks about the job. Left unread, asyncio would log its message.
-        self.scoring.add_done_callback(lambda task: task.cancelled() or task.exception())
+        self._engine, self._editor = engine, editor
+        self._unnoticed: list[Estimate] = []
+        reaches = editor.reaches_between if editor else lambda earlier, later: []
+        self.bench = Workbench(store, engine.scorer, baseline, reaches, self._unnoticed.extend)
+        self._scoring: dict[str, asyncio.Task[None]] = {}
 
-    async def refresh(self) -> None:
-        """Score again whatever the graph's changes can have reached."""
-        await asyncio.shield(self.scoring)
-        if not self._editor:
-            return
-        async with self._refreshing:
-            revision, reaches = await asyncio.to_thread(self._editor.changes_since, self._revision)
-            if reaches:
-                reached = await asyncio.to_thread(self._reached_by, reaches)
-                self._take(reached, await self._engine.score(self.segments[number] for number in reached))
-            self._revision = revision
+    async def run(self, job: str, work: Callable[[Workbench], Result]) -> Result:
+        def on_open_job() -> Result:
+            self.bench.open(job)
+            return work(self.bench)
 
-    def changed_since(self, version: int) -> list[tuple[int, Estimate]]:
-        return [
-            (number, scored)
-            for number, scored in enumerate(self.scored)
-            if self._changed_in[number] > version
-        ]
+        result = await self._engine.run(on_open_job)
+        self.keep_scoring(job)
+        return result
 
-    async def overview(self) -> Overview:
-        scorer = self._engine.scorer
-        signature = await self._engine.run(lambda: scorer.signature)
-        passed_over = self.upload.job.passed_over
-        return await asyncio.to_thread(
-            overview_of, self.scored, scorer.terms.known_terms, passed_over, signature
-        )
+    def keep_scoring(self, job: str) -> asyncio.Task[None]:
+        if job not in self._scoring or self._scoring[job].done():
+            task = self._scoring[job] = asyncio.create_task(self._score(job))
+            # A failure is for whoever asks about the job. Left unread, asyncio would log its message.
+            task.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return self._scoring[job]
+
+    async def listed(self) -> list[dict[str, Any]]:
+        """Every job. One whose scoring was cut short goes on."""
+        views = await self._engine.run(lambda: [job_view(self.bench, job) for job in self.bench.store.jobs()])
+        for view in views:
+            if not view["finished"]:
+                self.keep_scoring(view["job"])
+        return views
+
+    def raise_failure(self, job: str) -> None:
+        """That of the job's scoring, once. The next request tries again."""
+        if job in self._scoring and self._scoring[job].done():
+            self._scoring.pop(job).result()
+
+    async def snapshot(self, job: str, *, whole: bool = True) -> Snapshot:
+        """If `whole`, it waits for the scoring."""
+        if whole:
+            await self.run(job, lambda bench: None)
+            await asyncio.shield(self.keep_scoring(job))
+        return await self.run(job, lambda bench: Snapshot(bench, job))
 
     def close(self) -> None:
-        self.scoring.cancel()
-        self.upload.close()
+        for task in self._scoring.values():
+            task.cancel()
 
-    async def _score(self) -> None:
-        if self._editor:
-            graph = self._editor.graph
-            self._revision = await asyncio.to_thread(lambda: graph.revision)
-        async for turn in self._engine.score_in_turns(self.segments):
-            new = {estimate.key: estimate for estimate in turn if estimate.key not in self._words}
-            self._words |= await self._engine.run(dict, zip(new, map(Keys.of, new.values()), strict=True))
-            self.scored += turn
-        if self._editor:
-            self._editor.notice(self.scored)
+    async def _score(self, job: str) -> None:
+        more = True
+        while more:
+            more, first_scored = await self._engine.run(self._turn, job)
+            if self._editor and first_scored:
+                self._editor.notice(first_scored)
 
-    def _reached_by(self, reaches: list[Reach]) -> list[int]:
-        reached = {
-            key for key, words in self._words.items() if any(reach.touches(words) for reach in reaches)
+    def _turn(self, job: str) -> tuple[bool, list[Estimate]]:
+        more = bool(self.bench.store.find_job(job) and self.bench.open(job) and self.bench.catch_up(job))
+        first_scored = self._unnoticed.copy()
+        self._unnoticed.clear()
+        return more, first_scored
+
+
+def job_view(bench: Workbench, job: Job) -> dict[str, Any]:
+    tally, origin = bench.store.tally(job.id), job.origin
+    return {
+        "job": job.id,
+        "title": origin.title,
+        "created": job.created,
+        "pairs": list(map(Pair.of, origin.pairs)),
+        "version": job.version,
+        "clock": job.clock,
+        "finished": tally.scored == tally.segments,
+        **{name: getattr(tally, name) for name in tally.__struct_fields__},
+    }
+
+
+def rows_view(bench: Workbench, job: str, rows: Sequence[Row]) -> dict[str, Any]:
+    """Segments as the reports have them, with the work on each and the job's progress."""
+    estimates = list(map(bench.estimate, rows))
+    numbered = zip((row.number for row in rows), estimates, strict=True)
+    work = {
+        row.number: {
+            "version": row.version,
+            "standing": row.standing(estimate),
+            "approved": row.work.approved,
+            "dismissed": row.work.dismissed,
+            "received": text_view(row.segment.translation, estimate.target_lang)
+            if row.is_corrected
+            else None,
         }
-        return [number for number, estimate in enumerate(self.scored) if estimate.key in reached]
-
-    def _take(self, numbers: list[int], rescored: list[Estimate]) -> None:
-        self.version += 1
-        for number, scored in zip(numbers, rescored, strict=True):
-            self.scored[number] = scored
-            self._changed_in[number] = self.version
+        for row, estimate in zip(rows, estimates, strict=True)
+    }
+    views = segment_views(numbered, describe_term(bench.scorer))
+    return {"job": job_view(bench, bench.store.job(job)), "views": views, "work": work}

@@ -7,7 +7,10 @@ from fastapi import HTTPException, Request, Response
 from msgspec import Meta, Struct
 
 from qelens.graph.rows import Pending
-from qelens.records import Estimate, Term
+from qelens.graph.terminology import DECISION_NUMBERS
+from qelens.records import MAX_SEGMENT_LENGTH, Estimate, Term
+from qelens.workspace.rows import Change
+from qelens.workspace.workbench import MAX_CHANGES
 
 MAX_SEGMENTS = 1000
 
@@ -33,7 +36,22 @@ class ScoreRequest(InLanguages):
     segments: Annotated[list[SegmentToScore], Meta(description=f"At most {MAX_SEGMENTS}.")]
 
 
-class SourceTerm(InLanguages):
+class Deciding(InLanguages, kw_only=True):
+    decision: (
+        Annotated[
+            int,
+            Meta(
+                ge=DECISION_NUMBERS.start,
+                lt=DECISION_NUMBERS.stop,
+                description="A number drawn by chance. A request that is sent again then changes nothing.",
+            ),
+        ]
+        | None
+    ) = None
+    version: Annotated[str, Meta(description="The term's version that the writer saw.")] | None = None
+
+
+class SourceTerm(Deciding):
     source: Annotated[str, Meta(min_length=1)]
 
 
@@ -41,7 +59,7 @@ class Rejection(SourceTerm):
     target: Annotated[str, Meta(description="Leave it out to stop the term being checked.")] = ""
 
 
-class NewTerm(InLanguages):
+class NewTerm(Deciding):
     source: str
     target: str = ""
     status: Literal["preferred", "admitted", "forbidden", "do-not-translate"] = "preferred"
@@ -50,6 +68,17 @@ class NewTerm(InLanguages):
     queued: Annotated[
         str, Meta(description="The pending term that this settles, if `source` corrects it.")
     ] = ""
+    seen_in: (
+        Annotated[str, Meta(description="A translation that must have the words of `target`.")] | None
+    ) = None
+
+
+class Draft(Struct, forbid_unknown_fields=True):
+    translation: Annotated[str, Meta(max_length=MAX_SEGMENT_LENGTH)]
+
+
+class Write(Struct, forbid_unknown_fields=True):
+    changes: Annotated[list[Change], Meta(min_length=1, max_length=MAX_CHANGES)]
 
 
 class Estimates(Struct):
@@ -98,6 +127,13 @@ async def read_body(request: Request, shape: type[Body]) -> Body:
         raise HTTPException(422, f"{error}. /openapi.json describes the body.") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise HTTPException(400, f"The body is not JSON in UTF-8: {error}.") from error
+
+
+def read_query(request: Request, shape: type[Body]) -> Body:
+    try:
+        return msgspec.convert(dict(request.query_params), shape)
+    except msgspec.ValidationError as error:
+        raise HTTPException(422, f"The address has a filter that does not exist: {error}.") from error
 
 
 def answer(content: object, status: int = 200) -> Response:

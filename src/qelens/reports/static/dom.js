@@ -1,37 +1,61 @@
-// The scripts of a page are joined into one module, so each sees the names of those before it.
+// Building the page. Strings stay text: nothing is ever parsed as HTML.
 
-const byId = (id) => document.getElementById(id);
-const thousands = (number) => number.toLocaleString("en");
-const percent = (part, whole) => `${Math.round((100 * part) / (whole || 1))}%`;
-const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
+/** @type {(id: string) => any} */
+export const byId = (id) => document.getElementById(id);
+export const thousands = (number) => number.toLocaleString("en");
+export const percent = (part, whole) => `${Math.round((100 * part) / (whole || 1))}%`;
+export const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** An element from "tag.class.class". Children that are strings stay text: nothing is parsed as HTML. */
-function element(selector, properties = {}, ...children) {
+/** Rounded down, so that a score under a threshold never looks as if it had reached it. */
+export const score = (number) => String(Math.floor(number * 10 + 1e-6) / 10);
+
+/** An element from "tag.class.class". A property with a hyphen in its name is set as an attribute. */
+export function element(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const node = Object.assign(document.createElement(tag), properties);
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-")) node.setAttribute(name, value);
+    else node[name] = value;
+  }
   if (classes.length) node.classList.add(...classes);
   return fill(node, children);
 }
 
-function fill(node, ...children) {
+/** Children may be nested in arrays. Those that are false, empty or absent are left out. */
+export function fill(node, ...children) {
   node.replaceChildren();
   for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
   return node;
 }
 
-const button = (selector, onclick, ...children) => element(selector, { type: "button", onclick }, children);
+const drawnFrom = new WeakMap();
+
+/** Fills `node` only if one of `inputs` is not what it was, so that focus and open panels stay otherwise. */
+export function refill(node, inputs, content) {
+  const earlier = drawnFrom.get(node);
+  if (earlier?.length === inputs.length && inputs.every((input, index) => input === earlier[index])) return node;
+  drawnFrom.set(node, inputs);
+  return fill(node, content());
+}
+
+export const button = (selector, onclick, ...children) => element(selector, { type: "button", onclick }, children);
 
 /** A user's words, kept from reordering the words around them. */
-const phrase = (text, language = {}) => element("bdi", { lang: language.lang ?? "" }, text);
+export const phrase = (text, language) => element("bdi", { lang: language?.lang ?? "" }, text);
+
+/** A message quotes the user's words, which may run right to left. */
+export const quoting = (message) =>
+  message.split(/(?<=“)([^“”]*)(?=”)/).map((part, index) => (index % 2 ? element("strong", {}, phrase(part)) : part));
 
 /** A heading that starts with # names a column of numbers. */
-function table(headings, rows) {
+export function table(headings, rows) {
   const cell = (tag, column) => (headings[column].startsWith("#") ? `${tag}.number` : tag);
   const head = headings.map((text, column) => element(cell("th", column), {}, text.replace(/^#/, "")));
-  const body = rows.map((row) => element("tr", {}, row.map((value, column) => element(cell("td", column), {}, value))));
+  const cells = (row) => row.map((value, column) => element(cell("td", column), {}, value));
+  const body = rows.map((row) => element("tr", {}, cells(row)));
   return element("table", {}, element("thead", {}, element("tr", {}, head)), element("tbody", {}, body));
 }
 
 /** A keydown that is a shortcut, not typing. */
-const isShortcut = (event) =>
+export const isShortcut = (event) =>
   !event.ctrlKey && !event.metaKey && !event.altKey && !event.target.matches("input, select, textarea");

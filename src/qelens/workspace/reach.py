@@ -23,6 +23,8 @@ class Keys(NamedTuple):
 
 
 class Reach(NamedTuple):
+    """A segment is reached if its `Keys` have any of these in them."""
+
     source_keys: frozenset[str]
     # Every translation of the term, since any of them may be, or cease to be, an `added` alarm.
     target_keys: frozenset[str]
@@ -33,11 +35,6 @@ class Reach(NamedTuple):
         family = terminology.family(source_key)
         target_keys = {edge.target_key for edge in [*family.mined, *(line.edge for line in family.decisions)]}
         return cls(frozenset({source_key} - {""}), frozenset(target_keys - {""}))
-
-    def touches(self, keys: Keys) -> bool:
-        return any(key in keys.source for key in self.source_keys) or any(
-            key in keys.translation for key in self.target_keys
-        )
 
 
 # The empty key is in every text.

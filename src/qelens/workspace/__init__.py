@@ -1,0 +1,1 @@
+"""Jobs under review: their store, people's edits, and what comes of them."""
