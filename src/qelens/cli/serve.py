@@ -3,6 +3,7 @@
 import gc
 import secrets
 import socket
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -113,6 +114,8 @@ def serve(
     )
     # The models live as long as the process, so the collector need not pause requests to walk them.
     gc.freeze()
+    # While a job is being scored, each step of a request waits this long for the interpreter.
+    sys.setswitchinterval(0.001)
     # No access log: a look-up has the user's words in its address.
     server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none"))
     with _listen(host, port) as listener:
