@@ -244,7 +244,7 @@ def test_the_sheet_has_notes_and_reads_back_in_its_languages(qelens):
     assert (row["notes"], row["max_length"], row["postedit"]) == ("On the start page", 30, None)
     read = list(open_job("a.xlsx"))
     assert (len(read), {segment.languages for segment in read}) == (5, {("en", "de"), ("en", "fr")})
-    assert '["On the start page"],30' in Path("a.html").read_text("utf-8")
+    assert '["On the start page"],"max_length":30' in Path("a.html").read_text("utf-8")
 
 
 def test_only_the_review_segments_are_exported(qelens):

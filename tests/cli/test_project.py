@@ -112,7 +112,7 @@ def test_the_sheet_and_the_page_count_each_language(qelens):
         ("de", 2, 0),
         ("fr", 1, 1),
     ]
-    assert '["fr",["en","fr"],{"segments":1,' in Path("a.html").read_text("utf-8")
+    assert '{"name":"fr","language":"en>fr",' in Path("a.html").read_text("utf-8")
 
 
 def test_one_build_mines_every_pair_and_keeps_varieties_apart(qelens):

@@ -85,7 +85,7 @@ def test_a_language_lists_its_segments(show, page):
     places = show([*ROWS, french])
     page.locator("summary", has_text="Languages").click()
     page.get_by_role("button", name="fr", exact=True).click()
-    expect(places).to_have_text(ids(5))
+    expect(places).to_have_text(["job.po:5 · id 5 · fr"])
 
 
 def test_reload_and_back_keep_the_controls_the_list_and_the_segment_together(show, page):

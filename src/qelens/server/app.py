@@ -18,6 +18,7 @@ from qelens.server.service import Service
 from qelens.server.wording import for_the_page
 from qelens.version import __version__
 from qelens.workspace.intake import TooLarge
+from qelens.workspace.schema import workspace_path
 from qelens.workspace.store import NotFound, Workspace
 from qelens.workspace.workbench import Stale
 
@@ -27,13 +28,14 @@ _ROUTES_OF_THE_PAGE = ("/api/jobs", "/api/preview", "/api/cards")
 
 def create_app(
     scorer: Scorer,
-    workspace: Workspace,
+    workspace: Workspace | None = None,
     *,
     baseline: Baseline | None = None,
     hosts: Collection[str] = (),
     token: str | None = None,
     record_unknown: bool = False,
 ) -> ASGIApp:
+    workspace = workspace or Workspace(workspace_path(scorer.graph.path if scorer.graph else None))
     service = Service(scorer, workspace, baseline, record_unknown=record_unknown)
     service.warm_up()
     # FastAPI's own documentation pages load scripts from another host.

@@ -87,12 +87,14 @@ export function scoreColumn({ verdict, quality, term_score, effort }, word = ver
   );
 }
 
-export function placeLine({ file, line, id, notes = [], max_length }) {
+/** `hasLanguages` is whether the job has more than one pair. */
+export function placeLine({ file, line, id, pair, notes = [], max_length }, hasLanguages) {
   return file && element(
     "p.place",
     {},
     phrase(line ? `${file}:${line}` : file),
     id != null && [" · id ", phrase(id)],
+    hasLanguages && [" · ", element("b", {}, pair.target_language.lang)],
     max_length != null && ` · at most ${counted(max_length, "character")}`,
     notes.map((note) => element("span.remark", { title: "The developer's note" }, phrase(note))),
   );
@@ -101,12 +103,12 @@ export function placeLine({ file, line, id, notes = [], max_length }) {
 export const sourceText = ({ source, pair, findings }) => markedText(source, pair.source_language, findings);
 export const targetText = ({ translation, pair, findings }) => markedText(translation, pair.target_language, findings);
 
-export const segmentCard = (segment, actions) =>
+export const segmentCard = (segment, { actions = undefined, hasLanguages = false }) =>
   linkMarks(element(
     "article.segment",
     { tabIndex: -1, "data-number": segment.number },
     scoreColumn(segment),
-    placeLine(segment),
+    placeLine(segment, hasLanguages),
     sourceText(segment),
     targetText(segment),
     findingList(segment, actions),

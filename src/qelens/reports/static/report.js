@@ -14,11 +14,12 @@ const MOST_PRINTED = 2000;
 
 const { overview, views } = JSON.parse(byId("data").textContent);
 const segments = segmentsIn(views);
+const hasLanguages = views.pairs.length > 1;
 const list = byId("segments");
 // The cards of `listed` from `start` up to `end` are drawn.
 const state = { filter: "", listed: [], start: 0, end: 0 };
 
-const cardsOf = (start, end) => state.listed.slice(start, end).map((segment) => segmentCard(segment));
+const cardsOf = (start, end) => state.listed.slice(start, end).map((segment) => segmentCard(segment, { hasLanguages }));
 const currentIndex = (number = Number(place().segment)) => state.listed.findIndex((each) => each.number === number);
 const currentCard = () => list.querySelector(".current");
 

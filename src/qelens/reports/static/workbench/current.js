@@ -7,6 +7,7 @@ import { isAlarm, plainText } from "../segments.js";
 import { approve, carry, closeEditor, dismiss, reopen, restore, revert, save, surroundingsOf } from "./actions.js";
 import { termControls } from "./decisions.js";
 import { asShown, draftOf, drawEditor, edit, field, insert, isUnsaved, putIn } from "./editor.js";
+import { state } from "./state.js";
 import { keyed } from "./status.js";
 
 const MOST_TERMS_OFFERED = 3;
@@ -136,7 +137,11 @@ export function drawCurrent(segment) {
   const [draft, shown, around] = [draftOf(segment), asShown(segment), surroundingsOf(segment)];
   const [standing, alike] = [standingOf(segment), around?.alike.length];
   card.dataset.number = segment.number;
-  refill(slot("source"), [shown, standing], () => [scoreColumn(shown, standing), placeLine(shown), sourceText(shown)]);
+  refill(
+    slot("source"),
+    [shown, standing],
+    () => [scoreColumn(shown, standing), placeLine(shown, state.job.pairs.length > 1), sourceText(shown)],
+  );
   refill(slot("translation"), [segment, draft?.version, draft?.overrules], () => translation(segment, draft));
   drawEditor(segment);
   refill(slot("findings"), [shown], () => findingList(shown, findingControls));

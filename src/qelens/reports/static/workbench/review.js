@@ -57,7 +57,7 @@ function row(segment) {
     const lines = alarms.map((alarm) => element("li", {}, findingSummary(alarm)));
     return [
       scoreColumn({ ...segment, term_score: null, effort: null }, standing),
-      placeLine({ ...segment, notes: [] }),
+      placeLine({ ...segment, notes: [] }, state.job.pairs.length > 1),
       sourceText(segment),
       targetText(segment),
       lines.length > 0 && element("ul.findings", {}, lines),

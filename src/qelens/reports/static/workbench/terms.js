@@ -54,7 +54,8 @@ export const trying = {
   draw() {
     const { segment, problem } = state.content;
     const controls = (finding) => state.about.has_graph && element("span.actions", {}, termControls(finding, segment));
-    const content = () => [segment && segmentCard(segment, controls), problem && element("p.card.bad", {}, problem)];
+    const content =
+      () => [segment && segmentCard(segment, { actions: controls }), problem && element("p.card.bad", {}, problem)];
     refill(byId("preview"), [state.content], content);
   },
 };
