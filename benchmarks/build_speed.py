@@ -29,12 +29,14 @@ def compare(memory, languages, folder):
     write_tokens(memory, languages, folder / "tokens.txt")
     options = "--fast", "--source-lang", languages[0], "--target-lang", languages[1]
     ours = measure(*QELENS, "graph", "build", memory, "-o", folder / "graph.db", *options)
-    print(f"qelens {ours.seconds:.1f} s, {ours.megabytes:,.0f} MB", flush=True)
+    print(f"{'-'.join(languages)}: qelens {ours}", flush=True)
     peer = measure(sys.executable, "-c", PEER, folder / "tokens.txt", folder / "forward", folder / "backward")
-    print(f"fast_align {peer.seconds:.1f} s, {peer.megabytes:,.0f} MB")
-    print(f"qelens is {peer.seconds / ours.seconds:.1f}x as fast")
+    print(f"fast_align {peer}")
+    wall, cpu = peer.seconds / ours.seconds, peer.cpu_seconds / ours.cpu_seconds
+    print(f"qelens is {wall:.1f}x as fast, and {cpu:.1f}x by CPU time")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         compare(data_path("memory/software.en-zh.tsv.gz"), ("zh", "en"), Path(scratch))
+        compare(data_path("memory/software.en-de.tsv.gz"), ("en", "de"), Path(scratch))

@@ -41,6 +41,15 @@ def write_rows(path, rows):
     return path
 
 
+def cpu_seconds_of(*command):
+    """Of a command and its workers. Other work on the machine stretches it less than the wall time."""
+    before = sum(os.times()[2:4])
+    run = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if run.returncode:
+        sys.exit(f"{command} ended with status {run.returncode}: {run.stderr}")
+    return sum(os.times()[2:4]) - before
+
+
 def measure(*command):
     """Wall time of a command, and the peak resident memory of it and its workers together."""
     started, cpu_before = time.perf_counter(), sum(os.times()[2:4])

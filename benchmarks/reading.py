@@ -31,11 +31,9 @@ XLIFF = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 """
 
 
-def write_tmx(path, pairs, size=0):
-    units = [
-        f'<tu><tuv xml:lang="en"><seg>{a}</seg></tuv><tuv xml:lang="de"><seg>{b}</seg></tuv></tu>\n'.encode()
-        for a, b in pairs
-    ]
+def write_tmx(path, pairs, size=0, language="de"):
+    unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="{}"><seg>{}</seg></tuv></tu>\n'
+    units = [unit.format(source, language, translation).encode() for source, translation in pairs]
     with path.open("wb") as file:
         file.write(b'<tmx version="1.4"><header srclang="en"/><body>\n')
         for block in cycle([b"".join(units)]):

@@ -1,69 +1,68 @@
-"""`qelens score --fast` with a mined graph beside pofilter, on the German software memory as one PO file.
+"""`qelens score --fast` beside pofilter, on an even sample of a software memory as one PO file.
 
-python -m benchmarks.rule_speed [--graph G] [--every N] [--jobs N ...]
+python -m benchmarks.rule_speed [--languages de zh] [--sizes 1000 100000] [--graphs FOLDER]
 """
 
 import argparse
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import polib
 
-from benchmarks.common import QELENS, data_path, measure
+from benchmarks.common import QELENS, cpu_seconds_of, data_path
 from benchmarks.rules import read_memory
 
-LANGUAGES = ["--source-lang", "en", "--target-lang", "de"]
 POFILTER = [sys.executable, "-m", "translate.filters.pofilter", "--progress=none"]
+SEGMENTS_WORTH_REPEATING = 10_000
 
 
-def write_po(path, segments):
+def languages_option(language):
+    return ["--source-lang", "en", "--target-lang", language]
+
+
+def write_po(path, segments, language="de"):
     catalogue = polib.POFile()
-    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8", "Language": "de"}
+    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8", "Language": language}
     # The context keeps a repeated source from being a duplicate entry.
     catalogue.extend(
         polib.POEntry(msgctxt=str(index), msgid=segment.source, msgstr=segment.translation)
         for index, segment in enumerate(segments)
     )
     catalogue.save(str(path))
+    return path
+
+
+def compare(job, graph, repeats):
+    score = [*QELENS, "score", job, "--fast", "--jobs", 1, "-o", job.with_suffix(".jsonl")]
+    commands = [[*POFILTER, job, job.with_name("failed.po")], [*score, "--graph", graph], score]
+    rounds = [[cpu_seconds_of(*command) for command in commands] for _ in range(repeats)]
+    peer, *ours = map(median, zip(*rounds, strict=True))
+    return " | ".join([f"{peer:.2f}", *(f"{seconds:.2f} ({peer / seconds:.2f}x)" for seconds in ours)])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--graph", help="a graph mined from this memory; without one it is built first")
-    parser.add_argument("--every", type=int, default=1, help="use one segment in this many")
-    parser.add_argument("--jobs", nargs="+", default=["1", "2"], help="numbers of workers to time")
+    parser.add_argument("--languages", nargs="+", default=["de", "zh"])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 100_000])
+    parser.add_argument("--graphs", type=Path, help="has de.db and zh.db, or gets them")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        graph = arguments.graph or folder / "de.db"
-        if not arguments.graph:
-            memory = data_path("memory/software.en-de.tsv.gz")
-            measure(*QELENS, "graph", "build", memory, *LANGUAGES, "--fast", "-o", graph)
-        job = folder / "de.po"
-        segments = read_memory("de")[:: arguments.every]
-        write_po(job, segments)
-        print(f"{len(segments):,} segments")
-        peer = measure(*POFILTER, job, folder / "failed.po")
-        print(f"pofilter: {peer.seconds:.1f} s, {peer.megabytes:.0f} MB", flush=True)
-        score = [
-            *QELENS,
-            "score",
-            job,
-            *LANGUAGES,
-            "--fast",
-            "--graph",
-            graph,
-            "-o",
-            folder / "estimates.jsonl",
-        ]
-        for jobs in arguments.jobs:
-            cost = measure(*score, "--jobs", jobs)
-            ratio = peer.seconds / cost.seconds
-            print(
-                f"qelens --jobs {jobs}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB, {ratio:.2f}x",
-                flush=True,
-            )
+    print("| Pair | Segments | pofilter | With the graph | Rules alone |")
+    with tempfile.TemporaryDirectory() as folder:
+        for language in arguments.languages:
+            graph = Path(arguments.graphs or folder, f"{language}.db")
+            if not graph.exists():
+                memory = data_path(f"memory/software.en-{language}.tsv.gz")
+                cpu_seconds_of(
+                    *QELENS, "graph", "build", memory, *languages_option(language), "--fast", "-o", graph
+                )
+            segments = read_memory(language)
+            for size in arguments.sizes:
+                sample = [segments[n * len(segments) // size] for n in range(size)]
+                job = write_po(Path(folder, "job.po"), sample, language)
+                cells = compare(job, graph, 5 if size <= SEGMENTS_WORTH_REPEATING else 1)
+                print(f"| en-{language} | {size:,} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,13 +13,14 @@ from pathlib import Path
 
 from benchmarks import build_speed
 from benchmarks.common import QELENS, measure, read_rows, write_rows
-from benchmarks.rule_speed import LANGUAGES, POFILTER, write_po
+from benchmarks.rule_speed import POFILTER, languages_option, write_po
 from benchmarks.rules import read_memory
 from benchmarks.serving import Client, serving
 from qelens import Scorer, Segment
 from qelens.mining.build import build_graph
 from qelens.parallel import available_cores, chunked, collect_garbage_seldom, start_workers
 
+LANGUAGES = languages_option("de")
 WARM_UP = {"source": "Wait here.", "translation": "Warten Sie hier."}
 
 

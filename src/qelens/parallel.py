@@ -83,9 +83,12 @@ def start_workers(jobs: int) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
-def collect_garbage_seldom() -> None:
-    """For processes of qelens's own: their caches are large and hold no cycles, so sweeps are waste."""
-    gc.set_threshold(100_000, 50, 100)
+def collect_garbage_seldom(*, has_models: bool = True) -> None:
+    """For processes of qelens's own: their caches are large and hold no cycles, so sweeps are waste.
+
+    Libraries for models may leave large arrays in a cycle, which cannot wait as long.
+    """
+    gc.set_threshold(100_000 if has_models else 2_000_000, 50, 100)
     # So is the interpreter's own sweep as it exits.
     atexit.register(gc.freeze)
 

@@ -13,6 +13,7 @@ from qelens.cli.options import Exclude, Files, Inputs, Reading, Sources, Transla
 from qelens.cli.scorer_options import ConfigOption
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import GraphError, InputError, QelensError, UsageError
+from qelens.parallel import collect_garbage_seldom
 from qelens.project import load_project
 from qelens.records import Languages, Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
@@ -70,6 +71,7 @@ def graph_build(
     if not output:
         raise UsageError("Give -o GRAPH, the file to write, or `graph` under [project] in qelens.toml.")
     Graph.check_destination(output)
+    collect_garbage_seldom(has_models=not (fast or project.fast))
     reading = reading._replace(source_lang=reading.source_lang or project.source_lang)
     fallback = only_pair(output)
     inputs = Inputs(memories, sources, translations, exclude)

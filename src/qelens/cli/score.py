@@ -25,6 +25,7 @@ from qelens.cli.scorer_options import ScorerOptions, ThresholdOption, make_score
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import UsageError
 from qelens.files.output import check_writable
+from qelens.parallel import collect_garbage_seldom
 from qelens.project import FailOn, load_project
 from qelens.records import Estimate, Verdict
 
@@ -126,6 +127,7 @@ def score(
         fast=scoring.fast or project.fast,
         cache=scoring.cache or project.cache,
     )
+    collect_garbage_seldom(has_models=not scoring.fast)
     reading = reading._replace(source_lang=reading.source_lang or project.source_lang)
     baseline, fail_on = baseline or project.baseline, fail_on or project.fail_on
     fail_under = project.fail_under if fail_under is None else fail_under

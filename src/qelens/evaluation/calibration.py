@@ -12,7 +12,7 @@ import numpy as np
 import tomlkit
 from msgspec import Struct
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 from qelens.errors import UsageError
 from qelens.evaluation.agreement import score_rows
@@ -99,7 +99,7 @@ def choose_threshold(
     passed_bad = np.cumsum(bad[np.argsort(-quality)])[passed - 1]
     dependence = _design_effect(bad, groups)
     trials, failures = passed / dependence, passed_bad / dependence
-    p_values = stats.beta.sf(max_bad, failures + 1, np.maximum(trials - failures, 1e-9))
+    p_values = special.betaincc(failures + 1, np.maximum(trials - failures, 1e-9), max_bad)
     starts = _starting_points(trials, max_bad, 1 - confidence)
 
     chosen, level = None, 0.0
@@ -111,7 +111,7 @@ def choose_threshold(
             level = 0.0
     if chosen is None:
         return None
-    bound = stats.beta.ppf(confidence, failures[chosen] + 1, trials[chosen] - failures[chosen])
+    bound = special.betaincinv(failures[chosen] + 1, trials[chosen] - failures[chosen], confidence)
     counts = int(passed[chosen]), int(passed_bad[chosen])
     return Threshold(max_bad, float(-candidates[chosen]), *counts, float(bound), counts[0] / len(quality))
 

@@ -135,17 +135,17 @@ class RenderingFinder:
         return [(edge, place) for edge in entry.forbidden for place in self.strictly(edge)]
 
     def by_key(self, key: str) -> list[Place]:
-        padded, keys = f" {key} ", self._keys
+        keys = self._keys
+        if keys.text.count(key) == 1 and key in keys.pieces:
+            first = keys.pieces.index(key)
+            return [(first, first + 1)]
+        padded = f" {key} "
         position = keys.text.find(padded)
         if position < 0:
             return []
-        if position == keys.text.rfind(padded):
-            if key in keys.pieces:
-                first = keys.pieces.index(key)
-                return [(first, first + 1)]
-            if not self._spells_keys:
-                first = keys.text.count(" ", 0, position)
-                return [(first, first + key.count(" ") + 1)]
+        if not self._spells_keys and position == keys.text.rfind(padded):
+            first = keys.text.count(" ", 0, position)
+            return [(first, first + key.count(" ") + 1)]
         # Such keys run letter by letter. A match with both ends inside words straddles them.
         return [
             (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)

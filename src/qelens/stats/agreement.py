@@ -1,6 +1,7 @@
 """How well scores agree with gold values. Higher is better on both sides, and undefined is NaN."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import scipy
@@ -44,15 +45,21 @@ def delta_avg(scores: ArrayLike, gold: ArrayLike) -> float:
     if size < 4:
         return 0.0
     head_means = np.cumsum(y[np.argsort(-x, kind="stable")]) / np.arange(1, size + 1)
-    total = 0.0
-    fewest = 2
-    # All the numbers of quantiles that give one quantile width share a running sum.
-    while fewest <= size // 2:
-        width = size // fewest
-        counts = np.arange(fewest, size // width + 1)
-        total += (np.cumsum(head_means[width - 1 :: width])[counts - 2] / (counts - 1)).sum()
-        fewest = size // width + 1
-    return float(total / (size // 2 - 1) - head_means[-1])
+    return float((head_means * _weights_of_heads(size)).sum() - head_means[-1])
+
+
+@lru_cache(maxsize=64)
+def _weights_of_heads(size: int) -> Numbers:
+    """How much the mean of the first k items counts, over every number of quantiles from 2 to size / 2."""
+    quantiles = np.arange(2, size // 2 + 1)
+    # The numbers of quantiles that give one quantile width have their heads in common.
+    widths, firsts, times = np.unique(size // quantiles, return_index=True, return_counts=True)
+    fewest, most = quantiles[firsts], quantiles[firsts] + times - 1
+    group = np.repeat(np.arange(len(widths)), most - 1)
+    heads = np.arange(1, len(group) + 1) - (np.cumsum(most - 1) - (most - 1))[group]
+    harmonic = np.append(0, np.cumsum(1 / np.arange(1, size // 2)))
+    weights = harmonic[most[group] - 1] - harmonic[np.maximum(heads + 1, fewest[group]) - 2]
+    return np.asarray(np.bincount(heads * widths[group] - 1, weights, size) / len(quantiles), np.float64)
 
 
 def auc(scores: ArrayLike, positive: ArrayLike) -> float:

@@ -5,13 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
+from importlib.metadata import version
 from itertools import product
 
 from babel.numbers import get_decimal_symbol
 from babel.units import format_unit
+from msgspec import json
 from unicode_rbnf import RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
+from qelens.cache import kept
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of, locales_of
 from qelens.text.number_hints import EXTRA_SCALES, implying_words
@@ -25,6 +28,8 @@ SCALE_LINKS = ("de", "ka", "n")
 
 _ACCENT = re.compile("[\u0300-\u036f\u0901\u0902\u093c\u064b-\u0655\xad]")
 _VOCABULARY = [*range(101), *range(200, 1000, 100)]
+# Values, and the kinds of spelling that are asked for; "" is every kind.
+_USUAL = {*product(_VOCABULARY, [""]), *product((2, 3, 300), ("cardinal", "numbering"))}
 _LARGEST_SPELLED = 10**15
 _SCALE_STEM = 5
 
@@ -134,18 +139,31 @@ class NumberWords:
     def _spellings(self, value: int, kind: str = "") -> set[str]:
         if not self._spells:
             return set()
+        spelled = self._usual_spellings.get(f"{kind}{value}") if (value, kind) in _USUAL else None
+        spellings = {text.lower() for text in (self._spell(value, kind) if spelled is None else spelled)}
+        # Romanian is typed with a cedilla or a comma below.
+        return spellings | {text.replace("ş", "ș") for text in spellings}
+
+    @cached_property
+    def _usual_spellings(self) -> dict[str, list[str]]:
+        """Every job needs these, and reading a language's rules takes longer than a hundred segments do."""
+
+        def spell_all() -> bytes:
+            return json.encode({f"{kind}{value}": self._spell(value, kind) for value, kind in _USUAL})
+
+        name = f"unicode-rbnf-{_rules_version()}/{_rule_set(self.language)}.json"
+        return kept(name, spell_all, json.Decoder(dict[str, list[str]]).decode)
+
+    def _spell(self, value: int, kind: str) -> list[str]:
         names = [
             name
             for name, rules in self._engine.rulesets.items()
             if name.startswith(f"spellout-{kind}") and not rules.is_private and "year" not in name
         ]
         try:
-            spelled = self._engine.format_number(value, ruleset_names=names).text_by_ruleset
+            return list(self._engine.format_number(value, ruleset_names=names).text_by_ruleset.values())
         except (RbnfError, ValueError, RecursionError):
-            return set()
-        spellings = {text.lower() for text in spelled.values()}
-        # Romanian is typed with a cedilla or a comma below.
-        return spellings | {text.replace("ş", "ș") for text in spellings}
+            return []
 
     def _months(self, value: int) -> set[str]:
         if not 1 <= value <= 12:
@@ -198,6 +216,11 @@ def number_words(tag: str) -> NumberWords:
 
 def _rule_set(language: str) -> str:
     return {"nb": "no", "tl": "fil"}.get(language, language)
+
+
+@cache
+def _rules_version() -> str:
+    return version("unicode-rbnf")
 
 
 _languages_with_rules = cache(RbnfEngine.get_supported_languages)
