@@ -22,6 +22,10 @@ def languages_option(language):
     return ["--source-lang", "en", "--target-lang", language]
 
 
+def even_sample(segments, size):
+    return [segments[n * len(segments) // size] for n in range(size)]
+
+
 def write_po(path, segments, language="de"):
     catalogue = polib.POFile()
     catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8", "Language": language}
@@ -59,8 +63,7 @@ def main():
                 )
             segments = read_memory(language)
             for size in arguments.sizes:
-                sample = [segments[n * len(segments) // size] for n in range(size)]
-                job = write_po(Path(folder, "job.po"), sample, language)
+                job = write_po(Path(folder, "job.po"), even_sample(segments, size), language)
                 cells = compare(job, graph, 5 if size <= SEGMENTS_WORTH_REPEATING else 1)
                 print(f"| en-{language} | {size:,} | {cells} |", flush=True)
 

@@ -111,7 +111,7 @@ class Context(Struct, frozen=True, omit_defaults=True):
     @property
     def without_remarks(self) -> "Context":
         """All that detectors are shown. Notes and the sense are for people."""
-        return replace(self, notes=(), sense="") if self.notes or self.sense else self
+        return self if self.notes == () and not self.sense else replace(self, notes=(), sense="")
 
 
 NO_CONTEXT = Context()

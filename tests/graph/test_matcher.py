@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens import Term
-from qelens.graph import matcher
+from qelens.graph import branches, matcher
 from qelens.graph.matcher import Matcher
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
@@ -21,7 +21,8 @@ def test_every_term_is_found_whether_keys_are_asked_for_or_read_at_once(terms, t
     terminology.import_terms(Term(source, "Teil") for source in sorted(terms))
     words = text.split()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(matcher, "_QUESTIONS_BEFORE_READING", questions)
+        patch.setattr(branches, "_FEWEST_QUESTIONS", questions)
+        patch.setattr(branches, "_ROWS_FOR_A_QUESTION", 100)
         patch.setattr(matcher, "_LARGEST_BRANCH", 4)
         found = Matcher([terminology]).source_terms(terminology.source_analyser.analyse(text))
     assert [(match.first, match.stop) for match in found] == [

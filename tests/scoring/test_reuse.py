@@ -1,3 +1,4 @@
+import gc
 import os
 import sqlite3
 import subprocess
@@ -10,10 +11,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from qelens import Context, QelensError, Scorer, Segment, Settings, Term, open_terms
+from qelens.mining.build import build_graph
 from qelens.parallel import Workers
 from qelens.scoring import assessment_cache
 from qelens.scoring.assessment import Assessor
-from tests.memories import pairs, write_memory
+from tests.memories import pairs, segments, write_memory
 
 JOB = [(source, translation.replace("Ventil", "Klappe")) for source, translation in dict.fromkeys(pairs(60))]
 GLOSSARY = [Term("valve", "Ventil"), Term("pump", "Pumpe")]
@@ -175,3 +177,13 @@ def test_two_runs_fill_one_cache_at_once(qelens, tmp_path, assessed, monkeypatch
     qelens("score", job, "--fast", "-o", "c.jsonl")
     assert not assessed
     assert len({(tmp_path / f"{n}.jsonl").read_bytes() for n in "abc"}) == 1
+
+
+def test_scoring_leaves_no_cycles_for_the_collector(tmp_path):
+    build_graph(segments(), tmp_path / "terms.db", ("en", "de"), fast=True)
+    scorer = Scorer(graph=tmp_path / "terms.db", fast=True)
+    job = [(source, translation.replace(" in ", " in 1")) for source, translation in JOB]
+    assert {"misaligned", "number"} <= {alarm.kind for each in scorer.score_all(job) for alarm in each.alarms}
+    gc.collect()
+    list(scorer.score_all(job))
+    assert gc.collect() < len(job) / 2

@@ -1,24 +1,22 @@
 """Finding a graph's terms in a text, at a cost that does not grow with the graph."""
 
-from bisect import bisect_left
 from collections.abc import Container, Iterable, Sequence
 from sys import intern
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from qelens.graph.branches import Branches
 from qelens.graph.decisions import Decision
 from qelens.graph.entries import Entry
 from qelens.graph.families import Family
 from qelens.graph.rows import Edge
-from qelens.graph.terminology import AFTER_SPACE, Side, Terminology
+from qelens.graph.terminology import Side, Terminology
 from qelens.text.analysis import Analysis
 from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000
 _LARGEST_BRANCH = 32
-# After so many questions, reading all of a graph's keys is likely to cost less than asking on.
-_QUESTIONS_BEFORE_READING = 3000
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -64,35 +62,13 @@ _NO_SEQUELS: frozenset[str] = frozenset()
 _NOTHING = _Node(_NO_SEQUELS)
 
 
-class _Branches:
-    """The keys of one side of a terminology. Those of a large one are never all in memory."""
-
-    def __init__(self, terminology: Terminology, side: Side) -> None:
-        self.terminology = terminology
-        self.has_decisions = terminology.has_decisions()
-        self._side: Side = side
-        self._questions = 0
-        self._all: list[str] | None = None
-
-    def keys_from(self, key: str) -> list[str]:
-        self._questions += 1
-        if self._questions == _QUESTIONS_BEFORE_READING:
-            keys = self.terminology.keys(self._side, _MOST_CACHED_KEYS)
-            self._all = keys if len(keys) < _MOST_CACHED_KEYS else None
-        if self._all is None:
-            return self.terminology.keys_from(self._side, key, _LARGEST_BRANCH)
-        first = bisect_left(self._all, key)
-        near = self._all[first : first + _LARGEST_BRANCH]
-        return near[: bisect_left(near, key + AFTER_SPACE)]
-
-
 class Matcher:
     """Reads keys as texts call for them. A later graph's decisions overrule an earlier one's."""
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self._languages = terminologies[0].languages
         self._nodes: dict[Side, dict[str, _Node]] = {"source": {}, "target": {}}
-        self._branches = {side: [_Branches(each, side) for each in terminologies] for side in self._nodes}
+        self._branches = list(map(Branches, terminologies))
 
     def source_terms(self, source: Analysis) -> list[Match]:
         """Every term in the text, also those inside longer ones."""
@@ -150,11 +126,11 @@ class Matcher:
         edges: list[Edge] = []
         decisions: list[Decision] = []
         branch: list[str] = []
-        for branches in self._branches[side]:
-            keys = branches.keys_from(key)
+        for branches in self._branches:
+            keys = branches.keys_from(side, key, _LARGEST_BRANCH)
             if keys and keys[0] == key:
-                edges += branches.terminology.edges(side, key)
-                decisions += branches.terminology.decisions(side, key) if branches.has_decisions else ()
+                edges += branches.edges(side, key)
+                decisions += branches.decisions(side, key)
             branch += keys
         if not branch:
             self._nodes[side][key] = _NOTHING

@@ -1,6 +1,7 @@
 """The tables of a graph file, and their rows. The columns of `mined` are the fields of `Edge` and `Term`."""
 
 from operator import attrgetter
+from sys import intern
 from typing import Any
 
 import msgspec
@@ -105,7 +106,8 @@ def mined_from(row: tuple[Any, ...]) -> Edge:
     source_key, target_key, *statistics = row[: len(_EDGE_FIELDS)]
     source, target, status, case_sensitive, *rest = row[len(_EDGE_FIELDS) :]
     term = Term(source, target, status, bool(case_sensitive), *rest)
-    return Edge(term, source_key, target_key, False, *statistics)
+    # As the words' keys are, so that equal ones are compared at once.
+    return Edge(term, intern(source_key), intern(target_key), False, *statistics)
 
 
 def decision_row(pair: int, decision: Decision) -> tuple[Any, ...]:

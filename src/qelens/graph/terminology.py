@@ -66,7 +66,15 @@ class Terminology:
     def family(self, source_key: str) -> Family:
         return Family(self.languages, self.edges("source", source_key), self.decisions("source", source_key))
 
-    def keys(self, side: Side, limit: int) -> list[str]:
+    def all_edges(self) -> list[Edge]:
+        return self._mined("1")
+
+    def rows_up_to(self, limit: int) -> int:
+        """How many mined rows and lines of the log there are, without counting past `limit`."""
+        rows = "SELECT 1 FROM mined WHERE pair = ?1 UNION ALL SELECT 1 FROM decisions WHERE pair = ?1"
+        return int(self.graph.query(f"SELECT count(*) FROM ({rows} LIMIT ?2)", (self._pair, limit))[0][0])
+
+    def keys(self, side: Side, limit: int = -1) -> list[str]:
         """In order."""
         return self._keys(side, "1", limit)
 

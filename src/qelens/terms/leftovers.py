@@ -76,9 +76,8 @@ class LinkedWords:
             if word.role != "content" and word.role != "number":
                 continue
             diagonal = index * len(others) / len(words)
-            for key, strength in (
-                self.links(word.key) if word.role == "content" else {word.key: 1.0}
-            ).items():
+            own = self.links(word.key) if word.role == "content" else {word.key: 1.0}
+            for key, strength in own.items():
                 nearest = places.get(key, [])
                 if len(nearest) > 2:
                     near = bisect_left(nearest, diagonal)

@@ -56,6 +56,7 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     reading = TermReading(finder)
     matches = _known_terms(matcher.source_terms(pair.source), reading)
     bans: dict[Entry, list[Use]] = {}
+    # Each term's renderings, right and banned.
     seen: dict[Entry, list[Use]] = {}
     source_keys = set()
     firm: list[Match] = []
@@ -66,11 +67,7 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
         if (uses := seen.get(entry)) is None:
             uses = seen[entry] = finder.accepted(entry)
             source_keys.add(entry.key)
-            if (
-                entry.forbidden
-                and not entry.stopped
-                and (broken := _bans_broken(entry, matches, pair, finder))
-            ):
+            if entry.forbidden and (broken := _bans_broken(entry, matches, pair, finder)):
                 bans[entry] = broken
                 uses = seen[entry] = uses + broken
             for _, (first, stop) in uses:
@@ -194,8 +191,7 @@ def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: Renderi
 
     A mined phrase around the term is no other term: it was mined with the very word that is now banned.
     """
-    banned = finder.banned(entry)
-    if not banned:
+    if entry.stopped or not (banned := finder.banned(entry)):
         return []
     own = {
         index for match in matches if match.entry.key == entry.key for index in range(match.first, match.stop)

@@ -28,7 +28,8 @@ def initials_of(words: Sequence[Word]) -> str:
 def definitions(text: Analysis) -> Iterator[tuple[int, int]]:
     """For each `Long Form (LF)`: the position of its first word, and that of the abbreviation."""
     words = text.words
-    for place in range(2, len(words) - 1) if _DEFINITION.search(text.text) else ():
+    has_bracket = "(" in text.text or "（" in text.text
+    for place in range(2, len(words) - 1) if has_bracket and _DEFINITION.search(text.text) else ():
         if (words[place - 1].folded, words[place + 1].folded) != ("(", ")"):
             continue
         letters = letters_of(words[place]) or ""
