@@ -9,7 +9,7 @@ from qelens.graph.terminology import Terminology
 from qelens.workspace.rows import Change
 from qelens.workspace.schema import workspace_path
 from qelens.workspace.store import Workspace
-from qelens.workspace.workbench import Workbench
+from qelens.workspace.workbench import Stale, Workbench
 from tests.server.reviewing import ROWS, catalogue, serving
 
 
@@ -79,6 +79,16 @@ def test_a_folder_keeps_its_job_and_its_work_follows_changes_to_the_files(open_f
     work = [(row.work.correction, row.work.approved) for row in bench.store.all_rows(second)]
     assert work == [(None, False), (None, True), ("Neu 2.", True), (None, False), (None, True), (None, False)]
     assert [job.id for job in bench.store.jobs()] == [second, first]
+    with pytest.raises(Stale, match="newer job"):
+        bench.write(first, "b", [Change(5, 0, approved=True)])
+
+
+def test_the_source_locales_folder_keeps_its_translations_apart(qelens, open_folder, tmp_path):
+    for language in "en", "fr", "it":
+        (tmp_path / "locales" / language).mkdir(parents=True)
+        (tmp_path / "locales" / language / "app.json").write_text(f'{{"k": "Text {language}"}}')
+    assert qelens("serve", "locales/en", "--fast", "--port", "0").returncode == 0
+    assert Workspace(workspace_path(None)).jobs()[0].origin.files == ["fr/app.json", "it/app.json"]
 
 
 def test_a_folder_that_nobody_has_worked_on_leaves_no_old_job(open_folder, tmp_path):

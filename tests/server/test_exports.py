@@ -123,7 +123,7 @@ def test_agreement_counts_each_way_of_answering_an_alarm(client):
     job.change(2, dismiss={"kind": "number", "source": "12", "translation": "99"})
     job.change(3, approved=True)
     client.post("/api/terms", json={"source": "valve", "target": "Klappe", "status": "admitted"})
-    assert job.scored().get("overview").json()["lessons"]["alarms"] == {
+    assert job.scored().get("lessons").json()["alarms"] == {
         "number": {"agreed": 1, "overruled": 2, "open": 1},
         "misaligned": {"agreed": 0, "overruled": 1, "open": 1},
     }
@@ -135,7 +135,7 @@ def test_only_an_unbroken_run_of_the_random_order_is_a_sample(client):
     assert sorted(drawn) == list(range(1, 101)) != drawn
     job.write(*({"segment": number, "version": 0, "approved": True} for number in drawn[:59]))
     job.change(drawn[70], translation="Anders")
-    lessons = job.get("overview").json()["lessons"]
+    lessons = job.get("lessons").json()
     assert (lessons["checked"], lessons["sample"]) == ({"read": 60, "changed": 1}, {"read": 59, "changed": 0})
     assert lessons["at_most"] == pytest.approx(1 - 0.05 ** (1 / 59))
     assert job.listed(show="sample") == drawn

@@ -133,6 +133,8 @@ def test_a_list_is_filtered_and_keeps_the_asked_segment_in_its_place(client):
     bars = {bar["kind"]: bar["segments"] for bar in job.get("overview").json()["overview"]["kinds"]}
     assert bars == {"misaligned": 2, "number": 1}
     assert job.get("list").json()["kinds"].items() >= bars.items()
+    job.change(6, approved=True)
+    assert job.get("overview").json()["overview"]["total"]["review_segments"] == job.get().json()["todo"] == 2
     assert client.get(f"{job.path}/list", params={"order": "1; --"}).status_code == 422
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 
 import pytest
 from playwright.sync_api import expect
@@ -23,6 +24,19 @@ def opened(page, job, more=""):
 def is_at(page, number):
     expect(page.locator("#current")).to_have_attribute("data-number", str(number))
     expect(page.locator("body")).not_to_have_class(re.compile("busy"))
+
+
+def hold(page, pattern):
+    """A function that waits for the next such request, and gives it. Later ones go through."""
+    held = []
+    page.route(pattern, lambda route: route.continue_() if held else held.append(route))
+
+    def request():
+        for _ in takewhile(lambda _: not held, range(3000)):
+            page.wait_for_timeout(10)
+        return held[0]
+
+    return request
 
 
 def retype(page, text):
@@ -92,6 +106,8 @@ def test_a_segment_has_its_note_and_neighbours_and_a_click_edits_in_place(page, 
     expect(page.locator("#current .remark")).to_have_text("A <b>button</b>")
     expect(page.locator(".neighbour .text:first-child")).to_have_text([source for source, _ in ROWS[1:]])
     page.get_by_role("button", name="Save", exact=True).click()
+    is_at(page, 2)
+    page.locator("[data-number='4'] .place").click()
     expect(page.locator("#current ins")).to_have_text("Pumpe ")
     assert job.segment(4)["text"] == "Starten Sie das Pumpe Aggregat."
     page.get_by_role("button", name="Revert").click()
@@ -109,6 +125,13 @@ def test_the_expected_term_takes_the_place_of_the_marked_words(page, client):
     page.keyboard.press("Escape")
     expect(page.locator("#editor")).to_be_hidden()
     assert job.column("version") == [0]
+
+
+def test_a_lost_variable_is_put_in_and_a_skipped_segment_comes_round(page, client):
+    job = Job.uploaded(client, table([ROWS[1], ("Wait {days} days.", "Warte {day} Tage.")]))
+    opened(page, job, "&order=file&segment=2").keyboard.type("t\n")
+    is_at(page, 1)
+    assert job.segment(2)["text"] == "Warte {days} Tage."
 
 
 @pytest.mark.parametrize("control", ["Approve", "Dismiss"])
@@ -137,23 +160,35 @@ def test_the_keys_go_on_from_the_current_segment_wherever_one_has_clicked(page, 
 
 
 def test_a_slow_save_shows_progress_and_a_lost_answer_stores_it_once(page, job):
-    held = []
-    page.route("**/writes/*", lambda route: held.append(route), times=1)
+    write = hold(page, "**/writes/*")
     opened(page, job).keyboard.type("yy")
     expect(page.locator("#status")).to_contain_text("Saving…")
     expect(page.locator("#current .verdict")).to_have_text("review")
-    held[0].fetch()
-    held[0].abort()
+    write().fetch()
+    write().abort()
     is_at(page, 3)
     assert job.column("version") == [0, 1, 0, 0, 0]
 
 
+def test_a_confirmation_stays_and_can_be_undone_while_the_page_is_catching_up(page, job, scorer):
+    catching_up = hold(opened(page, job), re.compile(r"/segments\?"))
+    page.keyboard.press("s")
+    page.locator("#status").get_by_role("button", name="Undo").click()
+    page.wait_for_timeout(400)
+    expect(page.locator("#status")).to_contain_text("Stopped checking")
+    catching_up().continue_()
+    expect(page.locator("#status")).to_contain_text("Undone: Stopped checking")
+    assert job.listed(show="todo") == [2, 3, 4]
+
+
 def test_an_undo_that_failed_is_the_next_to_be_tried(page, job):
+    opened(page, job)
     for number in 3, 4:
-        (opened(page, job) if number == 3 else page).keyboard.press("y")
+        page.keyboard.press("y")
         is_at(page, number)
-    page.route("**/writes/*", lambda route: route.fulfill(status=500), times=1)
+    undo = hold(page, "**/writes/*")
     page.keyboard.press("u")
+    undo().fulfill(status=500)
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#status")).to_contain_text("Undone")
     is_at(page, 3)

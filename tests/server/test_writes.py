@@ -65,6 +65,16 @@ def test_a_draft_is_checked_and_not_stored(client, job):
     assert (job.segment(2)["alarms"], job.get().json()["version"]) == (["misaligned"], 0)
 
 
+def test_a_correction_is_shown_word_by_word(client):
+    job = Job.uploaded(
+        client, table([("Wait {days} days, or 8 hours.", "Warte {day} Tage, oder 9 Stunden.")])
+    )
+    job.change(1, translation="Warte {days} Tage, oder 8 Stunden.")
+    pieces = [(piece["change"], *piece["text"]) for piece in job.get("segments/1").json()["difference"]]
+    changed = [("removed", "{day}"), ("added", "{days}"), ("removed", "9"), ("added", "8")]
+    assert [piece for piece in pieces if piece[0] != "kept"] == changed
+
+
 def test_a_correction_is_offered_to_identical_segments_of_the_same_sense(client):
     entry = 'msgid "Open the valve."\nmsgstr "Öffnen Sie die Klappe."\n\n'
     header = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset=UTF-8\\n"\n\n'

@@ -1,7 +1,6 @@
 """The HTML report of a job, and the overview that the workbench shows too."""
 
 import codecs
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,6 @@ from qelens.reports.marks import Side
 from qelens.reports.overview import Overview, overview_of
 from qelens.reports.pages import write_page
 from qelens.reports.patterns import MOST_LISTED, TermLookup
-from qelens.reports.summary import kinds_of
 from qelens.reports.views import TermView, segment_views
 
 # The data is written a piece at a time, since as one string it takes four bytes a character.
@@ -26,8 +24,10 @@ def write_html(path: Path, listed: Sequence[Estimate], overview: Overview, known
         terms = known_terms(words, languages) if side == "source" else []
         return TermView.of(terms, languages) if terms else None
 
+    is_whole = len(listed) == overview.summary.total.segments
+    shown = overview if is_whole else overview_of(listed, known_terms, {}, "")
     data = {
-        "overview": overview_view(overview, listed, known_terms),
+        "overview": overview_view(overview, shown),
         "views": segment_views(enumerate(listed, 1), describe),
     }
     # With no "<" in it, no text can end the script element that holds the data.
@@ -40,17 +40,13 @@ def write_html(path: Path, listed: Sequence[Estimate], overview: Overview, known
     )
 
 
-def overview_view(
-    overview: Overview, listed: Sequence[Estimate], known_terms: TermLookup
-) -> Mapping[str, Any]:
-    """The totals are the whole job's. What can be clicked counts only the `listed` segments."""
+def overview_view(overview: Overview, shown: Overview) -> Mapping[str, Any]:
+    """The totals are the whole job's. What can be clicked counts only the segments that are `shown`."""
     summary = overview.summary
-    shown = overview if len(listed) == summary.total.segments else overview_of(listed, known_terms, {}, "")
-    alarmed = Counter(kind for estimate in listed for kind in kinds_of(estimate.alarms))
     varied = shown.patterns.inconsistencies
     return {
         "total": summary.total,
-        "listed": len(listed),
+        "listed": shown.summary.total.segments,
         "alarms": summary.alarms.total(),
         "quality": summary.mean_quality,
         "term_score": summary.mean_term_score,
@@ -66,7 +62,9 @@ def overview_view(
             for name, pair, totals in summary.by_language
         ],
         "histogram": shown.summary.histogram,
-        "kinds": [{"kind": kind, "segments": count} for kind, count in alarmed.most_common()],
+        "kinds": [
+            {"kind": kind, "segments": count} for kind, count in shown.summary.alarmed_segments.most_common()
+        ],
         "failing_terms": shown.patterns.failing_terms,
         "varied": [
             {

@@ -42,6 +42,7 @@ class Summary:
         self.files: defaultdict[str, Workload] = defaultdict(Workload)
         self.languages: defaultdict[Languages, LanguageTotals] = defaultdict(LanguageTotals)
         self.alarms: Counter[tuple[Kind, Severity]] = Counter()
+        self.alarmed_segments: Counter[Kind] = Counter()
         self.histogram = {"pass": [0] * HISTOGRAM_BINS, "review": [0] * HISTOGRAM_BINS}
         self._quality_sum = 0.0
         self._term_score_sum = 0.0
@@ -57,12 +58,15 @@ class Summary:
                 workload.review_segments += 1
                 workload.review_words += words
         language.quality_sum += estimate.quality
+        earlier_alarms = language.alarms
         for finding in estimate.findings:
             if finding.is_alarm:
                 self.alarms[finding.kind, finding.severity] += 1
                 language.alarms += 1
             if finding.kind == "plural":
                 language.missing_forms += len(finding.expected)
+        if language.alarms > earlier_alarms:
+            self.alarmed_segments.update(sorted({alarm.kind for alarm in estimate.alarms}))
         self.histogram[estimate.verdict][quality_band(estimate.quality)] += 1
         self._quality_sum += estimate.quality
         if estimate.term_score is not None:

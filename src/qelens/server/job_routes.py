@@ -16,7 +16,10 @@ from qelens.server.jobs import job_view, rows_view
 from qelens.server.messages import answer, described, read_body
 from qelens.server.service import TheService
 from qelens.server.wording import for_the_page
+from qelens.workspace.difference import difference
+from qelens.workspace.exports import Exports
 from qelens.workspace.intake import Upload, read_uploads
+from qelens.workspace.lessons import Lessons
 from qelens.workspace.listing import Filter
 from qelens.workspace.rows import Row
 from qelens.workspace.workbench import Stale, Workbench
@@ -127,9 +130,11 @@ async def surroundings(service: TheService, job: Name, number: Number) -> Respon
         near = bench.rows(job, range(number - _NEIGHBOURS, number + _NEIGHBOURS + 1))
         neighbours = [other for other in near if (other.segment.file, other.segment.languages) == place]
         alike = [{"segment": other.number, "version": other.version} for other in bench.alike(job, row)]
+        texts = row.segment.translation, row.current.translation
         return rows_view(bench, job, neighbours) | {
             "alike": alike,
             "history": bench.store.history(job, number),
+            "difference": difference(*texts, row.segment.languages[1]) if row.is_corrected else [],
         }
 
     return answer(await service.jobs.run(job, around))
@@ -161,7 +166,8 @@ async def undo(service: TheService, job: Name, write: Name) -> Response:
 async def _written(service: TheService, job: str, change: Callable[[Workbench], list[Row]]) -> Response:
     def attempt(bench: Workbench) -> Response:
         try:
-            return answer(rows_view(bench, job, change(bench)))
+            rows = change(bench)
+            return answer(rows_view(bench, job, rows) | {"has_alike": bool(bench.alike(job, rows[0]))})
         except Stale as stale:
             return answer({"detail": str(stale)} | rows_view(bench, job, stale.rows), 409)
 
@@ -170,36 +176,36 @@ async def _written(service: TheService, job: str, change: Callable[[Workbench], 
 
 @router.get("/{job}/overview", **described())
 async def overview(service: TheService, job: Name) -> Response:
-    """Of the segments scored so far."""
-    snapshot = await service.jobs.snapshot(job, whole=False)
+    def added_up(exports: Exports) -> dict[str, Any]:
+        whole, notes = exports.overview(), list(map(for_the_page, exports.origin.notes))
+        return {"overview": overview_view(whole, whole), "notes": notes, "signature": whole.signature}
 
-    def added_up() -> dict[str, Any]:
-        whole = snapshot.overview(estimates := snapshot.estimates)
-        view = overview_view(whole, estimates, service.scorer.terms.known_terms)
-        notes = list(map(for_the_page, snapshot.origin.notes))
-        return {"overview": view, "lessons": snapshot.lessons(), "notes": notes, "signature": whole.signature}
+    return answer(await service.jobs.export(job, added_up))
 
-    return answer(await to_thread(added_up))
+
+@router.get("/{job}/lessons", **described(Lessons))
+async def lessons(service: TheService, job: Name) -> Response:
+    return answer(await service.jobs.export(job, Exports.lessons))
 
 
 @router.get("/{job}/finish", **described())
 async def finish(service: TheService, job: Name) -> Response:
     """What the downloads would hold, and each correction that its file cannot take."""
-    snapshot = await service.jobs.snapshot(job, whole=False)
-    refusals = await to_thread(snapshot.refusals)
-    return answer(
-        {
-            "corrected": sum(row.is_corrected for row in snapshot.rows),
-            "approved": sum(row.work.approved for row in snapshot.rows),
-            "dismissed": sum(len(row.work.dismissed) for row in snapshot.rows),
-            "annotatable": bool(snapshot.origin.annotatable),
-            "refusals": [replace(each, reason=for_the_page(each.reason)) for each in refusals],
+
+    def summed_up(exports: Exports) -> dict[str, Any]:
+        return {
+            "corrected": sum(row.is_corrected for row in exports.worked),
+            "approved": sum(row.work.approved for row in exports.worked),
+            "dismissed": sum(len(row.work.dismissed) for row in exports.worked),
+            "annotatable": bool(exports.origin.annotatable),
+            "refusals": [replace(each, reason=for_the_page(each.reason)) for each in exports.refusals()],
         }
-    )
+
+    return answer(await service.jobs.export(job, summed_up))
 
 
 @router.get("/{job}/{export}", **described())
 async def download(service: TheService, job: Name, export: Export) -> Response:
-    name, content = await to_thread(getattr(await service.jobs.snapshot(job), export))
+    name, content = await service.jobs.export(job, getattr(Exports, export), whole=True)
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(content, headers=headers, media_type="application/octet-stream")

@@ -2,17 +2,21 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, TypeVar
+
+from msgspec.structs import asdict
 
 from qelens.files.baseline import Baseline
 from qelens.records import Estimate
-from qelens.reports.views import Pair, segment_views, text_view
+from qelens.reports.views import Pair, segment_views
+from qelens.runs.run import signature_of
 from qelens.server.editor import Editor
 from qelens.server.engine import Engine
 from qelens.server.term_views import describe_term
-from qelens.workspace.exports import Snapshot
+from qelens.workspace.exports import Exports
 from qelens.workspace.rows import Job, Row
-from qelens.workspace.store import Workspace
+from qelens.workspace.store import NotFound, Workspace
 from qelens.workspace.workbench import Workbench
 
 Result = TypeVar("Result")
@@ -53,16 +57,25 @@ class Jobs:
         return views
 
     def raise_failure(self, job: str) -> None:
-        """That of the job's scoring, once. The next request tries again."""
-        if job in self._scoring and self._scoring[job].done():
-            self._scoring.pop(job).result()
+        """That of the job's last scoring, which starts again."""
+        if (task := self._scoring.get(job)) and task.done() and (failure := task.exception()):
+            self.keep_scoring(job)
+            raise failure
 
-    async def snapshot(self, job: str, *, whole: bool = True) -> Snapshot:
-        """If `whole`, it waits for the scoring."""
+    async def export(self, job: str, make: Callable[[Exports], Result], *, whole: bool = False) -> Result:
+        """Of the segments scored so far; if `whole`, once all are."""
+
+        def begin(bench: Workbench) -> Exports:
+            return Exports(bench, bench.store.job(job), signature_of(bench.scorer, bench.baseline))
+
+        def made(exports: Exports) -> Result:
+            with closing(exports):
+                return make(exports)
+
+        exports = await self.run(job, begin)
         if whole:
-            await self.run(job, lambda bench: None)
             await asyncio.shield(self.keep_scoring(job))
-        return await self.run(job, lambda bench: Snapshot(bench, job))
+        return await asyncio.to_thread(made, exports)
 
     def close(self) -> None:
         for task in self._scoring.values():
@@ -76,7 +89,11 @@ class Jobs:
                 self._editor.notice(first_scored)
 
     def _turn(self, job: str) -> tuple[bool, list[Estimate]]:
-        more = bool(self.bench.store.find_job(job) and self.bench.open(job) and self.bench.catch_up(job))
+        try:
+            self.bench.open(job)
+            more = self.bench.catch_up(job)
+        except NotFound:
+            more = False
         first_scored = self._unnoticed.copy()
         self._unnoticed.clear()
         return more, first_scored
@@ -91,8 +108,9 @@ def job_view(bench: Workbench, job: Job) -> dict[str, Any]:
         "pairs": list(map(Pair.of, origin.pairs)),
         "version": job.version,
         "clock": job.clock,
+        "successor": bench.store.successor(job),
         "finished": tally.scored == tally.segments,
-        **{name: getattr(tally, name) for name in tally.__struct_fields__},
+        **asdict(tally),
     }
 
 
@@ -106,9 +124,7 @@ def rows_view(bench: Workbench, job: str, rows: Sequence[Row]) -> dict[str, Any]
             "standing": row.standing(estimate),
             "approved": row.work.approved,
             "dismissed": row.work.dismissed,
-            "received": text_view(row.segment.translation, estimate.target_lang)
-            if row.is_corrected
-            else None,
+            "received": row.segment.translation if row.is_corrected else None,
         }
         for row, estimate in zip(rows, estimates, strict=True)
     }

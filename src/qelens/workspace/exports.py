@@ -1,10 +1,10 @@
-"""What a reviewed job gives back. All of it works on a copy in memory, so any thread may do it."""
+"""What a reviewed job gives back."""
 
 import io
 import shutil
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -27,11 +27,12 @@ from qelens.reports.html import write_html
 from qelens.reports.overview import Overview, overview_of
 from qelens.reports.workbook import write_workbook
 from qelens.runs.corrections import Corrected, correct_file
-from qelens.runs.run import judged, signature_of
+from qelens.runs.run import judged
 from qelens.workspace.intake import path_on_disk
 from qelens.workspace.lessons import Lessons, lessons_of, sample_of
 from qelens.workspace.listing import Filter
-from qelens.workspace.rows import UNTOUCHED, Alarm, Row
+from qelens.workspace.rows import UNTOUCHED, Alarm, Job, Row
+from qelens.workspace.store import Workspace
 from qelens.workspace.workbench import Workbench
 
 
@@ -48,34 +49,31 @@ class Refusal(msgspec.Struct):
     reason: str
 
 
-class Snapshot:
-    """A job at one moment. Make it on the workbench's thread, once no segment waits."""
+class Exports:
+    """It has its own connection to the workspace, so it holds up no reviewer. Close it after use."""
 
-    def __init__(self, bench: Workbench, job: str) -> None:
-        self._bench = bench
-        self.origin = bench.open(job).origin
-        self.rows = bench.store.all_rows(job)
-        self._files = bench.store.files(job)
-        self._drawn, _ = bench.store.listed(job, Filter("sample"))
-        self._signature = signature_of(bench.scorer, bench.baseline)
+    def __init__(self, bench: Workbench, job: Job, signature: str) -> None:
+        self._bench, self._job, self._signature = bench, job.id, signature
+        self._store = Workspace(bench.store.path)
+        self.origin = job.origin
+
+    def close(self) -> None:
+        self._store.close()
 
     @cached_property
-    def scored(self) -> list[tuple[Row, Estimate]]:
-        return [(row, self._bench.estimate(row)) for row in self.rows if row.current_assessment]
+    def worked(self) -> list[Row]:
+        return self._store.worked_rows(self._job)
 
-    @property
-    def estimates(self) -> list[Estimate]:
-        return [estimate for _, estimate in self.scored]
-
-    def overview(self, estimates: list[Estimate]) -> Overview:
-        terms = self._bench.scorer.terms
-        whole = overview_of(estimates, terms.known_terms, self.origin.passed_over, self._signature)
+    def overview(self, estimates: Iterable[Estimate] | None = None) -> Overview:
+        terms, passed_over = self._bench.scorer.terms, self.origin.passed_over
+        whole = overview_of(estimates or self._estimates(), terms.known_terms, passed_over, self._signature)
         for languages, count in self.origin.missing:
             whole.summary.languages[languages].missing += count
         return whole._replace(with_terms=list(terms.checks))
 
     def lessons(self) -> Lessons:
-        return lessons_of(self.scored, self._drawn)
+        alarmed = (row for row in self._scored_rows() if row.triage.alarms)
+        return lessons_of(((row, self._bench.estimate(row)) for row in alarmed), self.worked, self._drawn)
 
     def refusals(self) -> list[Refusal]:
         return [
@@ -99,15 +97,15 @@ class Snapshot:
             paths = {name: path_on_disk(name, folder / "files") for name in self.origin.annotatable}
             for name, path in paths.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(
-                    self._corrected[name].content if name in self._corrected else self._files[name]
-                )
+                corrected = self._corrected.get(name)
+                path.write_bytes(corrected.content if corrected else self._store.file(self._job, name))
             job = open_job(paths.values(), self._options)
             for file, name in zip(job.files, paths, strict=True):
                 file.name = name
             annotator = Annotator(job, folder / "copies")
-            for row, estimate in self.scored:
-                annotator.add(replace(estimate, findings=[]) if row.work.approved else estimate)
+            for row in self._scored_rows():
+                if not row.work.approved:
+                    annotator.add(self._bench.estimate(row))
             annotator.write(deliveries := Deliveries())
             deliveries.raise_failures()
             copies = [InputFile(copy).content() for copy in deliveries.written]
@@ -115,17 +113,16 @@ class Snapshot:
 
     def xlsx(self) -> Download:
         """The job as it came, with the corrections as post-edits, so that `qelens apply` takes it."""
-        received = [
-            self._bench.estimate(replace(row, work=UNTOUCHED)) if row.is_corrected else estimate
-            for row, estimate in self.scored
-        ]
+        received, postedits = [], []
+        for row in self._scored_rows():
+            received.append(self._bench.estimate(replace(row, work=UNTOUCHED) if row.is_corrected else row))
+            postedits.append(row.work.correction or "")
         with _scratch() as folder:
-            postedits = [row.work.correction or "" for row, _ in self.scored]
             write_workbook(folder / "a.xlsx", received, self.overview(received), postedits)
             return Download(f"{self.origin.title}.review.xlsx", (folder / "a.xlsx").read_bytes())
 
     def html(self) -> Download:
-        estimates, known_terms = self.estimates, self._bench.scorer.terms.known_terms
+        estimates, known_terms = list(self._estimates()), self._bench.scorer.terms.known_terms
         with _scratch() as folder:
             write_html(folder / "a.html", estimates, self.overview(estimates), known_terms)
             return Download(f"{self.origin.title}.report.html", (folder / "a.html").read_bytes())
@@ -138,9 +135,10 @@ class Snapshot:
             if standing:
                 shutil.copyfile(standing.path, path)
             baseline = Baseline(path, updating=True)
-            for row, estimate in self.scored:
+            for row in self.worked:
                 # A baseline names files from its own folder.
-                file = str(folder / (estimate.file or ""))
+                file = str(folder / (row.segment.file or ""))
+                estimate = self._bench.estimate(row)
                 dismissed = [f for f in estimate.findings if Alarm.of(f) in row.work.dismissed]
                 alarms = [replace(finding, severity="major") for finding in dismissed]
                 baseline.take_in(replace(estimate, file=file, findings=alarms))
@@ -153,9 +151,9 @@ class Snapshot:
 
     def labels(self) -> Download:
         """A file for each pair of languages, since a model is trained on one."""
-        sampled = {row.number for row in sample_of(self.rows, self._drawn)}
+        sampled = {row.number for row in sample_of(self.worked, self._drawn)}
         files: defaultdict[str, list[bytes]] = defaultdict(list)
-        for row in self.rows:
+        for row in self.worked:
             if row.work.approved and row.current.translation.strip():
                 label = _label(row, sampled=row.number in sampled)
                 files[f"labels.{'_'.join(row.segment.languages)}.jsonl"].append(label)
@@ -163,6 +161,19 @@ class Snapshot:
             raise InputError("No segment is approved yet, so there is nothing to learn from.")
         contents = {name: b"".join(lines) for name, lines in files.items()}
         return Download(*contents.popitem()) if len(files) == 1 else self._zipped(contents, "labels")
+
+    def _scored_rows(self) -> Iterator[Row]:
+        return (row for row in self._store.all_rows(self._job) if row.current_assessment)
+
+    def _estimates(self) -> Iterator[Estimate]:
+        """As the job now stands: only what is left to do is `review`."""
+        for row in self._scored_rows():
+            estimate = self._bench.estimate(row)
+            yield replace(estimate, verdict="review" if row.standing(estimate) == "todo" else "pass")
+
+    @cached_property
+    def _drawn(self) -> list[int]:
+        return self._store.listed(self._job, Filter("sample"))[0]
 
     @property
     def _options(self) -> ReadOptions:
@@ -177,16 +188,16 @@ class Snapshot:
     @cached_property
     def _corrected(self) -> dict[str, Corrected]:
         by_file: defaultdict[str, list[Correction]] = defaultdict(list)
-        for row in self.rows:
+        for row in self.worked:
             if row.work.correction is not None:
                 correction = Correction(row.segment, row.work.correction, str(row.number))
                 by_file[row.segment.file or ""].append(correction)
         return {name: self._correct(name, corrections) for name, corrections in by_file.items()}
 
     def _correct(self, name: str, corrections: list[Correction]) -> Corrected:
-        if name not in self._files:
+        if name not in self.origin.files:
             return Corrected(b"", [], [], [(each, "the file does not exist yet") for each in corrections])
-        result = correct_file(InputFile(name, self._options, self._files[name]), corrections)
+        result = correct_file(InputFile(name, self._options, self._store.file(self._job, name)), corrections)
         if format_named(Path(name)) or result.applied or result.needless:
             return result
         return result._replace(

@@ -82,7 +82,8 @@ def read_folder(folder: Path, options: ReadOptions, exclusions: Exclusions, scor
                 f"{path}: is a link to a file outside {folder}, which reviewers would see. "
                 "Give --exclude for it."
             )
-    root = folder if folder.is_dir() else folder.parent
+    # One locale's folder is read with those beside it, and their files may have the same names.
+    root = Path(os.path.commonpath([folder, *(path.parent for path in job.paths)]))
     labels = _Labels({path: label_of(os.path.relpath(path, root)) for path in job.paths}, [root])
     intake = _read(job, folder.name, labels, options, scorer, limited=False)
     content = hashlib.sha256(msgpack.encode([intake.files, json.encode(intake.rows)])).hexdigest()
@@ -108,7 +109,7 @@ def carried_over(earlier: Iterable[Row], rows: Iterable[Row]) -> list[Row]:
     def carried(row: Row) -> Row:
         text = row.segment.file, likeness(row.segment)
         old = by_id.get((text, row.segment.id)) or by_text.get(text)
-        if old is None or old.work == UNTOUCHED:
+        if old is None or not old.is_worked:
             return row
         return replace(row, work=old.work, triage=old.triage, assessment=old.assessment)
 

@@ -1,9 +1,9 @@
 """What reviewers' work says of qelens: which alarms they agreed with, and whether a pass was safe."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -13,10 +13,7 @@ from qelens.workspace.rows import TERM_KINDS, Alarm, Row
 _CONFIDENCE = 0.95
 
 
-class AlarmOutcomes(Struct):
-    agreed: int = 0
-    overruled: int = 0
-    open: int = 0
+Outcome = Literal["agreed", "overruled", "open"]
 
 
 class Checked(Struct, frozen=True):
@@ -27,7 +24,7 @@ class Checked(Struct, frozen=True):
 
 
 class Lessons(Struct, frozen=True):
-    alarms: dict[Kind, AlarmOutcomes]
+    alarms: dict[Kind, dict[Outcome, int]]
     passed: int
     checked: Checked
     sample: Checked
@@ -35,17 +32,18 @@ class Lessons(Struct, frozen=True):
     at_most: float | None
 
 
-def lessons_of(scored: Sequence[tuple[Row, Estimate]], drawn: Iterable[int]) -> Lessons:
+def lessons_of(
+    alarmed: Iterable[tuple[Row, Estimate]], worked: Sequence[Row], drawn: Sequence[int]
+) -> Lessons:
     """`drawn` are the numbers of the passed segments, in their random order."""
-    alarms: defaultdict[Kind, AlarmOutcomes] = defaultdict(AlarmOutcomes)
-    for row, estimate in scored:
+    outcomes: defaultdict[Kind, Counter[Outcome]] = defaultdict(Counter)
+    for row, estimate in alarmed:
         for alarm in row.triage.alarms:
-            outcome = _outcome(alarm, row, estimate)
-            setattr(alarms[alarm.kind], outcome, getattr(alarms[alarm.kind], outcome) + 1)
-    passed = [row for row, _ in scored if row.triage.passed]
-    sample = _checked(sample_of(passed, drawn))
-    checked = _checked([row for row in passed if _is_read(row)])
-    return Lessons(dict(alarms), len(passed), checked, sample, _upper_bound(sample))
+            outcomes[alarm.kind][_outcome(alarm, row, estimate)] += 1
+    alarms = {kind: {name: counts[name] for name in get_args(Outcome)} for kind, counts in outcomes.items()}
+    checked = _checked([row for row in worked if row.triage.passed and _is_read(row)])
+    sample = _checked(sample_of(worked, drawn))
+    return Lessons(alarms, len(drawn), checked, sample, _upper_bound(sample, len(drawn)))
 
 
 def sample_of(rows: Iterable[Row], drawn: Iterable[int]) -> list[Row]:
@@ -54,7 +52,7 @@ def sample_of(rows: Iterable[Row], drawn: Iterable[int]) -> list[Row]:
     return [read[number] for number in takewhile(read.__contains__, drawn)]
 
 
-def _outcome(alarm: Alarm, row: Row, estimate: Estimate) -> Literal["agreed", "overruled", "open"]:
+def _outcome(alarm: Alarm, row: Row, estimate: Estimate) -> Outcome:
     if alarm in row.work.dismissed:
         return "overruled"
     if alarm in map(Alarm.of, estimate.alarms):
@@ -72,10 +70,10 @@ def _checked(rows: Sequence[Row]) -> Checked:
     return Checked(len(rows), sum(row.is_corrected for row in rows))
 
 
-def _upper_bound(sample: Checked) -> float | None:
+def _upper_bound(sample: Checked, passed: int) -> float | None:
     """Clopper and Pearson's, one-sided."""
     from scipy.special import betaincinv
 
-    if sample.changed == sample.read:
-        return 1.0 if sample.read else None
+    if sample.read in (sample.changed, passed):
+        return sample.changed / sample.read if sample.read else None
     return float(betaincinv(sample.changed + 1, sample.read - sample.changed, _CONFIDENCE))

@@ -90,6 +90,10 @@ class Row(Struct, frozen=True, omit_defaults=True):
     def is_corrected(self) -> bool:
         return self.work.correction is not None
 
+    @property
+    def is_worked(self) -> bool:
+        return self.work != UNTOUCHED
+
     def with_assessment(self, assessment: Assessment) -> "Row":
         if self.is_corrected:
             return replace(self, assessment_of_correction=assessment)

@@ -38,6 +38,7 @@ CREATE TABLE segments (
     number INTEGER NOT NULL,
     lot INTEGER NOT NULL DEFAULT (random()),
     likeness TEXT NOT NULL,
+    worked INTEGER NOT NULL,
     waiting INTEGER NOT NULL DEFAULT 1,
     standing TEXT,
     passed INTEGER,
@@ -52,6 +53,7 @@ CREATE TABLE segments (
     PRIMARY KEY (job, number)
 );
 CREATE INDEX segments_waiting ON segments (job, waiting, standing, number);
+CREATE INDEX segments_worked ON segments (job, number) WHERE worked;
 CREATE INDEX segments_alike ON segments (job, likeness);
 CREATE TABLE writes (
     id INTEGER PRIMARY KEY,

@@ -18,6 +18,7 @@ from qelens.workspace.listing import Filter
 from qelens.workspace.reach import Reach
 from qelens.workspace.rows import Edit, Job, Origin, Row, Standing, Tally, Work, likeness
 
+_PAGE = 500
 _ROW = msgspec.json.Decoder(Row)
 _WORK = msgspec.json.Decoder(Work)
 _ORDERS = {
@@ -38,6 +39,7 @@ class Index(NamedTuple):
 
     standing: Standing
     likeness: str
+    worked: bool
     # As it was before anyone touched it, so that a list keeps its order.
     passed: bool
     quality: float | None
@@ -83,14 +85,22 @@ class Workspace:
             return found
         raise NotFound("There is no such job. It may have been deleted.")
 
+    def latest_of(self, folder: str) -> Job | None:
+        return next(iter(self._jobs("json_extract(origin, '$.folder') = ?", folder)), None)
+
+    def successor(self, job: Job) -> str | None:
+        """The job that has taken over this one's work, since its folder has changed."""
+        latest = self.latest_of(job.origin.folder) if job.origin.folder else None
+        return latest.id if latest and latest.id != job.id else None
+
     def add_job(self, job: str, origin: Origin, files: Mapping[str, bytes], rows: Iterable[Row]) -> None:
         self._run("INSERT INTO jobs (id, created, origin) VALUES (?, ?, ?)", job, time.time(), _json(origin))
         self._connection.executemany(
             "INSERT INTO files VALUES (?, ?, ?)", ((job, *file) for file in files.items())
         )
         self._connection.executemany(
-            "INSERT INTO segments (job, number, likeness, record) VALUES (?, ?, ?, ?)",
-            ((job, row.number, likeness(row.current), _json(row)) for row in rows),
+            "INSERT INTO segments (job, number, likeness, worked, record) VALUES (?, ?, ?, ?, ?)",
+            ((job, row.number, likeness(row.current), row.is_worked, _json(row)) for row in rows),
         )
 
     def delete_job(self, job: str) -> None:
@@ -100,8 +110,10 @@ class Workspace:
         """Empty the write-ahead log, which still has the text of what was deleted."""
         self._run("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def files(self, job: str) -> dict[str, bytes]:
-        return dict(self._run("SELECT name, content FROM files WHERE job = ?", job))
+    def file(self, job: str, name: str) -> bytes:
+        for (content,) in self._run("SELECT content FROM files WHERE job = ? AND name = ?", job, name):
+            return bytes(content)
+        raise NotFound("The job has been deleted.")
 
     def tally(self, job: str) -> Tally:
         groups = self._run(
@@ -117,8 +129,14 @@ class Workspace:
         """Those that exist, in the order of the files."""
         return self._rows(job, f"{_AMONG} ORDER BY number", _json(list(numbers)))
 
-    def all_rows(self, job: str) -> list[Row]:
-        return self._rows(job, "1 ORDER BY number")
+    def all_rows(self, job: str) -> Iterator[Row]:
+        last = 0
+        while rows := self._rows(job, "number > ? ORDER BY number LIMIT ?", last, _PAGE):
+            yield from rows
+            last = rows[-1].number
+
+    def worked_rows(self, job: str) -> list[Row]:
+        return self._rows(job, "worked ORDER BY number")
 
     def waiting_rows(self, job: str, limit: int) -> list[Row]:
         """Those never scored come first."""
@@ -236,7 +254,7 @@ class Workspace:
     def _jobs(self, condition: str, *values: object) -> list[Job]:
         if not self.path.exists():
             return []
-        found = self._run(f"SELECT * FROM jobs WHERE {condition} ORDER BY created DESC", *values)
+        found = self._run(f"SELECT * FROM jobs WHERE {condition} ORDER BY rowid DESC", *values)
         return [
             Job(job, created, msgspec.json.decode(origin, type=Origin), *rest)
             for job, created, origin, *rest in found

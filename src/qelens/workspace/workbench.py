@@ -13,7 +13,7 @@ from qelens.scoring.scorer import Scorer
 from qelens.workspace.intake import Intake, carried_over
 from qelens.workspace.listing import search_text, tags_of
 from qelens.workspace.reach import EVERYTHING, Keys, Reach
-from qelens.workspace.rows import UNSCORED, UNTOUCHED, Change, Job, Origin, Row, Work, likeness
+from qelens.workspace.rows import UNSCORED, Change, Job, Origin, Row, Work, likeness
 from qelens.workspace.store import Index, NotFound, Workspace
 
 MAX_CHANGES = 1000
@@ -57,12 +57,12 @@ class Workbench:
 
     def add_folder(self, job: str, intake: Intake) -> str:
         """The folder's last job if its files are the same, and else a new one with that one's work."""
-        last = next((old for old in self.store.jobs() if old.origin.folder == intake.origin.folder), None)
+        last = self.store.latest_of(intake.origin.folder)
         if last and last.origin.digest == intake.origin.digest:
             return last.id
-        earlier = self.store.all_rows(last.id) if last else []
+        earlier = list(self.store.all_rows(last.id)) if last else []
         self.add(job, intake._replace(rows=carried_over(earlier, intake.rows)))
-        if last and all(row.work == UNTOUCHED for row in earlier):
+        if last and not any(row.is_worked for row in earlier):
             self.delete(last.id, last.version)
         return job
 
@@ -135,6 +135,7 @@ class Workbench:
                 if earlier.digest != content:
                     raise InputError("Another write has this id. Give each its own.")
                 return rows
+            self._refuse_if_succeeded(job)
             if any(row.version != change.version for row, change in zip(rows, changes, strict=True)):
                 raise Stale("Someone else changed this first, so yours was not stored.", rows)
             if any(change.translation is not None and not change.translation.strip() for change in changes):
@@ -153,6 +154,7 @@ class Workbench:
             rows = self.store.rows(job, before)
             if write.undone:
                 return rows
+            self._refuse_if_succeeded(job)
             if self.store.is_overwritten(job, write):
                 raise Stale("Someone has changed this since, so it was not undone.", rows)
             self.store.log_undo(job, write)
@@ -165,6 +167,10 @@ class Workbench:
         if row.work.dismissed:
             dismissals = {*dismissals, *(alarm.dismissal(row.current.key) for alarm in row.work.dismissed)}
         return judge(row.current, row.current_assessment, self.scorer.settings, dismissals)
+
+    def _refuse_if_succeeded(self, job: str) -> None:
+        if self.store.successor(self.store.job(job)):
+            raise Stale("The folder's files have changed, and the work goes on in its newer job.")
 
     def _required(self, job: str, numbers: list[int]) -> list[Row]:
         if len(set(numbers)) < len(numbers):
@@ -198,7 +204,7 @@ class Workbench:
         indexed, first_scored = [], []
         for row in rows:
             estimate = self.estimate(row)
-            if row.work == UNTOUCHED:
+            if not row.is_worked:
                 first_scored += [estimate] if row.triage == UNSCORED else []
                 row = replace(row, triage=row.triage.after(estimate))
             indexed.append((row, self._index(row, estimate)))
@@ -212,6 +218,7 @@ class Workbench:
         return Index(
             standing=row.standing(estimate),
             likeness=likeness(row.current),
+            worked=row.is_worked,
             passed=row.triage.passed,
             quality=row.triage.quality,
             term_score=row.triage.term_score,

@@ -59,7 +59,8 @@ form.oninput = ({ target }) => {
 };
 // The letter keys are shortcuts again once a choice has been made with the pointer, or confirmed.
 form.onkeydown = (event) => {
-  if (!["Enter", "Escape"].includes(event.key) || event.isComposing || !event.target.matches("input")) return;
+  const leaves = event.key === "Escape" || (event.key === "Enter" && event.target.matches("input"));
+  if (!leaves || event.isComposing) return;
   event.preventDefault();
   event.target.blur();
 };

@@ -9,10 +9,12 @@ import { state, unlessSame, update } from "./state.js";
 import { exclusively, workedSegments, writeSegments } from "./writes.js";
 
 export async function fetchSurroundings() {
+  if (!currentSegment()) return;
   const [{ job }, number] = [state.job, currentNumber()];
   const answer = await get(`jobs/${job}/segments/${number}`);
   if (job !== state.job?.job || number !== currentNumber()) return;
-  const fetched = { job, number, neighbours: workedSegments(answer), alike: answer.alike, history: answer.history };
+  const { alike, history, difference } = answer;
+  const fetched = { job, number, neighbours: workedSegments(answer), alike, history, difference };
   update({ surroundings: unlessSame(state.surroundings, fetched) });
 }
 
@@ -21,20 +23,20 @@ export const surroundingsOf = ({ number }) =>
 
 const nameOf = (segment) => (segment.id == null ? `segment ${segment.number}` : `“${segment.id.slice(0, 60)}”`);
 
-/** One change to the current segment. `then` is given the segment as it has become. */
-function change(fields, text, then = (_segment) => {}) {
+/** One change to the current segment. `then` is given the segment as it has become, and the service's answer. */
+function change(fields, text, then = (_segment, _answer) => {}) {
   const { number, version } = currentSegment();
   // From here on the address names it, though it may leave the filter.
   select(number);
   return exclusively(async () => {
-    await writeSegments([{ segment: number, version, ...fields }], text);
-    const changed = state.segments.get(number);
+    const answer = await writeSegments([{ segment: number, version, ...fields }], text);
+    const changed = answer.job.job === state.job?.job && state.segments.get(number);
     if (!changed) return;
     // A draft that was begun on the state before this is not outdated by its own author.
     const draft = draftOf(changed);
     if (draft?.version === version) setDraft(changed, { ...draft, version: changed.version });
-    await then(changed);
-    fetchSurroundings();
+    then(changed, answer);
+    if (number === currentNumber()) fetchSurroundings();
     checkDraft();
   });
 }
@@ -53,12 +55,11 @@ export async function save({ approved = undefined } = {}) {
     await change(
       { translation: draftText(segment), version, approved },
       `Corrected ${nameOf(segment)}.`,
-      async (saved) => {
+      (saved, { has_alike }) => {
         // Whatever was typed while it was being saved is a new draft.
         if (draftOf(saved)?.text !== text) return;
         closeEditor(saved);
-        await fetchSurroundings();
-        if (saved.approved && !surroundingsOf(saved)?.alike.length) await advance(saved.number);
+        if (saved.approved && !has_alike) advance(saved.number);
       },
     );
   } catch (error) {
@@ -84,7 +85,7 @@ export const reopen = () => change({ approved: false }, `Reopened ${nameOf(curre
 
 export function revert() {
   const segment = currentSegment();
-  return change({ translation: plainText(segment.received), approved: false }, `Reverted ${nameOf(segment)}.`);
+  return change({ translation: segment.received, approved: false }, `Reverted ${nameOf(segment)}.`);
 }
 
 const alarmOf = ({ kind, source, translation }) => ({ kind, source, translation });
@@ -98,7 +99,8 @@ export function carry() {
   return exclusively(async () => {
     const text = `Carried the correction to ${counted(alike.length, "identical segment")}.`;
     await writeSegments(alike.map((other) => ({ ...other, ...fields })), text);
-    await fetchSurroundings();
-    if (segment.approved) await advance(segment.number);
+    update({ surroundings: null });
+    if (segment.approved) advance(segment.number);
+    fetchSurroundings();
   });
 }

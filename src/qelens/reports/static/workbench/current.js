@@ -11,12 +11,14 @@ import { state } from "./state.js";
 import { keyed } from "./status.js";
 
 const MOST_TERMS_OFFERED = 3;
+// The alarms whose `expected` can stand in the translation as it is.
+const REPLACEABLE = ["misaligned", "forbidden", "placeholder"];
 const card = linkMarks(byId("current"));
 const slot = (name) => card.querySelector(`[data-slot=${name}]`);
 
 export function standingOf(segment) {
   if (isUnsaved(segment)) return "unsaved";
-  if (segment.approved) return segment.received ? "corrected" : "approved";
+  if (segment.approved) return segment.received == null ? "approved" : "corrected";
   return { todo: "review", done: "settled", passed: "pass" }[segment.standing];
 }
 
@@ -31,7 +33,7 @@ export function caretAt(text, { clientX, clientY }) {
 }
 
 function findingControls(finding, shown) {
-  const offered = isAlarm(finding) && ["misaligned", "forbidden"].includes(finding.kind) ? finding.expected : [];
+  const offered = isAlarm(finding) && REPLACEABLE.includes(finding.kind) ? finding.expected : [];
   const putting = offered.slice(0, MOST_TERMS_OFFERED).map((term, index) => {
     const [label, put] = [["Put in ", element("strong", {}, phrase(term))], () => putIn(term, finding, shown)];
     return index ? button("button", put, label) : keyed("t", label, put);
@@ -44,26 +46,10 @@ function findingControls(finding, shown) {
   return controls.some(Boolean) && element("span.actions", {}, controls);
 }
 
-/** The words that a correction took out and put in, with those at both ends that it kept. */
-function difference(before, after) {
-  const [old, fresh] = [before, after].map((text) => text.match(/\p{sc=Han}|[\p{L}\p{M}\p{N}]+|[^]/gu) ?? []);
-  const common = (first, second) => {
-    const at = first.findIndex((word, index) => word !== second[index]);
-    return at < 0 ? first.length : at;
-  };
-  const start = common(old, fresh);
-  const kept = common(old.slice(start).reverse(), fresh.slice(start).reverse());
-  const middle = (words) => words.slice(start, words.length - kept).join("");
-  const [head, tail] = [old.slice(0, start), old.slice(old.length - kept)].map((words) => words.join(""));
-  return [head, element("del", {}, middle(old)), element("ins", {}, middle(fresh)), tail];
-}
-
-function received(segment) {
-  const language = segment.pair.target_language;
-  const [before, after] = [segment.received, segment.translation].map(plainText);
-  // A difference would cut through the codes that right-to-left text must keep whole.
-  const content = segment.received.some((run) => run.code) ? marks(segment.received) : difference(before, after);
-  return element("div.aside", {}, element("small", {}, "Changed from"), element("p.text", language, content));
+function changes({ difference }, language) {
+  const tags = { kept: "span", removed: "del", added: "ins" };
+  const pieces = difference.map(({ change, text }) => element(tags[change], {}, marks(text)));
+  return pieces.length > 0 && [element("small", {}, "Changed from"), element("p.text", language, pieces)];
 }
 
 function translation(segment, draft) {
@@ -71,9 +57,7 @@ function translation(segment, draft) {
   const stored = targetText(segment);
   if (!draft) stored.onclick = (event) => getSelection().isCollapsed && edit(caretAt(stored, event));
   if (isOutdated) return element("div.aside.newer", {}, element("small", {}, "Someone else has stored"), stored);
-  return draft
-    ? null
-    : [element("div.editable", { title: "Click to edit" }, stored), segment.received && received(segment)];
+  return !draft && element("div.editable", { title: "Click to edit" }, stored);
 }
 
 function toolbar(segment, draft, alike) {
@@ -90,8 +74,8 @@ function toolbar(segment, draft, alike) {
     alike > 0 && keyed("c", `Carry to ${counted(alike, "identical segment")}`, carry, "button.primary"),
     segment.approved ? button("button", reopen, "Reopen") : keyed("y", "Approve", approve, "button.primary"),
     keyed("Enter", "Edit", () => edit()),
-    segment.received && button("button", revert, "Revert"),
-    segment.received && !segment.approved &&
+    segment.received != null && button("button", revert, "Revert"),
+    segment.received != null && !segment.approved &&
     element("span.warn", {}, "Saved, but not finished: correct it further, or approve it."),
   ];
 }
@@ -144,6 +128,7 @@ export function drawCurrent(segment) {
   );
   refill(slot("translation"), [segment, draft?.version, draft?.overrules], () => translation(segment, draft));
   drawEditor(segment);
+  refill(slot("changes"), [around], () => around && changes(around, segment.pair.target_language));
   refill(slot("findings"), [shown], () => findingList(shown, findingControls));
   refill(slot("toolbar"), [segment, Boolean(draft), alike], () => toolbar(segment, draft, alike));
   refill(slot("surroundings"), [around], () => around && surroundings(around));
@@ -151,10 +136,11 @@ export function drawCurrent(segment) {
 
 /** A key acts on the finding that has the focus, or else on the first that offers it. Never on a sound term. */
 export function press(key) {
-  const focused = document.activeElement.closest("#current .finding, #current .terms:has(.evidence)");
+  if (card.hidden) return;
+  const focused = key !== "c" && document.activeElement.closest("#current .finding, #current .terms");
   const control = `[data-key=${key}]`;
-  const alarms = ".finding:has([data-key=d], [data-key=r])";
-  (focused ? focused.querySelector(control) : card.querySelector(`${alarms} ${control}`))?.click();
+  const offering = ":is(.finding:has([data-key=d], [data-key=r]), .toolbar)";
+  (focused ? focused.querySelector(control) : card.querySelector(`${offering} ${control}`))?.click();
 }
 
 export function nextFinding() {

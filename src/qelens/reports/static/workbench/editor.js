@@ -77,7 +77,7 @@ export function putIn(term, finding, shown) {
   const [before, after] = [field.value.slice(0, start), field.value.slice(end)];
   const opensSentence = /(^|[.!?]\s+)$/.test(before) && /^\p{Lu}/u.test(field.value.slice(start));
   const words = opensSentence && term === term.toLowerCase() ? term.replace(/^./u, (c) => c.toUpperCase()) : term;
-  const isSpaced = at < 0 && !/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]/u.test(term);
+  const isSpaced = at < 0 && !/[<\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]/u.test(term);
   const gap = (neighbour) => (isSpaced && /[\p{L}\p{N}.,]/u.test(neighbour ?? "") ? " " : "");
   insert(gap(before.at(-1)) + words + gap(after.match(/^[\p{L}\p{N}]/u)?.[0]), start, end);
 }

@@ -28,6 +28,10 @@ function progressOf({ segments, scored, todo, done, waiting, finished }) {
 
 export function drawJobBar() {
   const { job } = state;
+  byId("job-bar").hidden = !job;
+  byId("succeeded").hidden = !job?.successor;
+  if (!job) return;
+  byId("succeeded").querySelector("a").href = addressOf({ view: "review", job: job.successor });
   refill(byId("job-title"), [job.title], () => phrase(job.title));
   refill(byId("job-languages"), [job.job], () => languagesOf(job));
   refill(byId("job-progress"), [job], () => progressOf(job));
@@ -57,7 +61,12 @@ function jobCard(job) {
       "div",
       {},
       element("h1", {}, element("a", { href: addressOf({ view: "review", job: job.job }) }, phrase(job.title))),
-      element("p.muted", {}, `${languagesOf(job)} · ${counted(job.segments, "segment")} · ${added}`),
+      element(
+        "p.muted",
+        {},
+        `${languagesOf(job)} · ${counted(job.segments, "segment")} · ${added}`,
+        job.successor && " · has a newer job",
+      ),
     ),
     element("p.progress", {}, progressOf(job)),
     remove,

@@ -69,7 +69,6 @@ function draw() {
   if (!about) return;
   for (const section of byId("views").children) section.hidden = section.dataset.view !== visit.name || !content;
   byId("loading").hidden = Boolean(content || failure);
-  byId("job-bar").hidden = !job;
   document.body.classList.toggle("no-graph", !about.has_graph);
   document.body.classList.toggle("busy", busy);
   document.title = `${job?.title ?? "Workbench"} · qelens`;
@@ -80,7 +79,7 @@ function draw() {
   }
   drawLinks();
   drawPairChoice();
-  if (job) drawJobBar();
+  drawJobBar();
   if (content) VIEWS[visit.name].draw();
 }
 
@@ -140,8 +139,9 @@ addEventListener("keydown", (event) => {
   const isApproval = event.key === "Enter" && (event.ctrlKey || event.metaKey);
   const key = isApproval ? "y" : event.key;
   const action = KEYS[key] ?? (state.content && VIEWS[visit.name].keys?.[key]);
+  const isMeant = isApproval ? !document.activeElement.matches("input") : isShortcut(event);
   const pressesControl = key === "Enter" && document.activeElement.matches("button, a, summary");
-  if (!action || !(isApproval || isShortcut(event)) || pressesControl) return;
+  if (!action || !isMeant || pressesControl) return;
   event.preventDefault();
   // A key that is held down may move, but not decide.
   if (!event.repeat || "jk".includes(key)) action();

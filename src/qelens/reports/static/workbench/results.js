@@ -76,9 +76,8 @@ function agreementCard(alarms) {
 }
 
 function passCard({ passed, checked, sample, at_most }) {
-  const bound = sample.read === passed ? sample.changed / passed : at_most;
   const verdict = sample.read
-    ? `At 95% confidence, reviewers would change at most ${Math.ceil(1000 * bound) / 10}% of the passed segments.`
+    ? `At 95% confidence, reviewers would change at most ${Math.ceil(1000 * at_most) / 10}% of the passed segments.`
     : "Only a random sample can say whether a pass is safe. Segments that reviewers pick for themselves cannot.";
   return element(
     "section.card",
@@ -108,7 +107,7 @@ const labelOffer = (enabled) =>
     { enabled },
   );
 
-export const learn = jobView("learn", "overview", ({ lessons }) => [
+export const learn = jobView("learn", "lessons", (lessons) => [
   element("div.cards", {}, agreementCard(lessons.alarms), passCard(lessons)),
   element("section.card", {}, labelOffer(true)),
 ]);

@@ -112,11 +112,12 @@ function pager(start, total) {
 function follow(segment) {
   const left = visited?.job === state.job.job && state.segments.get(visited.number);
   if (!segment || (left?.number === segment.number && visited.key === state.content.key)) return;
+  const isNewList = visited?.key !== state.content.key;
   visited = { job: state.job.job, number: segment.number, key: state.content.key };
   if (left && left !== segment && draftOf(left) && !isUnsaved(left)) setDraft(left, undefined);
-  if (!place().segment) return scrollTo(0, 0);
   if (!byId("filters").contains(document.activeElement)) card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "nearest" });
+  if (place().segment) card.scrollIntoView({ block: "nearest" });
+  else if (isNewList) scrollTo(0, 0);
 }
 
 function draw() {
@@ -133,10 +134,10 @@ function draw() {
   refill(byId("notices"), [content, job.finished && job.todo === 0], () => notices(content, filter));
   byId("nothing").hidden = numbers.length > 0 || !job.finished || (filter.show === "todo" && job.todo === 0);
   drawRows(byId("before"), numbers.slice(0, Math.max(at, 0)));
-  drawCurrent(at < 0 ? null : segment);
+  drawCurrent(segment);
   drawRows(byId("after"), numbers.slice(at + 1));
   refill(byId("pager"), [content, pageStart()], () => pager(pageStart(), listed().length));
-  follow(at < 0 ? null : segment);
+  follow(segment);
 }
 
 byId("segments").onclick = (event) => {
@@ -163,7 +164,6 @@ export const review = {
     Enter: () => edit(),
     Escape: () => draftOf(currentSegment()) && !isUnsaved(currentSegment()) && closeEditor(),
     y: approve,
-    c: () => card.querySelector("[data-key=c]")?.click(),
-    ...Object.fromEntries([..."tdrapfs"].map((key) => [key, () => press(key)])),
+    ...Object.fromEntries([..."tdrapfsc"].map((key) => [key, () => press(key)])),
   },
 };

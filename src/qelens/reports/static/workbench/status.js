@@ -5,6 +5,7 @@ import { Refusal } from "./service.js";
 
 const SECONDS_SHOWN = 6;
 const status = byId("status");
+// Either hides the message that is shown, or shows that work is slow. Any later message ends it.
 let timer;
 
 export function hush() {
@@ -25,9 +26,10 @@ export function say(text, ...controls) {
 
 export const warn = (text, ...controls) => show("failed", text, controls);
 
-/** Says `text` if `work` is slow, and until it ends. */
+/** Says `text` if `work` is slow, until it ends or says something itself. */
 export async function announcing(text, work) {
-  const slow = setTimeout(() => show("waiting", text, element("progress")), 300);
+  hush();
+  const slow = timer = setTimeout(() => show("waiting", text, element("progress")), 300);
   try {
     return await work();
   } finally {

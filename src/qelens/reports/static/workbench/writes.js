@@ -11,6 +11,9 @@ const MOST_UNDOABLE = 200;
 /** @type {(undone?: any) => Promise<unknown>} */
 let afterWrite = () => Promise.resolve();
 
+// The last write. Once it is confirmed it may still be bringing the page up to date, and an undo waits for that.
+let latest = { ended: Promise.resolve(), isConfirmed: false };
+
 /** `listener` brings the page up to date. It is given the write, if that was an undo. */
 export function onWrite(listener) {
   afterWrite = listener;
@@ -47,33 +50,36 @@ export function takeIn(answer) {
 }
 
 /** What is asked for while another write is on its way was meant for the state before it, and is dropped. */
-export async function exclusively(work) {
-  if (state.busy) return;
+export function exclusively(work) {
+  if (state.busy) return Promise.resolve();
   update({ busy: true });
-  try {
-    return await announcing("Saving…", work);
-  } catch (error) {
-    // A refusal for being stale comes with the newer state.
-    if (error.answer?.views) takeIn(error.answer);
-    if ([404, 409].includes(error.status)) await afterWrite();
-    throw error;
-  } finally {
-    update({ busy: false });
-  }
+  const done = announcing("Saving…", work)
+    .catch(async (error) => {
+      // A refusal for being stale comes with the newer state.
+      if (error.answer?.views) takeIn(error.answer);
+      if ([404, 409].includes(error.status)) await afterWrite();
+      throw error;
+    })
+    .finally(() => update({ busy: false }));
+  latest = { ended: done.catch(() => {}), isConfirmed: false };
+  return done;
 }
 
 function confirm(write) {
+  latest.isConfirmed = true;
   update({ undoable: [...state.undoable, write].slice(-MOST_UNDOABLE) });
   say(write.text, button("button", undo, "Undo"));
 }
 
-/** Changes segments of the open job. Call it within `exclusively`. */
-export async function writeSegments(changes, text) {
+/** Changes segments of the open job, and gives the answer. Call it within `exclusively`. */
+export function writeSegments(changes, text) {
   const { job } = state.job;
-  await numbered([job, changes], async (number) => {
+  return numbered([job, changes], async (number) => {
     const path = `jobs/${job}/writes/${number}`;
-    takeIn(await send("PUT", path, { changes }));
+    const answer = await send("PUT", path, { changes });
+    takeIn(answer);
     confirm({ path, text, job, segment: changes.length === 1 ? changes[0].segment : null });
+    return answer;
   });
 }
 
@@ -93,6 +99,7 @@ const forget = (write) => update({ undoable: state.undoable.filter((other) => ot
 
 /** The write stays the next to be undone until the service has undone it, or the user gives it up. */
 export async function undo() {
+  if (latest.isConfirmed) await latest.ended;
   const write = state.undoable.at(-1);
   if (!write) return say("There is nothing to undo in this tab.");
   const giveUp = () => {
@@ -103,6 +110,7 @@ export async function undo() {
     await exclusively(async () => {
       const answer = await send("DELETE", write.path);
       if (answer.views) takeIn(answer);
+      latest.isConfirmed = true;
       forget(write);
       say(`Undone: ${write.text}`);
       await afterWrite(write);
