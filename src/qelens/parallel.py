@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 # `ProcessPoolExecutor` refuses more there.
 _MOST_WORKERS_ON_WINDOWS = 61
+_OBJECTS_BETWEEN_SWEEPS = 100_000
 
 
 class Workers(NamedTuple):
@@ -90,9 +91,15 @@ def collect_garbage_seldom(*, has_models: bool = True) -> None:
 
     Libraries for models may leave large arrays in a cycle, which cannot wait as long.
     """
-    gc.set_threshold(100_000 if has_models else 2_000_000, 50, 100)
+    gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS * (1 if has_models else 20), 50, 100)
     # So is the interpreter's own sweep as it exits.
     atexit.register(gc.freeze)
+
+
+def collect_garbage_if_due() -> None:
+    """For where cycles are known to hold much memory, as a parser's do."""
+    if gc.isenabled() and gc.get_count()[0] > _OBJECTS_BETWEEN_SWEEPS:
+        gc.collect(0)
 
 
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -18,6 +18,7 @@ from qelens.files.locale_pairs import LocalePair
 from qelens.files.pairing import joined_if_keyed, paired
 from qelens.files.reading import DEFAULT_OPTIONS, InputFile, ReadOptions
 from qelens.files.syntax import refuse_foreign
+from qelens.parallel import collect_garbage_if_due
 from qelens.records import Segment
 from qelens.text.fit import is_other_language
 from qelens.text.languages import base_language, closest_tags
@@ -66,6 +67,7 @@ class Job:
         for group in self._groups:
             found = False
             for part in group.parts:
+                collect_garbage_if_due()
                 part.file.passed_over.clear()
                 part.file.missing.clear()
                 try:
