@@ -32,8 +32,9 @@ def check(pair: Pair) -> list[Finding]:
     if base_language(pair.translation.language) in (*UNMARKED_LANGUAGES, "km"):
         return []
     joints = len(_ANY_BREAK.findall(text)) + max(len(_COMMA.findall(text)) - len(_COMMA.findall(source)), 0)
-    share = size(text, pair.translation.language) / size(source, pair.source.language)
-    if joints >= len(breaks) or share >= _SHORT:
+    if joints >= len(breaks):
+        return []
+    if (share := size(text, pair.translation.language) / size(source, pair.source.language)) >= _SHORT:
         return []
     # Perhaps the one whose length is nearest to what is missing.
     edges = [0, *(each.end() for each in breaks), len(source)]

@@ -167,8 +167,10 @@ def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
             )
 
 
-def _has_number_words(text: Analysis) -> bool:
-    return _has_any(text, _telling_words(text.language, False), _CJK_NUMERAL)
+def _has_number_words(text: Analysis, scales_only: bool = False) -> bool:
+    if (telling := _telling_words(text.language, scales_only)) is None:
+        return bool((_CJK_SCALE if scales_only else _CJK_NUMERAL).search(text.masked))
+    return not telling.isdisjoint([word.folded for word in text.words])
 
 
 def number_word_ends(text: Analysis) -> list[int]:
@@ -180,13 +182,7 @@ def number_word_ends(text: Analysis) -> list[int]:
 
 
 def _has_multiplier(text: Analysis) -> bool:
-    return _has_any(text, _telling_words(text.language, True), _CJK_SCALE)
-
-
-def _has_any(text: Analysis, telling: frozenset[str] | None, in_cjk: re.Pattern[str]) -> bool:
-    if telling is None:
-        return bool(in_cjk.search(text.masked))
-    return not telling.isdisjoint(text.folded)
+    return _has_number_words(text, scales_only=True)
 
 
 @cache

@@ -32,7 +32,7 @@ class _Loop(NamedTuple):
 
 def check(pair: Pair) -> list[Finding]:
     translation = pair.translation
-    keys = translation.folded
+    keys = [word.folded for word in translation.words]
     loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []
     if loops and any(severity for _, severity in loops):
         in_source = _most_repeats(pair.source)
@@ -50,9 +50,10 @@ def check(pair: Pair) -> list[Finding]:
 
 def _may_loop(keys: list[str]) -> bool:
     """A quick test: every loop has a word twice in a row, or the same two words twice."""
-    if len(set(keys)) == len(keys):
-        return False
-    return any(map(eq, keys, keys[1:])) or len(set(pairwise(keys))) < len(keys) - 1
+    repeats = len(keys) - len(set(keys))
+    return bool(repeats) and (
+        any(map(eq, keys, keys[1:])) or (repeats > 1 and len(set(pairwise(keys))) < len(keys) - 1)
+    )
 
 
 def _loops(keys: list[str]) -> Iterator[_Loop]:

@@ -46,8 +46,8 @@ def check(pair: Pair) -> list[Finding]:
 def _is_copy(source: Analysis, translation: Analysis) -> bool:
     """The same letters, whatever became of spaces, case and punctuation."""
     # Most pairs differ at once.
-    old, new = source.masked[:2], translation.masked[:2]
-    if old.isalpha() and new.isalpha() and old.lower() != new.lower() and (old + new).isascii():
+    old, new = source.masked[:1], translation.masked[:1]
+    if old.isalpha() and new.isalpha() and old.casefold()[0] != new.casefold()[0]:
         return False
     first, second = _LETTERS.search(source.masked), _LETTERS.search(translation.masked)
     if not first or not second or first[0].lower() != second[0].lower():

@@ -15,6 +15,7 @@ Row = tuple[int, dict[str, Any]]
 
 _TITLE_ROWS = 20
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _MOST_TOTALS = 4
 _BLOCK = 32
 _TOTAL = re.compile(
@@ -92,7 +93,7 @@ def _without_constants(rows: list[list[str]]) -> Iterator[list[str]]:
 def parse_json(file: InputFile, text: str, line: int = 1, pairs: Callable[[Any], Any] | None = None) -> Any:
     try:
         value = json.loads(text, object_pairs_hook=pairs)
-        if "\\ud" in text or "\\uD" in text:
+        if "\\" in text and _ESCAPED_SURROGATE.search(text):
             json.dumps(value, ensure_ascii=False).encode("utf-8")
     except json.JSONDecodeError as error:
         problem = f"is not valid JSON ({error.msg}, column {error.colno}). Repair or remove it."

@@ -96,10 +96,6 @@ class Analysis(Struct, frozen=True, gc=False):
     # False if `masked` is known to have no digit, which spares it most of the rules on numbers.
     has_digit: bool = True
 
-    @property
-    def folded(self) -> list[str]:
-        return [word.folded for word in self.words]
-
     def span(self, first: int, stop: int) -> Span:
         """The text of `words[first:stop]`."""
         start, end = self.starts[first], self.ends[stop - 1]
@@ -155,6 +151,9 @@ class Analyser:
         pieces, gap = (self._split_pieces(masked), 0) if self._split_pieces else (masked.split(" "), 1)
         words, starts, ends = [], [], []
         position = 0
+        # Only between texts, so that a word which one text has twice is one object.
+        if len(self._pieces) > _MOST_CACHED_PIECES:
+            self._pieces.clear()
         known = self._pieces
         for piece in pieces:
             if (tokens := known.get(piece)) is None:
@@ -178,8 +177,6 @@ class Analyser:
         return " ".join(word.key for word in self.analyse(phrase).words)
 
     def _tokenise(self, piece: str) -> _Piece:
-        if len(self._pieces) > _MOST_CACHED_PIECES:
-            self._pieces.clear()
         # Letters below Thai make one word, which is quicker to test than to match.
         if piece.isalpha() and (piece.isascii() or max(piece) < "\u0e00"):
             return self._remember(piece, self._token(piece, "word"))

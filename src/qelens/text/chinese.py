@@ -3,11 +3,13 @@
 import re
 from functools import cache
 from itertools import accumulate, pairwise
+from typing import Any
 
 from qelens.text import unspaced
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_HAN_RUN = re.compile(f"([{HAN}]+)")
+_HAN = re.compile(f"[{HAN}]")
+_RUNS = re.compile(f"([{HAN}]+)|( *[^ {HAN}]+ *| +)")
 
 
 class _Simplified(dict[int, str]):
@@ -30,6 +32,14 @@ def _converter(direction: str):  # type: ignore[no-untyped-def]
     return opencc.OpenCC(direction)
 
 
+@cache
+def _jieba() -> Any:
+    """Importing it loads its dictionary."""
+    import rjieba
+
+    return rjieba
+
+
 def simplify(text: str) -> str:
     return text.translate(_SIMPLIFIED)
 
@@ -43,34 +53,34 @@ def characters_foreign_to(script: str, text: str) -> set[str]:
 def _is_foreign(script: str, character: str) -> bool:
     """A converter also changes characters that both have, such as 台 and 后, so it is not enough."""
     direction, charset = _CHARSETS[script]
-    if character.encode(charset, "ignore") or not _HAN_RUN.match(character):
+    if character.encode(charset, "ignore") or not _HAN.match(character):
         return False
     return bool(_converter(direction).convert(character) != character)
 
 
 def split_pieces(text: str) -> list[str]:
-    """Chinese words, and whatever lies between runs of them. Joined, they give `text` back."""
-    import rjieba
-
-    pieces = []
-    for index, run in enumerate(_HAN_RUN.split(text)):
-        if index % 2 == 0:
-            pieces.append(run)
-            continue
-        # Without guessing at unknown words, a term is cut the same way in every sentence.
-        simplified = simplify(run)
-        words = rjieba.cut(simplified, False)
-        if simplified != run:
-            words = [run[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
-        pieces += words
+    """Chinese words, and whatever lies between them, cut at spaces. Joined, they give `text` back."""
+    pieces: list[str] = []
+    for run, other in _RUNS.findall(text):
+        if other:
+            pieces.append(other)
+        else:
+            pieces += _cut(run) if len(run) > 1 else run
     return pieces
+
+
+def _cut(run: str) -> list[str]:
+    simplified = simplify(run)
+    # Without guessing at unknown words, a term is cut the same way in every sentence.
+    words: list[str] = _jieba().cut(simplified, False)
+    if simplified == run:
+        return words
+    return [run[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
 
 
 def part_of_speech(word: str) -> str:
     """The first letter of the dictionary's tag: n for nouns, v for verbs, and so on."""
-    import rjieba
-
-    tags = rjieba.tag(word, False)
+    tags = _jieba().tag(word, False)
     tag: str = tags[-1][1]
     return "n" if tag in ("vn", "an") or len(tags) > 1 else tag[0]
 
@@ -83,6 +93,4 @@ def is_function_word(word: str, tag: str) -> bool:
 
 
 def compound_cuts(word: str) -> list[int]:
-    import rjieba
-
-    return unspaced.compound_cuts(word, rjieba.has_word)
+    return unspaced.compound_cuts(word, _jieba().has_word)

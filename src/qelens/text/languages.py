@@ -102,7 +102,8 @@ def _is_in_unicode(script: str) -> bool:
 
 def size(text: str, tag: str) -> float:
     """About how many letters English would need to say as much."""
-    letters = len(text) + sum(len(run[0]) * (2 if run[1] else 1) for run in _DENSE.finditer(text))
+    dense = () if text.isascii() else _DENSE.finditer(text)
+    letters = len(text) + sum(len(run[0]) * (2 if run[1] else 1) for run in dense)
     return letters / _EXPANSION.get(base_language(tag), 1)
 
 
