@@ -53,25 +53,36 @@ def first_rows(browser, address):
     return page, page.evaluate("firstRows") / 1000
 
 
-def edit(page, edits, goes_on=lambda: True):
-    """From Enter to the confirmation on the screen."""
-    times = []
-    while len(times) < edits and goes_on():
+def edit(page, service, goes_on=lambda: True):
+    """From Enter to the confirmation on the screen. CPU times are of a round: open, type, save and move."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu():
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return next(m["value"] for m in metrics if m["name"] == "ThreadTime"), sum(service.cpu_times()[:2])
+
+    times, before = [], cpu()
+    while len(times) < EDITS and goes_on():
         page.wait_for_selector("body:not(.busy) #current .editable")
         page.keyboard.press("Enter")
         page.keyboard.insert_text(" now")
         times.append(page.evaluate("timeSaving()") / 1000)
-        page.wait_for_selector("body:not(.busy)")
         page.keyboard.press("j")
-    return f"{len(times)} edits: {percentiles(times)}"
+    in_page, in_service = (
+        1000 * (late - early) / len(times) for early, late in zip(before, cpu(), strict=True)
+    )
+    spent = f"page {in_page:.0f} ms, service {in_service:.0f} ms"
+    return f"{len(times)} edits: {percentiles(times)}; CPU a round: {spent}"
 
 
 def main(graph):
+    print(f"Load before: {psutil.getloadavg()[0]:.1f}")
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         graph = shutil.copy(graph, Path(folder, "terms.db"))
         upload = write_rows(Path(folder, "job.jsonl"), memory_rows(SEGMENTS))
-        with serving(graph, "--fast", *ZH_EN) as (_, port):
+        with serving(graph, "--fast", *ZH_EN) as (process, port):
             client, page = Client(port), new_page(browser)
             page.goto(f"http://127.0.0.1:{port}/")
             page.set_input_files("#files", upload)
@@ -84,19 +95,20 @@ def main(graph):
             def is_scoring():
                 return client.send("GET", f"jobs/{job}")[1]["waiting"]
 
-            print("While it is being scored,", edit(page, EDITS, is_scoring))
+            print("While it is being scored,", edit(page, psutil.Process(process.pid), is_scoring))
             while is_scoring():
                 time.sleep(0.5)
-            print(f"Scored after {time.perf_counter() - started:.0f} s")
+            cpu = sum(psutil.Process(process.pid).cpu_times()[:2])
+            print(f"Scored after {time.perf_counter() - started:.0f} s, and {cpu:.0f} s of the service's CPU")
             page.close()
 
         with serving(graph, "--fast", *ZH_EN) as (process, port):
             for show in "todo", "all":
                 page, opened = first_rows(browser, f"http://127.0.0.1:{port}/#review?job={job}&show={show}")
                 print(f"After a restart, the first rows of {page.inner_text('[name=count]')}: {opened:.2f} s")
-            print("Then", edit(page, EDITS))
+            print("Then", edit(page, psutil.Process(process.pid)))
             client = Client(port)
-            for route in "list?text=file", "overview", "finish":
+            for route in "list?text=file", "overview", "lessons", "finish":
                 print(f"{route}: {seconds(client.send, 'GET', f'jobs/{job}/{route}'):.2f} s")
             stored = sum(path.stat().st_size for path in Path(folder).glob(".qelens-workspace/*"))
             memory = psutil.Process(process.pid).memory_info().rss

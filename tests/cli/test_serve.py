@@ -67,7 +67,8 @@ def open_folder(qelens, tmp_path, monkeypatch):
 def test_a_folder_keeps_its_job_and_its_work_follows_changes_to_the_files(open_folder, tmp_path):
     first = open_folder()
     bench = Workbench(Workspace(workspace_path(None)), Scorer(fast=True))
-    assert bench.open(first).origin.files == ["de/a.po"]
+    bench.open(first)
+    assert bench.store.job(first).origin.files == ["de/a.po"]
     changes = [Change(number, 0, f"Neu {number}.", approved=True) for number in (1, 2, 3)]
     bench.write(first, "a", [*changes, Change(4, 0, approved=True)])
     assert open_folder() == first
@@ -81,6 +82,19 @@ def test_a_folder_keeps_its_job_and_its_work_follows_changes_to_the_files(open_f
     assert [job.id for job in bench.store.jobs()] == [second, first]
     with pytest.raises(Stale, match="newer job"):
         bench.write(first, "b", [Change(5, 0, approved=True)])
+
+
+def test_work_comes_back_with_a_segment_that_was_gone_for_a_while(open_folder, tmp_path):
+    bench = Workbench(Workspace(workspace_path(None)), Scorer(fast=True))
+    for rows, change in (ROWS, Change(1, 0, "Neu.")), (ROWS[1:], Change(1, 0, approved=True)), (ROWS, None):
+        (tmp_path / "app/de/a.po").write_bytes(catalogue(rows))
+        bench.open(job := open_folder())
+        if change:
+            bench.write(job, "a", [change])
+    assert [(row.number, row.work.correction) for row in bench.store.worked_rows(job)] == [
+        (1, "Neu."),
+        (2, None),
+    ]
 
 
 def test_the_source_locales_folder_keeps_its_translations_apart(qelens, open_folder, tmp_path):

@@ -107,10 +107,11 @@ def test_reload_and_back_keep_the_controls_the_list_and_the_segment_together(sho
     expect(listed.first).to_have_text(ids(3)[0])
 
 
-def test_paper_has_every_listed_segment_whole(show, page):
+def test_a_long_paragraph_shows_its_error_and_paper_has_every_segment_whole(show, page):
     paragraph = "Check it. " * 300 + "Wait 15 seconds.", "Prüfen Sie es. " * 300 + "Warten Sie 50 Sekunden."
     show([paragraph, *((f"Step {number}", f"Schritt {number}") for number in range(60))])
-    assert page.locator(".text").first.evaluate("text => text.scrollHeight <= text.clientHeight + 1")
+    page.keyboard.press("j")
+    expect(page.locator(".text mark.alarm", has_text="50")).to_be_in_viewport()
     paper = printed(page)
     assert (len(re.findall(r"Schritt \d+", paper)), paper.count("Prüfen")) == (60, 300)
     assert "Printed: 61 of 61 segments" in paper

@@ -5,6 +5,7 @@ import re
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from qelens import Scorer, Term, open_terms
 from qelens.settings import Settings
 from qelens.workspace.schema import WorkspaceError
 from qelens.workspace.store import Workspace
+from qelens.workspace.workbench import Workbench
 from tests.server.reviewing import ROWS, Job, catalogue, table, unzipped, upload
 
 AS_SCORED = ["passed", "todo", "todo", "todo", "passed"]
@@ -116,6 +118,35 @@ def test_other_settings_or_models_after_a_restart_hold_for_stored_jobs(start, cl
     assert all("effort" in segment for segment in job.get("segments").json()["views"]["segments"])
     assert job.change(2, translation="Öffnen Sie das Ventil.", approved=True)["standing"] == "done"
     assert job.listed(show="done", order="file") == [2, 4]
+
+
+def test_two_services_with_other_settings_do_not_score_against_each_other(client, job, workspace, graph_path):
+    client.stop()
+    first, second = (
+        Workbench(
+            Workspace(workspace), Scorer(graph=graph_path, fast=True, settings=Settings(pass_threshold=at))
+        )
+        for at in (50, 60)
+    )
+    first.open(job.name)
+    second.open(job.name)
+    assert [bench.catch_up(job.name) for bench in (first, second, first, second)] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_workspace_of_format_1_opens_with_its_work(start, scorer, workspace):
+    workspace.parent.mkdir()
+    with closing(sqlite3.connect(workspace)) as connection:
+        connection.executescript(Path(__file__).with_name("workspace_format_1.sql").read_text("utf-8"))
+    job = Job(start(scorer), "kept")
+    assert job.column("standing") == ["passed", "done", "done", "done", "passed"]
+    assert "Öffnen Sie das Ventil." in job.get("corrected").text
+    assert job.undo("corrected").is_success
+    assert job.listed(show="todo") == [2]
 
 
 def test_a_list_is_filtered_and_keeps_the_asked_segment_in_its_place(client):

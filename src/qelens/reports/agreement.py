@@ -48,6 +48,7 @@ def write_evaluation_page(
         heading=_heading(evaluation),
         label=evaluation.label,
         warnings=evaluation.warnings,
+        largest_tie=f"{np.unique(scores[0].values, return_counts=True)[1].max() / len(labels):.0%}",
         measures=_measure_table(evaluation),
         words=_word_table(evaluation) if evaluation.words else None,
         remarks=[_FOOTNOTE, *_remarks(evaluation)],

@@ -71,7 +71,7 @@ async def upload(
     intake = await to_thread(read_uploads, uploads, originals, options, service.scorer)
     job = job or secrets.token_hex(8)
     await service.engine.run(service.jobs.bench.add, job, intake)
-    service.jobs.keep_scoring(job)
+    await service.jobs.open(job)
     return answer({"job": job}, 202)
 
 

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict
 
+from qelens.errors import QelensError
 from qelens.files.baseline import Baseline
 from qelens.records import Estimate
 from qelens.reports.views import Pair, segment_views
@@ -16,7 +17,7 @@ from qelens.server.engine import Engine
 from qelens.server.term_views import describe_term
 from qelens.workspace.exports import Exports
 from qelens.workspace.rows import Job, Row
-from qelens.workspace.store import NotFound, Workspace
+from qelens.workspace.store import Workspace
 from qelens.workspace.workbench import Workbench
 
 Result = TypeVar("Result")
@@ -38,28 +39,25 @@ class Jobs:
             return work(self.bench)
 
         result = await self._engine.run(on_open_job)
-        self.keep_scoring(job)
+        self._keep_scoring(job)
         return result
 
-    def keep_scoring(self, job: str) -> asyncio.Task[None]:
-        if job not in self._scoring or self._scoring[job].done():
-            task = self._scoring[job] = asyncio.create_task(self._score(job))
-            # A failure is for whoever asks about the job. Left unread, asyncio would log its message.
-            task.add_done_callback(lambda task: task.cancelled() or task.exception())
-        return self._scoring[job]
+    async def open(self, job: str) -> None:
+        await self.run(job, lambda bench: None)
 
     async def listed(self) -> list[dict[str, Any]]:
-        """Every job. One whose scoring was cut short goes on."""
+        """Every job. One whose scoring was cut short goes on; if it cannot, its own page says why."""
         views = await self._engine.run(lambda: [job_view(self.bench, job) for job in self.bench.store.jobs()])
         for view in views:
             if not view["finished"]:
-                self.keep_scoring(view["job"])
+                with suppress(QelensError):
+                    await self.open(view["job"])
         return views
 
     def raise_failure(self, job: str) -> None:
         """That of the job's last scoring, which starts again."""
         if (task := self._scoring.get(job)) and task.done() and (failure := task.exception()):
-            self.keep_scoring(job)
+            self._keep_scoring(job)
             raise failure
 
     async def export(self, job: str, make: Callable[[Exports], Result], *, whole: bool = False) -> Result:
@@ -74,12 +72,19 @@ class Jobs:
 
         exports = await self.run(job, begin)
         if whole:
-            await asyncio.shield(self.keep_scoring(job))
+            await asyncio.shield(self._keep_scoring(job))
         return await asyncio.to_thread(made, exports)
 
     def close(self) -> None:
         for task in self._scoring.values():
             task.cancel()
+
+    def _keep_scoring(self, job: str) -> asyncio.Task[None]:
+        if job not in self._scoring or self._scoring[job].done():
+            task = self._scoring[job] = asyncio.create_task(self._score(job))
+            # A failure is for whoever asks about the job. Left unread, asyncio would log its message.
+            task.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return self._scoring[job]
 
     async def _score(self, job: str) -> None:
         more = True
@@ -89,11 +94,7 @@ class Jobs:
                 self._editor.notice(first_scored)
 
     def _turn(self, job: str) -> tuple[bool, list[Estimate]]:
-        try:
-            self.bench.open(job)
-            more = self.bench.catch_up(job)
-        except NotFound:
-            more = False
+        more = self.bench.catch_up(job)
         first_scored = self._unnoticed.copy()
         self._unnoticed.clear()
         return more, first_scored

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from qelens.graph.rows import Pending
 from qelens.graph.terminology import DECISION_NUMBERS
-from qelens.records import MAX_SEGMENT_LENGTH, Estimate, Term
+from qelens.records import Estimate, Term
 from qelens.workspace.rows import Change
 from qelens.workspace.workbench import MAX_CHANGES
 
@@ -74,7 +74,7 @@ class NewTerm(Deciding):
 
 
 class Draft(Struct, forbid_unknown_fields=True):
-    translation: Annotated[str, Meta(max_length=MAX_SEGMENT_LENGTH)]
+    translation: str
 
 
 class Write(Struct, forbid_unknown_fields=True):

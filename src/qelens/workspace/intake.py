@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +22,7 @@ from qelens.files.reading import InputFile, ReadOptions
 from qelens.records import Languages, Segment, digest
 from qelens.runs.run import missing_by_pair, to_be_scored
 from qelens.scoring.scorer import Scorer
-from qelens.workspace.rows import UNTOUCHED, Origin, Row, likeness
+from qelens.workspace.rows import Origin, Row, likeness
 
 # A small upload may unpack to any size.
 MAX_UPLOAD_SEGMENTS = 100_000
@@ -96,22 +97,21 @@ def carried_over(earlier: Iterable[Row], rows: Iterable[Row]) -> list[Row]:
     A correction that has reached its file since is a correction no more, and stays approved.
     """
     by_id: dict[object, Row] = {}
-    by_text: dict[object, Row] = {}
+    # Ids shift when a catalogue gains an entry. Then the text must be the only one of its kind.
+    by_text: defaultdict[object, dict[int, Row]] = defaultdict(dict)
     for old in earlier:
         applied = Row(old.number, old.current, replace(old.work, correction=None))
         for state in applied, old:
             text = state.segment.file, likeness(state.segment)
-            by_id[text, state.segment.id] = state
-            # Ids shift when a catalogue gains an entry. Then the text must be the only one of its kind.
-            is_only = text not in by_text or by_text[text].number == old.number
-            by_text[text] = state if is_only else replace(state, number=0, work=UNTOUCHED)
+            by_id[text, state.segment.id] = by_text[text][old.number] = state
 
     def carried(row: Row) -> Row:
         text = row.segment.file, likeness(row.segment)
-        old = by_id.get((text, row.segment.id)) or by_text.get(text)
-        if old is None or not old.is_worked:
-            return row
-        return replace(row, work=old.work, triage=old.triage, assessment=old.assessment)
+        only = next(iter(by_text[text].values())) if len(by_text[text]) == 1 else None
+        old = by_id.get((text, row.segment.id), only)
+        if old and old.is_worked:
+            return replace(row, work=old.work, triage=old.triage, assessment=old.assessment)
+        return Row(row.number, row.segment) if old else row
 
     return list(map(carried, rows))
 

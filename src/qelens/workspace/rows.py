@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from qelens.files.reading import ReadOptions
-from qelens.records import MAX_SEGMENT_LENGTH, Dismissal, Estimate, Finding, Kind, Languages, Segment, digest
+from qelens.records import Dismissal, Estimate, Finding, Kind, Languages, Segment, digest
 from qelens.scoring.assessment import Assessment
 
 # `done` is approved, or has had its alarms dismissed. `passed` never needed a person.
@@ -112,7 +112,7 @@ class Change(Struct, frozen=True, forbid_unknown_fields=True):
 
     segment: Annotated[int, Meta(ge=1, le=2**31)]
     version: Annotated[int, Meta(description="The segment's version that the writer saw.")]
-    translation: Annotated[str, Meta(max_length=MAX_SEGMENT_LENGTH)] | None = None
+    translation: str | None = None
     approved: Annotated[
         bool | None, Meta(description="Without it, a new translation is approved if it raises no alarm.")
     ] = None

@@ -125,6 +125,9 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
 
     if pragma("page_count") == 0:
+        # So that the file shrinks when a job is deleted.
+        connection.execute("PRAGMA auto_vacuum = FULL")
+    if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
         with transaction(connection):
             # Another process may have made it while this one waited for the lock.
             for statement in _SCHEMA.split(";") if pragma("application_id") == 0 else ():

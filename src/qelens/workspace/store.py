@@ -85,13 +85,13 @@ class Workspace:
             return found
         raise NotFound("There is no such job. It may have been deleted.")
 
-    def latest_of(self, folder: str) -> Job | None:
-        return next(iter(self._jobs("json_extract(origin, '$.folder') = ?", folder)), None)
+    def jobs_of(self, folder: str) -> list[Job]:
+        return self._jobs("json_extract(origin, '$.folder') = ?", folder)
 
     def successor(self, job: Job) -> str | None:
         """The job that has taken over this one's work, since its folder has changed."""
-        latest = self.latest_of(job.origin.folder) if job.origin.folder else None
-        return latest.id if latest and latest.id != job.id else None
+        latest = self.jobs_of(job.origin.folder)[0] if job.origin.folder else job
+        return None if latest.id == job.id else latest.id
 
     def add_job(self, job: str, origin: Origin, files: Mapping[str, bytes], rows: Iterable[Row]) -> None:
         self._run("INSERT INTO jobs (id, created, origin) VALUES (?, ?, ?)", job, time.time(), _json(origin))

@@ -13,7 +13,7 @@ from qelens.scoring.scorer import Scorer
 from qelens.workspace.intake import Intake, carried_over
 from qelens.workspace.listing import search_text, tags_of
 from qelens.workspace.reach import EVERYTHING, Keys, Reach
-from qelens.workspace.rows import UNSCORED, Change, Job, Origin, Row, Work, likeness
+from qelens.workspace.rows import UNSCORED, Change, Origin, Row, Work, likeness
 from qelens.workspace.store import Index, NotFound, Workspace
 
 MAX_CHANGES = 1000
@@ -56,14 +56,17 @@ class Workbench:
                 self.store.add_job(job, intake.origin, intake.files, intake.rows)
 
     def add_folder(self, job: str, intake: Intake) -> str:
-        """The folder's last job if its files are the same, and else a new one with that one's work."""
-        last = self.store.latest_of(intake.origin.folder)
-        if last and last.origin.digest == intake.origin.digest:
-            return last.id
-        earlier = list(self.store.all_rows(last.id)) if last else []
-        self.add(job, intake._replace(rows=carried_over(earlier, intake.rows)))
-        if last and not any(row.is_worked for row in earlier):
-            self.delete(last.id, last.version)
+        """The folder's last job if its files are the same, and else a new one with the earlier ones' work."""
+        earlier = self.store.jobs_of(intake.origin.folder)
+        if earlier and earlier[0].origin.digest == intake.origin.digest:
+            return earlier[0].id
+        # From all of them, since a segment may be gone for a while, as on another branch.
+        for old in reversed(earlier):
+            intake = intake._replace(rows=carried_over(self.store.all_rows(old.id), intake.rows))
+        self.add(job, intake)
+        for old in earlier:
+            if not (old.version or self.store.worked_rows(old.id)):
+                self.delete(old.id, old.version)
         return job
 
     def delete(self, job: str, version: int) -> None:
@@ -76,7 +79,7 @@ class Workbench:
         self.store.shrink()
         self._setups.pop(job, None)
 
-    def open(self, job: str) -> Job:
+    def open(self, job: str) -> None:
         """Call it before anything else on a job. Segments whose scores are outdated start to wait."""
         stored = self.store.job(job)
         self.follow_graph()
@@ -85,7 +88,6 @@ class Workbench:
         if stored.setup != self._setups[job]:
             with self.store.writing():
                 self.store.follow_setup(job, self._setups[job])
-        return self.store.job(job)
 
     def follow_graph(self) -> None:
         if not ((graph := self.scorer.graph) and self.store.path.exists()):
@@ -99,7 +101,14 @@ class Workbench:
                 self.store.follow_graph(revision, stamp, reaches)
 
     def catch_up(self, job: str) -> bool:
-        """Score a few of the segments that wait. False if none does."""
+        """Score a few of the segments that wait. False if none does.
+
+        A job that a service with other settings has opened since is left to it, or the two would never end.
+        """
+        stored = self.store.find_job(job)
+        if not stored or stored.setup != self._setups.get(job):
+            return False
+        self.follow_graph()
         turn = _SEGMENTS_A_FAST_TURN if self.scorer.fast else _SEGMENTS_A_MODEL_TURN
         with self.store.writing():
             return bool(self._save(job, self._assessed(self.store.waiting_rows(job, turn))))
@@ -138,9 +147,9 @@ class Workbench:
             self._refuse_if_succeeded(job)
             if any(row.version != change.version for row, change in zip(rows, changes, strict=True)):
                 raise Stale("Someone else changed this first, so yours was not stored.", rows)
-            if any(change.translation is not None and not change.translation.strip() for change in changes):
-                raise InputError("A translation cannot be blank.")
             changed = self._with_work(rows, list(map(Change.applied_to, changes, rows)))
+            if any(row.is_corrected and not row.current.translation.strip() for row in changed):
+                raise InputError("A correction cannot be blank.")
             changed = self._save(job, list(map(self._approved_if_sound, changed, changes)))
             self.store.log_write(job, name, content, rows, changed)
         return changed

@@ -115,3 +115,10 @@ export const segmentCard = (segment, { actions = undefined, hasLanguages = false
   ));
 
 export const toggleEvidence = (card) => card?.querySelector("[aria-expanded]:not([hidden])")?.click();
+
+/** A paragraph may be taller than the window. Then its first marked error counts for more than its start. */
+export function bringIntoView(card) {
+  card.scrollIntoView({ block: "nearest" });
+  [...card.querySelectorAll(".text")].map((text) => text.querySelector("mark.alarm, mark.misaligned"))
+    .findLast(Boolean)?.scrollIntoView({ block: "nearest" });
+}

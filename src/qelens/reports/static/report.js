@@ -1,7 +1,7 @@
 // The HTML report. Only the segments scrolled to are drawn, so size costs little.
 
 import { go, onMove, place } from "./address.js";
-import { segmentCard, toggleEvidence } from "./card.js";
+import { bringIntoView, segmentCard, toggleEvidence } from "./card.js";
 import { byId, counted, fill, isShortcut, thousands } from "./dom.js";
 import { currentFilter, drawFilters, focusSearch } from "./filters.js";
 import { matching } from "./matching.js";
@@ -65,7 +65,7 @@ function draw() {
   card.classList.add("current");
   if (card.contains(document.activeElement)) return;
   card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "nearest" });
+  bringIntoView(card);
 }
 
 const select = (segment) => go({ ...place(), segment }, { quietly: true });

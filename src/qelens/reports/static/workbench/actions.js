@@ -8,6 +8,8 @@ import { get } from "./service.js";
 import { state, unlessSame, update } from "./state.js";
 import { exclusively, workedSegments, writeSegments } from "./writes.js";
 
+const LONGEST_NAME = 40;
+
 export async function fetchSurroundings() {
   if (!currentSegment()) return;
   const [{ job }, number] = [state.job, currentNumber()];
@@ -21,7 +23,10 @@ export async function fetchSurroundings() {
 export const surroundingsOf = ({ number }) =>
   state.surroundings?.number === number && state.surroundings.job === state.job.job ? state.surroundings : null;
 
-const nameOf = (segment) => (segment.id == null ? `segment ${segment.number}` : `“${segment.id.slice(0, 60)}”`);
+function nameOf(segment) {
+  const source = [...plainText(segment.source).trim()];
+  return `“${source.slice(0, LONGEST_NAME).join("")}${source.length > LONGEST_NAME ? "…" : ""}”`;
+}
 
 /** One change to the current segment. `then` is given the segment as it has become, and the service's answer. */
 function change(fields, text, then = (_segment, _answer) => {}) {

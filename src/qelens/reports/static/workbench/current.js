@@ -11,8 +11,6 @@ import { state } from "./state.js";
 import { keyed } from "./status.js";
 
 const MOST_TERMS_OFFERED = 3;
-// The alarms whose `expected` can stand in the translation as it is.
-const REPLACEABLE = ["misaligned", "forbidden", "placeholder"];
 const card = linkMarks(byId("current"));
 const slot = (name) => card.querySelector(`[data-slot=${name}]`);
 
@@ -32,9 +30,15 @@ export function caretAt(text, { clientX, clientY }) {
   return String(before).length;
 }
 
+/** What an alarm expects, where that can stand in the translation as it is. Most numbers need a local form. */
+function replacements(finding) {
+  if (!isAlarm(finding)) return [];
+  if (finding.kind === "number") return finding.expected.filter((text) => /^\d+$/.test(text));
+  return ["misaligned", "forbidden", "placeholder"].includes(finding.kind) ? finding.expected : [];
+}
+
 function findingControls(finding, shown) {
-  const offered = isAlarm(finding) && REPLACEABLE.includes(finding.kind) ? finding.expected : [];
-  const putting = offered.slice(0, MOST_TERMS_OFFERED).map((term, index) => {
+  const putting = replacements(finding).slice(0, MOST_TERMS_OFFERED).map((term, index) => {
     const [label, put] = [["Put in ", element("strong", {}, phrase(term))], () => putIn(term, finding, shown)];
     return index ? button("button", put, label) : keyed("t", label, put);
   });

@@ -4,6 +4,7 @@ import { byId, element, fill, quoting } from "../dom.js";
 import { evidenceTable } from "../evidence.js";
 import { markedText } from "../marks.js";
 import { plainText } from "../segments.js";
+import { state } from "./state.js";
 import { keyed } from "./status.js";
 import { decide } from "./writes.js";
 
@@ -93,7 +94,7 @@ export function askAndSettle({ term = { source: "" }, target = "", status, queue
 export function termControls(finding, segment) {
   const { kind, source, translation: target } = finding;
   const term = finding.term ?? (kind === "out_of_kg" ? { source } : null);
-  if (!term) return [];
+  if (!term || !state.about.has_graph) return [];
   const { pair } = segment;
   // Words that were added translate something else, if they are right.
   const ask = (status) => () =>

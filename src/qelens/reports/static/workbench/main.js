@@ -90,6 +90,9 @@ async function fetchView(afresh, isCurrent) {
       const job = await get(`jobs/${visit.job}`);
       if (isCurrent() && !(state.job?.clock > job.clock)) update({ job: unlessSame(state.job, job) });
     }
+    if (["terms", "queue"].includes(visit.name) && !state.about.has_graph) {
+      throw new Refusal("This service has no graph, so it has no terms.");
+    }
     if (isCurrent()) await VIEWS[visit.name].load(isCurrent);
     if (isCurrent() && state.failure) update({ failure: "" });
   } catch (error) {

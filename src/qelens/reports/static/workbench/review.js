@@ -1,7 +1,15 @@
 // The view in which a job gets done: a page of its segments, with the current one open.
 
 import { addressOf, place } from "../address.js";
-import { findingSummary, placeLine, scoreColumn, sourceText, targetText, toggleEvidence } from "../card.js";
+import {
+  bringIntoView,
+  findingSummary,
+  placeLine,
+  scoreColumn,
+  sourceText,
+  targetText,
+  toggleEvidence,
+} from "../card.js";
 import { button, byId, counted, element, refill, thousands } from "../dom.js";
 import { currentFilter, drawFilters, focusSearch } from "../filters.js";
 import { isAlarm } from "../segments.js";
@@ -116,7 +124,7 @@ function follow(segment) {
   visited = { job: state.job.job, number: segment.number, key: state.content.key };
   if (left && left !== segment && draftOf(left) && !isUnsaved(left)) setDraft(left, undefined);
   if (!byId("filters").contains(document.activeElement)) card.focus({ preventScroll: true });
-  if (place().segment) card.scrollIntoView({ block: "nearest" });
+  if (place().segment) bringIntoView(card);
   else if (isNewList) scrollTo(0, 0);
 }
 

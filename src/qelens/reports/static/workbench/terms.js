@@ -53,7 +53,7 @@ export const trying = {
   load: loader(() => Object.fromEntries(new FormData(typing)), preview),
   draw() {
     const { segment, problem } = state.content;
-    const controls = (finding) => state.about.has_graph && element("span.actions", {}, termControls(finding, segment));
+    const controls = (finding) => element("span.actions", {}, termControls(finding, segment));
     const content =
       () => [segment && segmentCard(segment, { actions: controls }), problem && element("p.card.bad", {}, problem)];
     refill(byId("preview"), [state.content], content);
