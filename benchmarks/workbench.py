@@ -18,6 +18,8 @@ from benchmarks.serving import ZH_EN, Client, memory_rows, serving
 
 SEGMENTS = 50_000
 EDITS = 100
+# Between typing and saving. The draft is checked meanwhile, as it is for a person.
+PAUSE_MS = 300
 
 # Both are timed in the page, up to the frame that shows the result.
 _WATCH = """
@@ -67,6 +69,7 @@ def edit(page, service, goes_on=lambda: True):
         page.wait_for_selector("body:not(.busy) #current .editable")
         page.keyboard.press("Enter")
         page.keyboard.insert_text(" now")
+        page.wait_for_timeout(PAUSE_MS)
         times.append(page.evaluate("timeSaving()") / 1000)
         page.keyboard.press("j")
     in_page, in_service = (

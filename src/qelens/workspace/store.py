@@ -27,6 +27,13 @@ _ORDERS = {
     "terms": "term_score NULLS LAST",
     "file": "number",
 }
+# Never scored, and then the rest of a `Tally`.
+_TALLIED = (
+    "waiting = 1 AND standing IS NULL",
+    "waiting IN (0, 1) AND standing = 'todo'",
+    "waiting IN (0, 1) AND standing = 'done'",
+    "waiting = 1",
+)
 _AMONG = "number IN (SELECT value FROM json_each(?))"
 
 
@@ -116,14 +123,14 @@ class Workspace:
         raise NotFound("The job has been deleted.")
 
     def tally(self, job: str) -> Tally:
-        groups = self._run(
-            "SELECT waiting, standing, count(*) FROM segments WHERE job = ? GROUP BY 1, 2", job
+        """Each count reads only its own stretch of an index, so the passed segments cost nothing."""
+        count = "(SELECT count(*) FROM segments WHERE job = ?1 AND {})".format
+        ((segments, unscored, *others),) = self._run(
+            "SELECT (SELECT coalesce(max(number), 0) FROM segments WHERE job = ?1), "
+            + ", ".join(map(count, _TALLIED)),
+            job,
         )
-        counts: Counter[str | None] = Counter()
-        for _, standing, count in groups:
-            counts[standing] += count
-        waiting = sum(count for is_waiting, _, count in groups if is_waiting)
-        return Tally(counts.total(), counts.total() - counts[None], counts["todo"], counts["done"], waiting)
+        return Tally(segments, segments - unscored, *others)
 
     def rows(self, job: str, numbers: Iterable[int]) -> list[Row]:
         """Those that exist, in the order of the files."""

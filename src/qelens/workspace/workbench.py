@@ -18,7 +18,7 @@ from qelens.workspace.store import Index, NotFound, Workspace
 
 MAX_CHANGES = 1000
 # So few that a reviewer's write, which waits for the turn in progress, is hardly held up.
-_SEGMENTS_A_FAST_TURN = 32
+_SEGMENTS_A_FAST_TURN = 16
 _SEGMENTS_A_MODEL_TURN = 8
 
 

@@ -28,6 +28,13 @@ export function fill(node, ...children) {
   return node;
 }
 
+/** As `fill`, but the children that are in place already stay there, and need no new layout. */
+export function arrange(node, children) {
+  const wanted = new Set(children);
+  for (const child of [...node.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, index) => node.children[index] === child || node.insertBefore(child, node.children[index]));
+}
+
 const drawnFrom = new WeakMap();
 
 /** Fills `node` only if one of `inputs` is not what it was, so that focus and open panels stay otherwise. */

@@ -10,7 +10,7 @@ import {
   targetText,
   toggleEvidence,
 } from "../card.js";
-import { button, byId, counted, element, refill, thousands } from "../dom.js";
+import { arrange, button, byId, counted, element, refill, thousands } from "../dom.js";
 import { currentFilter, drawFilters, focusSearch } from "../filters.js";
 import { isAlarm } from "../segments.js";
 import { approve, closeEditor, fetchSurroundings } from "./actions.js";
@@ -73,10 +73,8 @@ function row(segment) {
   });
 }
 
-function drawRows(node, numbers) {
-  const cards = numbers.map((number) => state.segments.get(number)).filter(Boolean).map(row);
-  refill(node, cards, () => cards);
-}
+const drawRows = (node, numbers) =>
+  arrange(node, numbers.map((number) => state.segments.get(number)).filter(Boolean).map(row));
 
 function notices({ languages }, { show }) {
   const { job, todo, finished } = state.job;
