@@ -35,7 +35,7 @@ def time_page(report):
         page.goto(report.as_uri(), timeout=120_000)
         page.evaluate(_CHANGE_AND_DRAW, ("order", "worst"))
         print(f"The page, {report.stat().st_size / 1e6:.0f} MB, opens in {busy():.1f} s")
-        for change in ("order", "terms"), ("kind", "aligned"), ("text", "fil"), ("text", "file"):
+        for change in ("order", "terms"), ("kind", "misaligned"), ("text", "fil"), ("text", "file"):
             before = busy()
             page.evaluate(_CHANGE_AND_DRAW, change)
             print(f"  {'='.join(change)}: {busy() - before:.2f} s")

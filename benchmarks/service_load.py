@@ -73,8 +73,13 @@ def schema(graph):
         # A real job, without which its routes would only ever answer 404.
         upload = {"files": ("job.jsonl", graph.with_name("memory.jsonl").read_bytes().splitlines()[0])}
         job = httpx.post(f"http://127.0.0.1:{port}/api/jobs", files=upload, trust_env=False).json()["job"]
-        graph.with_name("schemathesis.toml").write_text(f'[parameters]\njob = "{job}"\n', encoding="utf-8")
+        graph.with_name("schemathesis.toml").write_text(
+            f'[parameters]\njob = "{job}"\nnumber = 1\n', encoding="utf-8"
+        )
         options = [
+            # It would take the job away from the other routes.
+            "--exclude-name",
+            "DELETE /api/jobs/{job}",
             "--checks",
             "not_a_server_error,response_schema_conformance",
             "--max-examples",

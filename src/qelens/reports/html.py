@@ -26,15 +26,12 @@ def write_html(path: Path, listed: Sequence[Estimate], overview: Overview, known
 
     is_whole = len(listed) == overview.summary.total.segments
     shown = overview if is_whole else overview_of(listed, known_terms, {}, "")
-    data = {
-        "overview": overview_view(overview, shown),
-        "views": segment_views(enumerate(listed, 1), describe),
-    }
-    # With no "<" in it, no text can end the script element that holds the data.
-    embedded = msgspec.json.encode(data).replace(b"<", rb"\u003c")
-    pieces = codecs.iterdecode(
-        (embedded[at : at + _PIECE] for at in range(0, len(embedded), _PIECE)), "utf-8"
+    data = msgspec.json.encode(
+        {"overview": overview_view(overview, shown), "views": segment_views(enumerate(listed, 1), describe)}
     )
+    # With no "<" in it, no text can end the script element that holds the data.
+    embedded = (data[at : at + _PIECE].replace(b"<", rb"\u003c") for at in range(0, len(data), _PIECE))
+    pieces = codecs.iterdecode(embedded, "utf-8")
     write_page(
         path, "report.html", title=overview.title, signature=overview.signature, data=map(Markup, pieces)
     )
