@@ -53,7 +53,7 @@ def test_a_comparison_says_what_is_missing_and_what_was_not_checked(run, page, t
         write_rows(tmp_path / f"{name}.jsonl", rows)
     terminal, result = run("compare", "new.jsonl", "old.jsonl", "--source-lang", "en", "--target-lang", "ar")
     missing, unchecked = result["warnings"]
-    assert "old has no translation for 1 segments" in missing in terminal
+    assert "old has no translation for 1 segment." in missing in terminal
     assert "Only rules were checked" in unchecked in terminal
     expect(page.get_by_role("note")).to_have_text([missing, unchecked])
     expect(page.locator(".glossary dt")).to_contain_text(["Review", "Ties"])

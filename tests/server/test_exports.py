@@ -110,10 +110,17 @@ def test_evaluate_calibrate_train_and_graph_build_read_the_labels_as_they_are(
         assert [term.target for term in terms.lookup("dog")] == ["chien"]
 
 
-def test_each_pair_has_its_own_labels(client):
+def test_each_pair_has_its_own_labels_and_sample(client):
     job = Job.uploaded(client, ("de.po", catalogue(ROWS[:1])), ("fr.po", catalogue([("Yes", "Oui")], "fr")))
     job.write(*({"segment": number, "version": 0, "approved": True} for number in (1, 2)))
-    assert sorted(unzipped(job.get("labels").content)) == ["labels.en_de.jsonl", "labels.en_fr.jsonl"]
+    files = unzipped(job.get("labels").content)
+    assert {name: json.loads(row)["sampled"] for name, row in files.items()} == {
+        "labels.en_de.jsonl": True,
+        "labels.en_fr.jsonl": True,
+    }
+    lessons = job.get("lessons", language="en>fr").json()
+    assert (lessons["passed"], lessons["sample"], lessons["at_most"]) == (1, {"read": 1, "changed": 0}, 0)
+    assert job.get().json()["title"] == "de.po and 1 more"
 
 
 def test_agreement_counts_each_way_of_answering_an_alarm(client):

@@ -85,13 +85,23 @@ def test_a_wrong_file_leaves_the_open_job_and_can_be_sent_again(page, start):
     assert [each["segments"] for each in job.client.get("/api/jobs").json()["jobs"]] == [1, 5]
 
 
-def test_a_folder_is_uploaded_with_its_paths(page, client, tmp_path):
+@pytest.mark.parametrize("is_dropped", [False, True])
+def test_a_folder_is_uploaded_with_its_paths(page, client, tmp_path, is_dropped):
     for language, word in ("en", "valve"), ("de", "Klappe"), ("node_modules/fr", "vanne"):
         (folder := tmp_path / "locales" / language).mkdir(parents=True)
         (folder / "translation.json").write_text(json.dumps({"k": word}))
     page.goto(str(client.base_url))
-    page.locator("#folder").set_input_files(tmp_path / "locales")
-    page.get_by_role("button", name="Add the job").click()
+    expect(page.locator(".drop")).to_be_visible()
+    if is_dropped:
+        box, devtools = page.locator(".drop").bounding_box(), page.context.new_cdp_session(page)
+        data = {"items": [], "files": [str(tmp_path / "locales")], "dragOperationsMask": 1}
+        for step in "dragEnter", "dragOver", "drop":
+            devtools.send(
+                "Input.dispatchDragEvent", {"type": step, "x": box["x"] + 9, "y": box["y"] + 9, "data": data}
+            )
+    else:
+        page.locator("#folder").set_input_files(tmp_path / "locales")
+        page.get_by_role("button", name="Add the job").click()
     expect(page.locator("#segments .place")).to_have_text(["locales/de/translation.json:1 · id k"])
     page.get_by_role("link", name="Finish").click()
     expect(page.get_by_role("button", name="Review sheet")).to_be_visible()
@@ -253,6 +263,15 @@ def test_the_overview_the_sample_and_the_lessons_lead_to_each_other(page, job):
     with page.expect_download() as started:
         page.get_by_role("button", name="Labelled rows").click()
     assert json.loads(started.value.path().read_bytes())["postedit"] == ROWS[first - 1][1]
+
+
+def test_each_language_has_its_own_sample(page, client):
+    job = Job.uploaded(client, ("de.po", catalogue(ROWS)), ("fr.po", catalogue([("Yes", "Oui")], "fr")))
+    page.goto(job.address("learn"))
+    page.locator("#learn select").select_option("en>fr")
+    expect(page.locator("#learn .tiles")).to_contain_text("Passed1")
+    page.get_by_role("link", name="Check a random sample").click()
+    expect(page.locator("#segments .place")).to_have_text(["fr.po:4 · id 1 · fr"])
 
 
 def test_codes_stay_whole_in_right_to_left_text_and_its_edit_is_stored_as_typed(page, client):

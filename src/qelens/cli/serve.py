@@ -37,7 +37,7 @@ def serve(
     source_lang: reading.SourceLang = None,
     target_lang: reading.TargetLang = None,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Alarms that are dismissed in every job.")
+        Path | None, typer.Option(metavar="FILE", exists=True, help="Alarms that are dismissed in every job.")
     ] = None,
     workspace: Annotated[
         Path | None,
@@ -103,7 +103,8 @@ def serve(
     store = Workspace(workspace_path(graph, workspace))
     # A workspace that cannot be opened is an error now, and not in a reviewer's page.
     store.jobs()
-    dismissals = Baseline(baseline) if baseline else None
+    # A project may name a baseline that reviewers have yet to make.
+    dismissals = Baseline(baseline, updating=not baseline.exists()) if baseline else None
     page = ""
     if folder:
         exclusions = reading.exclusions(exclude, project, config, [project.glossary, baseline])

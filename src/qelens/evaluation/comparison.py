@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from qelens.errors import InputError
 from qelens.evaluation.kobe import Mentions, count_mentions, kobe_score
+from qelens.printable import counted
 from qelens.progress import Progress, no_progress
 from qelens.records import MAX_SEGMENT_LENGTH, Estimate, Languages, Segment
 from qelens.scoring.assessment import NO_MODEL
@@ -110,7 +111,7 @@ def compare(
         for system in scored
     ]
     warnings = [
-        f"{system.name} has no translation for {system.missing:,} segments. They count as empty."
+        f"{system.name} has no translation for {counted(system.missing, 'segment')}. Each counts as empty."
         for system in systems
         if system.missing
     ]

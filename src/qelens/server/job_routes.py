@@ -20,7 +20,7 @@ from qelens.workspace.difference import difference
 from qelens.workspace.exports import Exports
 from qelens.workspace.intake import Upload, read_uploads
 from qelens.workspace.lessons import Lessons
-from qelens.workspace.listing import Filter
+from qelens.workspace.listing import Filter, pair_name
 from qelens.workspace.rows import Row
 from qelens.workspace.workbench import Stale, Workbench
 
@@ -99,7 +99,7 @@ async def listing(
         stored = bench.store.job(job)
         numbers, kinds = bench.store.listed(job, wanted, segment)
         pairs = [
-            {"language": ">".join(pair), "has_terms": pair in bench.scorer.terms.checks}
+            {"language": pair_name(pair), "has_terms": pair in bench.scorer.terms.checks}
             for pair in stored.origin.pairs
         ]
         about = {"job": job_view(bench, stored), "files": stored.origin.files, "languages": pairs}
@@ -184,8 +184,8 @@ async def overview(service: TheService, job: Name) -> Response:
 
 
 @router.get("/{job}/lessons", **described(Lessons))
-async def lessons(service: TheService, job: Name) -> Response:
-    return answer(await service.jobs.export(job, Exports.lessons))
+async def lessons(service: TheService, job: Name, language: str = "") -> Response:
+    return answer(await service.jobs.export(job, lambda exports: exports.lessons(language)))
 
 
 @router.get("/{job}/finish", **described())

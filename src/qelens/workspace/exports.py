@@ -30,7 +30,7 @@ from qelens.runs.corrections import Corrected, correct_file
 from qelens.runs.run import judged
 from qelens.workspace.intake import path_on_disk
 from qelens.workspace.lessons import Lessons, lessons_of, sample_of
-from qelens.workspace.listing import Filter
+from qelens.workspace.listing import Filter, pair_name
 from qelens.workspace.rows import UNTOUCHED, Alarm, Job, Row
 from qelens.workspace.store import Workspace
 from qelens.workspace.workbench import Workbench
@@ -71,9 +71,16 @@ class Exports:
             whole.summary.languages[languages].missing += count
         return whole._replace(with_terms=list(terms.checks))
 
-    def lessons(self) -> Lessons:
-        alarmed = (row for row in self._scored_rows() if row.triage.alarms)
-        return lessons_of(((row, self._bench.estimate(row)) for row in alarmed), self.worked, self._drawn)
+    def lessons(self, language: str = "") -> Lessons:
+        """`language` is one pair, as in `en>de`. Few reviewers can read a sample of them all."""
+
+        def among(rows: Iterable[Row]) -> Iterator[Row]:
+            return (row for row in rows if language in ("", pair_name(row.segment.languages)))
+
+        alarmed = (
+            (row, self._bench.estimate(row)) for row in among(self._scored_rows()) if row.triage.alarms
+        )
+        return lessons_of(alarmed, list(among(self.worked)), self._drawn(language))
 
     def refusals(self) -> list[Refusal]:
         return [
@@ -132,7 +139,7 @@ class Exports:
         standing = self._bench.baseline
         with _scratch() as folder:
             path = folder / (standing.path.name if standing else "qelens-baseline.jsonl")
-            if standing:
+            if standing and standing.path.exists():
                 shutil.copyfile(standing.path, path)
             baseline = Baseline(path, updating=True)
             for row in self.worked:
@@ -151,7 +158,8 @@ class Exports:
 
     def labels(self) -> Download:
         """A file for each pair of languages, since a model is trained on one."""
-        sampled = {row.number for row in sample_of(self.worked, self._drawn)}
+        pairs = {pair_name(row.segment.languages) for row in self.worked if row.triage.passed}
+        sampled = {row.number for pair in pairs for row in sample_of(self.worked, self._drawn(pair))}
         files: defaultdict[str, list[bytes]] = defaultdict(list)
         for row in self.worked:
             if row.work.approved and row.current.translation.strip():
@@ -171,9 +179,8 @@ class Exports:
             estimate = self._bench.estimate(row)
             yield replace(estimate, verdict="review" if row.standing(estimate) == "todo" else "pass")
 
-    @cached_property
-    def _drawn(self) -> list[int]:
-        return self._store.listed(self._job, Filter("sample"))[0]
+    def _drawn(self, language: str) -> list[int]:
+        return self._store.listed(self._job, Filter("sample", language=language))[0]
 
     @property
     def _options(self) -> ReadOptions:

@@ -59,7 +59,7 @@ def read_uploads(
         root, sources_root = Path(temporary, "files"), Path(temporary, "sources")
         names = _staged(files, root)
         tops = {name.partition("/")[0] for name in names.values()}
-        title = tops.pop() if len(tops) == 1 else f"{len(names):,} files"
+        title = tops.pop() if len(tops) == 1 else ""
         labels = _Labels(names | _staged([sources] if sources else [], sources_root), [root, sources_root])
         options = _for_review(options)
         try:
@@ -202,8 +202,9 @@ def _read(
             )
         )
     files = {label[name]: by_name[name] for name in read if name in by_name}
+    first, *others = files or ["job"]
     origin = Origin(
-        title,
+        title or (f"{first} and {len(others):,} more" if others else first),
         options,
         sorted({row.segment.languages for row in rows}),
         list(files),

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from qelens.records import Estimate, digest
+from qelens.records import Estimate, Languages, digest
 from qelens.reports.patterns import TermLookup
 from qelens.reports.summary import quality_band
 from qelens.workspace.rows import Row
@@ -36,6 +36,10 @@ class Filter(Struct, frozen=True):
         return [_tag(name, value) for name, value in values.items() if value]
 
 
+def pair_name(languages: Languages) -> str:
+    return ">".join(languages)
+
+
 def tags_of(row: Row, estimate: Estimate, known_terms: TermLookup) -> str:
     return "".join(_tag(name, value) for name, value in dict.fromkeys(_facts(row, estimate, known_terms)))
 
@@ -50,7 +54,7 @@ def _facts(row: Row, estimate: Estimate, known_terms: TermLookup) -> Iterator[tu
     shown = {"corrected": row.is_corrected, "dismissed": row.work.dismissed, "sample": row.triage.passed}
     yield from (("show", name) for name, holds in shown.items() if holds)
     yield "file", estimate.file
-    yield "language", ">".join(estimate.languages)
+    yield "language", pair_name(estimate.languages)
     yield "band", quality_band(estimate.quality)
     yield "source", digest(estimate.source.strip())
     for finding in estimate.findings:

@@ -2,7 +2,7 @@
 
 import { go, place } from "./address.js";
 import { byId, fill, phrase, refill, thousands } from "./dom.js";
-import { kindName } from "./segments.js";
+import { kindName, pairLabel } from "./segments.js";
 
 export const BAND_WIDTH = 5;
 
@@ -34,7 +34,7 @@ export function drawFilters({ kinds, files, languages, count }) {
   const kindChoices = named(Object.keys(kinds).sort(), (name) => `${kindName(name)} (${thousands(kinds[name])})`);
   choices(kind, "Any finding", kindChoices, filter.kind);
   file.hidden = choices(file, "All files", named(files, String), filter.file) < 2 && !filter.file;
-  const pairs = named(languages, (pair) => pair.replace(">", " → "));
+  const pairs = named(languages, pairLabel);
   language.hidden = choices(language, "All languages", pairs, filter.language) < 2 && !filter.language;
   for (const field of fields) if (field.value !== filter[field.name]) field.value = filter[field.name];
 

@@ -23,3 +23,4 @@ export function segmentsIn({ files, pairs, terms, findings, segments }) {
 
 /** A pair of languages as an address has it. */
 export const pairName = (pair) => `${pair.source_language.lang}>${pair.target_language.lang}`;
+export const pairLabel = (name) => name.replace(">", " → ");

@@ -79,6 +79,7 @@ export function askAndSettle({ term = { source: "" }, target = "", status, queue
     try {
       if (await settle(source === term.source ? term : { source }, fields, pair)) dialog.close();
     } catch (error) {
+      if (!dialog.open) throw error;
       const current = error.answer?.term;
       fill(problem, quoting(error.message), current && " This is how it stands. Save again to add yours.");
       fill(newer, current && evidenceTable(current, pair));

@@ -2,7 +2,7 @@
 
 import { addressOf, go, onMove, place } from "../address.js";
 import { byId, fill, isShortcut, quoting, refill } from "../dom.js";
-import { pairName } from "../segments.js";
+import { pairLabel, pairName } from "../segments.js";
 import { drawJobBar, jobs } from "./jobs.js";
 import { currentSegment, select } from "./listing.js";
 import { finish, learn, overview } from "./results.js";
@@ -58,8 +58,7 @@ function drawPairChoice() {
   const isFree = !state.about.has_graph || !state.about.pairs.length;
   byId("pair").hidden = isFree || !ON_A_PAIR.includes(visit.name);
   byId("languages").hidden = !isFree || !ON_A_PAIR.includes(visit.name);
-  refill(byId("pair"), names, () => names.map((name) => new Option(name.replace(">", " → "), name))).value =
-    chosenPair();
+  refill(byId("pair"), names, () => names.map((name) => new Option(pairLabel(name), name))).value = chosenPair();
   chosenPair().split(">").forEach((tag, side) => byId("languages").elements[side].value = tag);
 }
 

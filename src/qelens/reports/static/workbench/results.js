@@ -3,7 +3,7 @@
 import { addressOf, go, place } from "../address.js";
 import { button, byId, counted, element, percent, phrase, quoting, refill, table, thousands } from "../dom.js";
 import { overviewCards, tile } from "../overview.js";
-import { kindName } from "../segments.js";
+import { kindName, pairLabel, pairName } from "../segments.js";
 import { get, pause, request } from "./service.js";
 import { state, update } from "./state.js";
 import { announcing } from "./status.js";
@@ -15,9 +15,10 @@ const jobView = (name, route, content) => ({
   isCostly: true,
   async load(isCurrent) {
     const { job, clock } = state.job;
-    if (state.content?.clock === clock) return;
-    const fetched = await get(`jobs/${job}/${route}`);
-    if (isCurrent()) update({ content: { ...fetched, clock } });
+    const { language = "" } = place();
+    if (state.content?.clock === clock && state.content.language === language) return;
+    const fetched = await get(`jobs/${job}/${route}`, { language });
+    if (isCurrent()) update({ content: { ...fetched, clock, language } });
   },
   draw: () => refill(byId(name), [state.content], () => content(state.content)),
 });
@@ -75,7 +76,7 @@ function agreementCard(alarms) {
   );
 }
 
-function passCard({ passed, checked, sample, at_most }) {
+function passCard({ passed, checked, sample, at_most, language }) {
   const verdict = sample.read
     ? `At 95% confidence, reviewers would change at most ${Math.ceil(1000 * at_most) / 10}% of the passed segments.`
     : "Only a random sample can say whether a pass is safe. Segments that reviewers pick for themselves cannot.";
@@ -92,7 +93,11 @@ function passCard({ passed, checked, sample, at_most }) {
     ),
     element("p", {}, verdict),
     passed > sample.read &&
-      element("p", {}, listLink(sample.read ? "Go on with the sample" : "Check a random sample", { show: "sample" })),
+      element(
+        "p",
+        {},
+        listLink(sample.read ? "Go on with the sample" : "Check a random sample", { show: "sample", language }),
+      ),
     checked.read > sample.read &&
       element("p.muted", {}, "The sample ends at the first segment of its list that nobody has read."),
   );
@@ -107,7 +112,17 @@ const labelOffer = (enabled) =>
     { enabled },
   );
 
+function languageChoice(chosen) {
+  const names = state.job.pairs.map(pairName);
+  const options = ["", ...names].map((name) =>
+    new Option(pairLabel(name) || "All languages", name, false, name === chosen)
+  );
+  const onchange = ({ target }) => go({ ...place(), language: target.value });
+  return names.length > 1 && element("select", { onchange, "aria-label": "Language" }, options);
+}
+
 export const learn = jobView("learn", "lessons", (lessons) => [
+  languageChoice(lessons.language),
   element("div.cards", {}, agreementCard(lessons.alarms), passCard(lessons)),
   element("section.card", {}, labelOffer(true)),
 ]);

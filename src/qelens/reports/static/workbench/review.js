@@ -12,7 +12,7 @@ import {
 } from "../card.js";
 import { arrange, button, byId, counted, element, refill, thousands } from "../dom.js";
 import { currentFilter, drawFilters, focusSearch } from "../filters.js";
-import { isAlarm } from "../segments.js";
+import { isAlarm, pairLabel } from "../segments.js";
 import { approve, closeEditor, fetchSurroundings } from "./actions.js";
 import { caretAt, drawCurrent, nextFinding, press, standingOf } from "./current.js";
 import { checkDraft, draftOf, edit, isUnsaved, setDraft } from "./editor.js";
@@ -76,10 +76,10 @@ function row(segment) {
 const drawRows = (node, numbers) =>
   arrange(node, numbers.map((number) => state.segments.get(number)).filter(Boolean).map(row));
 
-function notices({ languages }, { show }) {
+function notices({ languages }, { show, language }) {
   const { job, todo, finished } = state.job;
   const link = (text, target) => element("a", { href: addressOf({ job, ...target }) }, text);
-  const unchecked = languages.filter((each) => !each.has_terms).map((each) => each.language.replace(">", " → "));
+  const unchecked = languages.filter((each) => !each.has_terms).map((each) => pairLabel(each.language));
   const named = unchecked.length > 3 ? counted(unchecked.length, "language pair") : unchecked.join(", ");
   return [
     show === "sample" && element(
@@ -87,7 +87,7 @@ function notices({ languages }, { show }) {
       {},
       "The passed segments, in random order. Approve or correct each from the top, and skip none. ",
       "If 59 need no change, then under 5% of all would. ",
-      link("See the result", { view: "learn" }),
+      link("See the result", { view: "learn", language }),
     ),
     show === "todo" && finished && todo === 0 && element(
       "p.notice.good",
