@@ -57,7 +57,10 @@ def user(request, tmp_path):
     if not (firefox or os.environ.get("CI")):
         pytest.skip("Firefox is not installed")
     prefs = {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
-    driver = Marionette(bin=firefox, headless=True, port=0, workspace=str(tmp_path), prefs=prefs)
+    log = str(tmp_path / "firefox.log")
+    driver = Marionette(
+        bin=firefox, headless=True, port=0, workspace=str(tmp_path), gecko_log=log, prefs=prefs
+    )
     try:
         driver.start_session()
         yield Firefox(driver)

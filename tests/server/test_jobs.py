@@ -69,6 +69,13 @@ def test_the_workspace_is_private_and_git_ignores_it(job, workspace, tmp_path):
     assert [path.stat().st_mode & 0o077 for path in (workspace, workspace.parent)] == [0, 0]
 
 
+def test_a_workspace_that_cannot_be_made_refuses_the_upload_and_scoring_goes_on(client, workspace):
+    workspace.parent.write_text("in the way")
+    detail = upload(client, table(ROWS)).json()["detail"]
+    assert re.fullmatch(r"The workspace: cannot be made: [^/]*Whoever runs the service[^-]*", detail), detail
+    assert client.post("/api/score", json={"segments": [{"source": "a", "translation": "b"}]}).is_success
+
+
 def test_a_newer_workspace_or_another_file_is_refused(client, job, workspace, graph_path):
     client.stop()
     with closing(sqlite3.connect(workspace)) as connection:

@@ -122,6 +122,7 @@ def serve(
     with _listen(host, port) as listener:
         address = f"[{host}]" if ":" in host else host
         note(f"Serving on http://{address}:{listener.getsockname()[1]}/{page} (Ctrl-C stops it)")
+        note(f"Jobs are kept in {store.path.parent}")
         server.run([listener])
 
 

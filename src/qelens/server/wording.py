@@ -10,6 +10,7 @@ _REWORDINGS = {
     r"without -s and -t": "with nothing under “Sources”",
     r"but -t has": "but the files have",
     r"Leave out --model, or train one for this pair": "The service's model is for another pair",
+    r"Give --workspace a folder": "Whoever runs the service must give it a folder",
     r"--source-lang\b": "“Source language”",
     r"--target-lang\b": "“Target language”",
     r"--source-column\b": "“Source column”",

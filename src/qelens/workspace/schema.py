@@ -116,7 +116,7 @@ def _make_private(path: Path) -> None:
         path.touch(0o600)
     except OSError as error:
         raise WorkspaceError(
-            f"{path}: cannot be made: {error.strerror}. The service needs a folder that it can write to."
+            f"{path}: cannot be made: {error.strerror}. Give --workspace a folder that can be written to."
         ) from error
 
 
