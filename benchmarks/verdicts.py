@@ -124,10 +124,11 @@ def touches(span, row, severities):
     return any(s in severities and span.start < end and start < span.end for s, (start, end) in row["spans"])
 
 
-def is_pointed_out(row, spans):
+def pointing(row, spans, chance):
+    """Whether a major error is marked, and would be by chance; the characters marked, and all of them."""
     marked = {at for span in spans for at in range(span.start, span.end)}
-    is_sparing = len(marked) <= MOST_MARKED * len(row["translation"])
-    return is_sparing and any(touches(span, row, ["major"]) for span in spans)
+    hits = (any(touches(span, row, ["major"]) for span in s) for s in (spans, by_chance(row, spans, chance)))
+    return *hits, len(marked), max(len(row["translation"]), 1)
 
 
 def by_chance(row, spans, chance):
@@ -144,17 +145,19 @@ def marks(part):
         for row, estimate in zip(run.rows, run.estimates, strict=True):
             spans = [alarm.translation for alarm in estimate.alarms if alarm.translation]
             if row["group"] == "bad":
-                found.append([is_pointed_out(row, s) for s in (spans, list(by_chance(row, spans, chance)))])
+                found.append(pointing(row, spans, chance))
             for finding in estimate.findings:
-                if finding.detector == "estimator" and finding.translation:
+                if finding.detector in ("estimator", "suspects") and finding.translation:
                     raised[finding.severity] += row["weight"]
                     right[finding.severity, "words"] += row["weight"] * touches(
                         finding.translation, row, SEVERITIES
                     )
                     right[finding.severity, "row"] += row["weight"] * (row["group"] != "flawless")
-        ours, random = np.mean(found, 0)
+        ours, random, marked, lengths = np.array(found).T
         print(
-            f"{name}: a major error is marked in {ours:.1%} of {len(found)} bad rows; by chance {random:.1%}"
+            f"{name}: a major error is marked in {ours.mean():.1%} of {len(found)} bad rows; by chance "
+            f"{random.mean():.1%}. Marks cover {marked.sum() / lengths.sum():.1%} of their text. Counting "
+            f"only rows that are {MOST_MARKED:.0%} marked at most: {(ours * (marked <= MOST_MARKED * lengths)).mean():.1%}"
         )
         for severity, count in raised.items():
             on_words, in_row = (right[severity, level] / count for level in ("words", "row"))

@@ -119,7 +119,7 @@ def test_the_real_encoder_and_the_shipped_estimator():
         ]
     )
     assert (sound.alarms, sound.verdict) == ([], "pass")
-    assert [finding.source.text for finding in dropped.findings if finding.kind == "omitted"] == ["电池"]
-    assert dropped.quality < sound.quality - 15
+    assert [(kind, text) for kind, _, text in alarms(dropped)] == [("omitted", "电池")]
+    assert dropped.verdict == "review"
     assert alarms(halved) == [("omitted", "major", "更换基站的风扇和电池")]
     assert sound.quality > dropped.quality > halved.quality > 30 > unrelated.quality

@@ -106,7 +106,7 @@ def test_a_major_alarm_explains_its_own_sentence_and_no_other(doubting):
 @pytest.mark.parametrize("sentences", [2, 7, 40])
 def test_suspected_words_cover_little_of_a_paragraph(doubting, sentences):
     estimate = score(f"{SOURCE} " * sentences, f"{SOUND} " * sentences)
-    assert 0 < sum(len(text) for *_, text in alarms(estimate)) <= min(0.15 * len(estimate.translation), 8 * 5)
+    assert 0 < sum(len(text) for *_, text in alarms(estimate)) <= min(0.15 * len(estimate.translation), 5 * 5)
 
 
 def test_an_accepted_translation_is_not_mistranslated(doubting, tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from qelens.alignment.encoder_links import EncodedText, EncoderLinks
 from qelens.alignment.piece_matches import Floats
 from qelens.estimator.network import EstimatorOutput
-from qelens.estimator.passages import Opinion, Passage, log_odds, probability
+from qelens.estimator.passages import LIKELY_UNMATCHED, Opinion, Passage, log_odds, probability
 from qelens.estimator.word_runs import content_words, likeliest_words, runs_of, word_count, words_in
 from qelens.records import Finding, Severity, Span
 
@@ -77,7 +77,8 @@ def _check(passage: Passage, settled: list[Finding]) -> list[Finding]:
     ]
     # A lost or invented clause changes the meaning too, and is the plainer thing to say.
     if opinion and (flip := _flip(links, opinion, [*settled, *(f for f in found if f.severity == "major")])):
-        return [flip, *(f for f in found if f.severity == "major" or not _share_words(f, flip))]
+        if flip.is_alarm or not any(_share_words(f, flip) for f in found):
+            return [flip, *(f for f in found if f.severity == "major" or not _share_words(f, flip))]
     return found
 
 
@@ -111,7 +112,7 @@ def _unmatched(
     text: EncodedText, unmatched: Floats, settled: list[Span | None], alarm: float, is_sure: bool, much: float
 ) -> Iterator[tuple[Span, Severity]]:
     """`much` is the second reader's log-odds that more than a word is unmatched."""
-    is_much = much >= _SURELY_UNMATCHED
+    is_much = much >= LIKELY_UNMATCHED
     least = min(_MENTION, 0.6 * unmatched[content_words(text)].max(initial=0.3)) if is_much else _MENTION
     runs = list(runs_of(text, unmatched, least, settled))
     longest = max(runs, key=lambda run: run.words * run.probability, default=None)
@@ -119,10 +120,10 @@ def _unmatched(
         # Languages differ in how much of a compound they spell out.
         if run.is_part_of_word or not is_sure:
             yield run.span, "info"
-        elif is_much and run is longest:
-            yield run.span, "major" if run.words > 1 else "minor"
         elif run.words >= _MAJOR_WORDS and run.probability >= _MAJOR_ALARM:
             yield run.span, "major"
+        elif is_much and run is longest:
+            yield run.span, "major" if run.words > 1 and much >= _SURELY_UNMATCHED else "minor"
         elif run.probability >= _MENTION:
             yield run.span, "minor" if run.probability >= alarm else "info"
 

@@ -11,14 +11,19 @@ from qelens.estimator.head import Marks, Scores, default_head
 from qelens.estimator.network import EstimatorOutput
 from qelens.models.encoder import Encoding
 from qelens.models.reader import Reader, Reading
+from qelens.text.languages import base_language
 
-_FLIP_ALARM = 2.6
-_COST_OF_A_FLIP = 0.45
+_FLIP_ALARM = 2.4
+# The log-odds from which the second reader finds that a passage lacks or adds something.
+LIKELY_UNMATCHED = 1.2
+_COST_OF_A_FLIP, _COST_OF_A_LOSS = 0.45, 0.2
 # The head's own view of quality, from its scores.
-_BASE, _OF_QUALITY, _OF_ERRORS = 0.5, 0.6, 0.15
+_BASE, _OF_QUALITY, _OF_MAJOR, _OF_CRITICAL = 0.55, 0.4, 0.3, 0.15
+# The rated translations into English are poorer, so the models mark sound ones down by these log-odds.
+_INTO_ENGLISH = 0.3
 _QUALITY_OF_A_LONE_SENTENCE = 0.4
 # In log-odds, for each factor of e in the number of passages.
-_ALLOWANCE = 0.06
+_ALLOWANCE = 0.13
 
 
 class Opinion(NamedTuple):
@@ -50,10 +55,15 @@ class Passage(NamedTuple):
     def quality(self) -> float:
         if not (self.output and self.opinion):
             return self.output.quality if self.output else _QUALITY_OF_A_LONE_SENTENCE
-        scores = self.opinion.scores
-        second = _BASE + _OF_QUALITY * scores.quality - _OF_ERRORS * (scores.major + scores.critical)
-        quality = probability(self.opinion.mixed(log_odds(np.array(self.output.quality)), np.array(second)))
-        return float(quality * (1 - _COST_OF_A_FLIP * probability(np.array(self.opinion.flip))))
+        opinion, scores = self.opinion, self.opinion.scores
+        first = log_odds(np.array(self.output.quality))
+        second = (
+            _BASE + _OF_QUALITY * scores.quality - _OF_MAJOR * scores.major - _OF_CRITICAL * scores.critical
+        )
+        is_into_english = base_language(self.links.translation.analysis.language) == "en"
+        quality = probability(opinion.mixed(first, np.array(second)) + _INTO_ENGLISH * is_into_english)
+        flip, loss = probability(np.array([opinion.flip, scores.lacking - LIKELY_UNMATCHED]))
+        return float(quality * (1 - _COST_OF_A_FLIP * flip) * (1 - _COST_OF_A_LOSS * loss))
 
 
 def quality_of(passages: Sequence[Passage]) -> float:

@@ -9,10 +9,10 @@ from qelens.records import Finding, Span
 
 # Marks say little once they are everywhere, so they stop at this share of a translation.
 _MOST_MARKED = 0.15
-_MOST_WORDS = 8
+_MOST_WORDS = 5
 # In log-odds: the least that is evidence against a word, and how far it may be behind the likeliest.
 _LEAST_ODDS, _NEARLY_AS_LIKELY = -3.0, 1.5
-# Beside sentences that have a major alarm, the others have suspects only if they are poorer than this.
+# Beside sentences that have an alarm, the others have suspects only if they are poorer than this.
 _POOR = 0.8
 
 
@@ -39,9 +39,9 @@ def suspects(meaning: Meaning, findings: Sequence[Finding]) -> Iterator[Finding]
 
 
 def _is_explained(passage: Passage, findings: Sequence[Finding]) -> bool:
-    majors = [f for f in findings if f.detector == "estimator" and f.severity in ("major", "critical")]
+    alarms = [f for f in findings if f.detector == "estimator" and f.is_alarm]
     sides = passage.links.source, passage.links.translation
-    return any(map(words_in, sides, marked_words(majors)))
+    return any(map(words_in, sides, marked_words(alarms)))
 
 
 def _words(passage: Passage, taken: list[Span | None]) -> Iterator[tuple[float, Span]]:

@@ -35,7 +35,7 @@ from qelens.training.reader import examples as head_examples
 from qelens.training.reader.examples import read_rows
 from qelens.training.reader.fit import fit_head
 from qelens.training.reader.network import HeadNetwork, save_head
-from qelens.training.reader.planting import with_changed_meanings
+from qelens.training.reader.planting import with_changed_meanings, with_wrong_words
 
 _EPOCHS = 4
 _LEARNING_RATE = 1.5e-3
@@ -43,7 +43,6 @@ _SPOILED_ROWS_A_PAIR = 1400
 _LONGEST_SPOILED_TRANSLATION = 150
 _SHARE_TURNED_ROUND = 0.35
 _SHARE_OF_THE_HEAD = 0.45
-_RATED_ROWS_OF_THE_HEAD = 20_700
 
 
 def with_planted_errors(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row]:
@@ -67,8 +66,7 @@ def with_planted_errors(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row]:
 
 
 def _is_sound(row: Row) -> bool:
-    # Rows that are only known not to be critical are poor, but they are all there is of Czech and Japanese.
-    passable = row.critical is False and row.languages[1] in ("cs", "ja") and len(row.source) < 70
+    passable = row.is_passable and len(row.source) < 70
     complete = row.omitted == [] and row.added == []
     return (complete or passable) and len(row.translation) <= _LONGEST_SPOILED_TRANSLATION
 
@@ -92,9 +90,10 @@ def retrain_head(data: Path, directory: Path, progress: Progress) -> None:
     reader = load_reader(progress)
     if reader is None:
         raise ModelError("The head cannot be trained without the second reader.")
-    rows = list(with_changed_meanings(list(public_rows(data, ESTIMATOR_SIZES)), load_encoder(progress)))
-    rows += _some(list(public_rows(data, HEAD_SIZES)), _RATED_ROWS_OF_THE_HEAD)
-    sample = list(filter(None, read_rows(reader, _some(rows, 300))))
+    encoder, rated = load_encoder(progress), list(public_rows(data, HEAD_SIZES))
+    changed = with_changed_meanings(list(public_rows(data, ESTIMATOR_SIZES)), encoder)
+    rows = [*changed, *with_wrong_words(rated, encoder), *rated]
+    sample = list(filter(None, read_rows(reader, random.Random(0).sample(rows, min(len(rows), 300)))))
     torch.manual_seed(0)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         store = head_examples.StateStore(Path(scratch) / "states", sample)
@@ -104,10 +103,6 @@ def retrain_head(data: Path, directory: Path, progress: Progress) -> None:
     config = head.HeadConfig(reader.config.name, _SHARE_OF_THE_HEAD)
     with _writing(directory, head.KIND, config, head.SHIPPED) as folder:
         save_head(network, folder)
-
-
-def _some(rows: Sequence[Row], most: int) -> list[Row]:
-    return random.Random(0).sample(rows, min(len(rows), most))
 
 
 @contextmanager

@@ -32,3 +32,8 @@ class Row(Struct, frozen=True, kw_only=True):
     added: list[Offsets] | None = None
     # Copies of this row with an error planted in each. They must score lower than it.
     spoiled: "list[Row]" = []
+
+    @property
+    def is_passable(self) -> bool:
+        """A row that is only known not to be critical is poor, but Czech and Japanese have no better."""
+        return self.critical is False and self.languages[1] in ("cs", "ja")

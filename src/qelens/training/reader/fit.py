@@ -15,7 +15,7 @@ from qelens.training.estimator.fit import descend
 from qelens.training.reader.examples import STEPS, Example
 from qelens.training.reader.network import HeadNetwork
 
-_EPOCHS = 3
+_EPOCHS = 2
 _LEARNING_RATE = 1e-3
 _ROWS_IN_A_BATCH = 24
 # How far, in logits, a planted error must lower quality.

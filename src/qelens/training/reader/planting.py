@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from qelens.training.estimator.spoiling import Spoiler, edit, sources_only_of
 from qelens.training.reader import english
 
 _SOUND_ROWS = 4600
+_ROWS_OF_A_LANGUAGE = 600
 _LONGEST = 170
 _SHARE_TURNED_ROUND = 0.55
 _SHARE_WITH_A_PLACEHOLDER = 0.25
@@ -35,6 +37,22 @@ def with_changed_meanings(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row
             planted = planter.plant(row, links, spoiler.spoil(row, links, 1).spoiled)
             for each in [planted, *planter.harmless(row, links)]:
                 yield _turned(each) if chance.random() < _SHARE_TURNED_ROUND else each
+
+
+def with_wrong_words(rows: Sequence[Row], encoder: Encoder) -> Iterator[Row]:
+    """Passable rows out of English, each with spoiled copies. Few rated rows show where those go wrong."""
+    chance = random.Random(0)
+    by_language = defaultdict(list)
+    usable = (row for row in rows if _is_sound(row) or (row.is_passable and len(row.source) < _LONGEST / 2))
+    for row in {row.source: row for row in usable}.values():
+        out_of_english = _turned(_into_english(row)) if _is_sound(row) else replace(row, flipped=False)
+        by_language[out_of_english.languages[1]].append(out_of_english)
+    spoiler = Spoiler()
+    for of_language in by_language.values():
+        for chunk in chunked(chance.sample(of_language, min(len(of_language), _ROWS_OF_A_LANGUAGE)), 256):
+            for row, links in zip(chunk, link_rows(encoder, chunk), strict=True):
+                copies = spoiler.spoil(row, links, 2).spoiled
+                yield replace(row, spoiled=[replace(copy, serious=copy.wrong) for copy in copies])
 
 
 class Planter:
