@@ -8,11 +8,17 @@ from tests.checks.rule_helpers import findings
     [
         ("de en", "Stark in Gestaltung und Formgebung.", "Strong in design and design.", "design and design"),
         ("de en", "Nah am Meer und am Strand.", "Near the beach and the beach.", "the beach and the beach"),
+        (
+            "de en",
+            "Das zieht den Nennwert vor.",
+            "It puts the face value before the face value.",
+            "face value",
+        ),
         ("en de", "Is it an animal or a beast?", "Ist es ein Tier oder Tier?", "Tier oder Tier"),
         ("zh fr", "检查和核对。", "Vérification et Vérification.", "Vérification et Vérification"),
     ],
 )
-def test_two_things_that_became_one(languages, source, translation, marked):
+def test_words_said_twice(languages, source, translation, marked):
     (found,) = findings("echo", languages, source, translation)
     assert (found.kind, found.severity, found.translation.text) == ("repetition", "minor", marked)
 
@@ -23,6 +29,7 @@ def test_two_things_that_became_one(languages, source, translation, marked):
         ("Es wird immer größer.", "It gets bigger and bigger."),
         ("Es wird größer und größer.", "It gets bigger and bigger."),
         ("Er und sie gehen nebeneinander.", "He and she walk side by side."),
+        ("Neue Dateien ersetzen neue Dateien.", "Recent files replace the recent files."),
         ("Dateien und Ordnernamen", "Files and Files names"),
     ],
 )

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from qelens import Scorer, Settings, Term, open_terms
+from qelens.estimator import meaning
 from qelens.estimator.network import Estimator
-from qelens.records import Dismissal
+from qelens.estimator.passages import Opinion
+from qelens.records import Dismissal, Span
 from qelens.scoring.judge import judge
 
 SOURCE, SOUND = "The dog chases the cat.", "Der Hund jagt die Katze."
@@ -107,6 +109,12 @@ def test_a_major_alarm_explains_its_own_sentence_and_no_other(doubting):
 def test_suspected_words_cover_little_of_a_paragraph(doubting, sentences):
     estimate = score(f"{SOURCE} " * sentences, f"{SOUND} " * sentences)
     assert 0 < sum(len(text) for *_, text in alarms(estimate)) <= min(0.15 * len(estimate.translation), 5 * 5)
+
+
+def test_a_doubt_about_meaning_leaves_an_omission_on_the_same_word(monkeypatch):
+    monkeypatch.setattr(Opinion, "flip", -1)
+    monkeypatch.setattr(meaning, "likeliest_words", lambda *_: (Span.of(SOURCE, 19, 22), None))
+    assert [(f.kind, f.source.text) for f in score(SOURCE, "Der Hund jagt.").findings] == [("omitted", "cat")]
 
 
 def test_an_accepted_translation_is_not_mistranslated(doubting, tmp_path):

@@ -25,7 +25,7 @@ class Rule(NamedTuple):
     packages: tuple[str, ...] = ()
     # It does nothing until the settings have its table.
     needs_options: bool = False
-    # It guesses at what the models can tell, so it runs after them, where no alarm of its kind was raised.
+    # It guesses at what others can tell, so it runs last, where no alarm of its kind was raised.
     is_fallback: bool = False
 
 
@@ -38,7 +38,7 @@ RULES = {
     "protected": Rule("placeholder"),
     "untranslated": Rule("untranslated"),
     "repetition": Rule("repetition"),
-    "echo": Rule("repetition", ("babel",)),
+    "echo": Rule("repetition", ("babel",), is_fallback=True),
     "language": Rule("untranslated"),
     "length": Rule("length"),
     "spelling": Rule("spelling", needs_options=True),

@@ -19,7 +19,8 @@ LIKELY_UNMATCHED = 1.2
 _COST_OF_A_FLIP, _COST_OF_A_LOSS = 0.45, 0.2
 # The head's own view of quality, from its scores.
 _BASE, _OF_QUALITY, _OF_MAJOR, _OF_CRITICAL = 0.55, 0.4, 0.3, 0.15
-# The rated translations into English are poorer, so the models mark sound ones down by these log-odds.
+# Into English, only Chinese had ratings of strong systems to learn from. Sound translations from other
+# languages are marked down, by about these log-odds.
 _INTO_ENGLISH = 0.3
 _QUALITY_OF_A_LONE_SENTENCE = 0.4
 # In log-odds, for each factor of e in the number of passages.
@@ -60,8 +61,11 @@ class Passage(NamedTuple):
         second = (
             _BASE + _OF_QUALITY * scores.quality - _OF_MAJOR * scores.major - _OF_CRITICAL * scores.critical
         )
-        is_into_english = base_language(self.links.translation.analysis.language) == "en"
-        quality = probability(opinion.mixed(first, np.array(second)) + _INTO_ENGLISH * is_into_english)
+        source, target = (
+            base_language(side.analysis.language) for side in (self.links.source, self.links.translation)
+        )
+        allowance = _INTO_ENGLISH if target == "en" and source != "zh" else 0
+        quality = probability(opinion.mixed(first, np.array(second)) + allowance)
         flip, loss = probability(np.array([opinion.flip, scores.lacking - LIKELY_UNMATCHED]))
         return float(quality * (1 - _COST_OF_A_FLIP * flip) * (1 - _COST_OF_A_LOSS * loss))
 
