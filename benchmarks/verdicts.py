@@ -154,10 +154,11 @@ def marks(part):
                     )
                     right[finding.severity, "row"] += row["weight"] * (row["group"] != "flawless")
         ours, random, marked, lengths = np.array(found).T
+        sparing = ours * (marked <= MOST_MARKED * lengths)
         print(
             f"{name}: a major error is marked in {ours.mean():.1%} of {len(found)} bad rows; by chance "
             f"{random.mean():.1%}. Marks cover {marked.sum() / lengths.sum():.1%} of their text. Counting "
-            f"only rows that are {MOST_MARKED:.0%} marked at most: {(ours * (marked <= MOST_MARKED * lengths)).mean():.1%}"
+            f"only rows that are {MOST_MARKED:.0%} marked at most: {sparing.mean():.1%}"
         )
         for severity, count in raised.items():
             on_words, in_row = (right[severity, level] / count for level in ("words", "row"))

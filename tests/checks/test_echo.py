@@ -23,6 +23,14 @@ def test_words_said_twice(languages, source, translation, marked):
     assert (found.kind, found.severity, found.translation.text) == ("repetition", "minor", marked)
 
 
+def test_a_long_passage_twice():
+    passage = "Members from poor small northern islands support fair trade"
+    source = "Alle Mitglieder der kleinen Inseln im Norden, die Mitglieder, fördern fairen Handel."
+    (found,) = findings("echo", "de en", source, f"{passage}, and {passage}.")
+    assert (found.translation.start, found.translation.text) == (len(passage) + 6, passage)
+    assert findings("echo", "de en", f"{source} {source}", f"{passage}, and {passage}.") == []
+
+
 @pytest.mark.parametrize(
     ("source", "translation"),
     [

@@ -54,7 +54,7 @@ def test_one_bad_sentence_counts_in_full_and_length_for_nothing():
     source, before = f"{SOURCE} " * 11 + SOURCE, f"{SOUND} " * 11
     assert score(source, before + SOUND).quality == pytest.approx(sound, abs=1)
     estimate = score(source, before + FLIPPED)
-    assert estimate.quality == pytest.approx(flipped, abs=5)
+    assert estimate.quality == pytest.approx(flipped, abs=1)
     assert [alarm.translation.start for alarm in estimate.alarms] == [len(before) + FLIPPED.index("niemals")]
 
 

@@ -3,7 +3,7 @@ import random
 from qelens.models.encoder_store import load_encoder
 from qelens.training.estimator.examples import link_rows
 from qelens.training.estimator.rows import Row
-from qelens.training.reader.planting import Planter, with_changed_meanings
+from qelens.training.reader.planting import Planter, with_changed_meanings, with_wrong_words
 
 
 def copies(translation):
@@ -28,3 +28,11 @@ def test_a_row_that_is_turned_round_has_its_edits_in_the_source():
     planted = [copy for row in with_changed_meanings(rows, load_encoder()) for copy in row.spoiled]
     turned = [copy for copy in planted if copy.flipped and copy.languages == ("en", "de")]
     assert {(c.source[slice(*c.contradicted[0])], c.translation) for c in turned} == {("never", "Hund jagt")}
+
+
+def test_wrong_words_are_planted_out_of_english_and_count_as_major():
+    sound = {"translation": "dog chases cat bird", "languages": ("de", "en"), "omitted": [], "added": []}
+    rows = [Row(source=f"Hund jagt Katze Vogel {number}", **sound) for number in range(9)]
+    planted = [copy for row in with_wrong_words(rows, load_encoder()) for copy in row.spoiled]
+    assert {(copy.languages, copy.source) for copy in planted} == {(("en", "de"), sound["translation"])}
+    assert any(copy.serious for copy in planted) and all(copy.serious == copy.wrong for copy in planted)

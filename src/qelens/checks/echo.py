@@ -1,6 +1,7 @@
-"""Words that the translation says twice, close together, where the source repeats nothing."""
+"""Words that the translation says twice, where the source has no such repeat."""
 
 import re
+from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import pairwise
 from operator import is_
@@ -14,6 +15,8 @@ from qelens.text.locales import locale_of
 _LISTED_TWICE = re.compile(r"(?<![\w-])((?:[^\W\d]{1,20} )?[^\W\d]{4,30}),? ([^\W\d]{1,5}) \1(?![\w-]| \w)")
 # In words between the two, and in characters. Shorter phrases are often grammar that no list has.
 _FARTHEST, _SHORTEST = 8, 9
+# So many content words, twice, need half as many twice in the source.
+_LONG = 8
 
 
 def check(pair: Pair) -> list[Finding]:
@@ -21,11 +24,15 @@ def check(pair: Pair) -> list[Finding]:
     if len(set(words)) == len(words):
         return []
     found = _listed_twice(pair) or _said_twice(pair.translation)
-    if not found or _repeats_a_word(pair.source):
-        return []
-    span, phrase = found
-    message = f"“{phrase}” stands twice, and the source repeats nothing."
-    return [Finding(kind="repetition", severity="minor", translation=span, message=message)]
+    if found and not _repeats(pair.source, 1):
+        return [_finding(*found)]
+    found = _long_repeat(pair.translation)
+    return [_finding(*found)] if found and not _repeats(pair.source, _LONG // 2) else []
+
+
+def _finding(span: Span, phrase: str) -> Finding:
+    message = f"“{phrase}” stands twice, and the source has no such repeat."
+    return Finding(kind="repetition", severity="minor", translation=span, message=message)
 
 
 def _listed_twice(pair: Pair) -> tuple[Span, str] | None:
@@ -55,9 +62,27 @@ def _said_twice(text: Analysis) -> tuple[Span, str] | None:
     return None
 
 
-def _repeats_a_word(text: Analysis) -> bool:
-    keys = [word.key for word in text.words if word.role == "content"]
-    return len(set(keys)) < len(keys)
+def _long_repeat(text: Analysis) -> tuple[Span, str] | None:
+    if len(text.words) < 2 * _LONG:
+        return None
+    # Shorter ones may be single characters of a script with no spaces.
+    places = [at for at, word in enumerate(text.words) if word.role == "content" and len(word.text) > 2]
+    if not (first := _repeated_run([text.words[at] for at in places], _LONG)):
+        return None
+    span = text.span(places[first], places[first + _LONG - 1] + 1)
+    return span, f"{span.text[:40]}…"
+
+
+def _repeats(text: Analysis, length: int) -> bool:
+    """Whether so many content words in a row come twice."""
+    return bool(_repeated_run([word.key for word in text.words if word.role == "content"], length))
+
+
+def _repeated_run(items: Sequence[Hashable], length: int) -> int | None:
+    """Where a run of this length first comes again."""
+    seen: dict[tuple[Hashable, ...], int] = {}
+    runs = enumerate(zip(*(items[first:] for first in range(length)), strict=False))
+    return next((at for at, run in runs if seen.setdefault(run, at) <= at - length), None)
 
 
 @cache

@@ -76,10 +76,10 @@ def _check(passage: Passage, settled: list[Finding]) -> list[Finding]:
         *map(_addition, _unmatched(translation, added, in_translation, _ADDITION_ALARM, is_sure, extra)),
     ]
     # A lost or invented clause changes the meaning too, and is the plainer thing to say.
-    if opinion and (flip := _flip(links, opinion, [*settled, *(f for f in found if f.severity == "major")])):
-        if flip.is_alarm or not any(_share_words(f, flip) for f in found):
-            return [flip, *(f for f in found if f.severity == "major" or not _share_words(f, flip))]
-    return found
+    flip = opinion and _flip(links, opinion, [*settled, *(f for f in found if f.severity == "major")])
+    if not flip or (not flip.is_alarm and any(_share_words(f, flip) for f in found)):
+        return found
+    return [flip, *(f for f in found if f.severity == "major" or not _share_words(f, flip))]
 
 
 def of_words(links: EncoderLinks, of_pieces: Floats) -> tuple[Floats, Floats]:
