@@ -73,7 +73,7 @@ class Passage(NamedTuple):
 def quality_of(passages: Sequence[Passage]) -> float:
     """That of the worst passage. The worst of many is lower by chance alone, which is given back."""
     qualities = np.array([passage.quality for passage in passages])
-    _, output, opinion = passages[qualities.argmin()]
+    _, output, opinion = passages[int(qualities.argmin())]
     # A changed meaning or a missing sentence is no chance.
     allowance = _ALLOWANCE * np.log(len(passages)) if output and not (opinion and opinion.flip >= 0) else 0
     return float(min(probability(log_odds(qualities.min()) + allowance), qualities.mean()))
