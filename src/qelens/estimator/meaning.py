@@ -11,10 +11,10 @@ from qelens.estimator.passages import LIKELY_UNMATCHED, Opinion, Passage, log_od
 from qelens.estimator.word_runs import content_words, likeliest_words, runs_of, word_count, words_in
 from qelens.records import Finding, Severity, Span
 
-# The probabilities at which an unmatched word is mentioned, and at which it is an alarm.
-_MENTION = 0.7
-_OMISSION_ALARM = 0.985
-_ADDITION_ALARM = 0.98
+# The probability from which a word counts as unmatched.
+_UNMATCHED = 0.7
+# The probabilities at which it is mentioned, and at which it is an alarm. Sound text often adds one.
+_OMISSION, _ADDITION = (0.7, 0.985), (0.8, 0.98)
 # Sound translations seldom have this many suspect words in a row, so less certainty is needed.
 _MAJOR_WORDS = 3
 _MAJOR_ALARM = 0.9
@@ -72,8 +72,8 @@ def _check(passage: Passage, settled: list[Finding]) -> list[Finding]:
     is_sure = max(shares) < 1 or max(counts) >= _UNRELATED_WORDS
     lacking, extra = (opinion.scores.lacking, opinion.scores.extra) if opinion else (0, 0)
     found = [
-        *map(_omission, _unmatched(source, omitted, in_source, _OMISSION_ALARM, is_sure, lacking)),
-        *map(_addition, _unmatched(translation, added, in_translation, _ADDITION_ALARM, is_sure, extra)),
+        *map(_omission, _unmatched(source, omitted, in_source, _OMISSION, is_sure, lacking)),
+        *map(_addition, _unmatched(translation, added, in_translation, _ADDITION, is_sure, extra)),
     ]
     # A lost or invented clause changes the meaning too, and is the plainer thing to say.
     flip = opinion and _flip(links, opinion, [*settled, *(f for f in found if f.severity == "major")])
@@ -94,7 +94,7 @@ def marked_words(settled: list[Finding]) -> tuple[list[Span | None], list[Span |
 def _unmatched_share(text: EncodedText, probabilities: Floats) -> tuple[int, float]:
     """How many content words a text has, and the share of them that is unmatched."""
     content = content_words(text)
-    return word_count(text, content), float(np.mean(probabilities[content] >= _MENTION)) if content else 0.0
+    return word_count(text, content), float(np.mean(probabilities[content] >= _UNMATCHED)) if content else 0.0
 
 
 def _alone(text: EncodedText, settled: list[Span | None]) -> Iterator[tuple[Span, Severity]]:
@@ -109,11 +109,17 @@ def _whole(text: EncodedText) -> Span:
 
 
 def _unmatched(
-    text: EncodedText, unmatched: Floats, settled: list[Span | None], alarm: float, is_sure: bool, much: float
+    text: EncodedText,
+    unmatched: Floats,
+    settled: list[Span | None],
+    limits: tuple[float, float],
+    is_sure: bool,
+    much: float,
 ) -> Iterator[tuple[Span, Severity]]:
     """`much` is the second reader's log-odds that more than a word is unmatched."""
+    mention, alarm = limits
     is_much = much >= LIKELY_UNMATCHED
-    least = min(_MENTION, 0.6 * unmatched[content_words(text)].max(initial=0.3)) if is_much else _MENTION
+    least = min(_UNMATCHED, 0.6 * unmatched[content_words(text)].max(initial=0.3)) if is_much else _UNMATCHED
     runs = list(runs_of(text, unmatched, least, settled))
     longest = max(runs, key=lambda run: run.words * run.probability, default=None)
     for run in runs:
@@ -124,7 +130,7 @@ def _unmatched(
             yield run.span, "major"
         elif is_much and run is longest:
             yield run.span, "major" if run.words > 1 and much >= _SURELY_UNMATCHED else "minor"
-        elif run.probability >= _MENTION:
+        elif run.probability >= mention:
             yield run.span, "minor" if run.probability >= alarm else "info"
 
 
