@@ -75,6 +75,15 @@ def test_a_stale_card_cannot_overrule_a_colleague(page, new_page, job, decided):
     assert decided() == ["forbid valve Klappe"]
 
 
+def test_segments_that_a_decision_sends_to_review_join_the_end_of_the_list(page, client, job):
+    page.goto(job.address())
+    expect(page.locator("#segments .segment")).to_have_count(3)
+    client.post("/api/terms", json={"source": "valve", "target": "Klappe", "status": "admitted"})
+    client.post("/api/terms", json={"source": "valve", "target": "Ventil", "status": "forbidden"})
+    expect(page.locator("#segments .verdict")).to_have_text(["pass", "pass", "review", "review"])
+    expect(page.locator("#segments .segment").last).to_contain_text("Close the valve.")
+
+
 def test_a_decision_is_confirmed_though_its_job_has_gone(page, client, job, decided):
     page.goto(job.address())
     page.get_by_role("button", name="Accept…").click()

@@ -36,13 +36,19 @@ function needsList() {
   return content.job.scored !== job.scored && (job.finished || !place().segment);
 }
 
+/** A write raises the job's clock and its version alike. Only scoring raises the clock alone. */
+const scorings = ({ clock, version }) => clock - version;
+
 async function load(isCurrent) {
   const { job, segment = "0" } = place();
-  if (needsList()) {
-    const key = listKey();
-    const fetched = await get(`jobs/${job}/list`, { ...currentFilter(), segment });
+  const isNew = needsList();
+  if (isNew || (!state.job.waiting && scorings(state.job) > scorings(state.content.job))) {
+    const [key, filter] = [listKey(), currentFilter()];
+    const fetched = await get(`jobs/${job}/list`, { ...filter, segment });
     if (!isCurrent()) return;
-    update({ content: { ...fetched, key, kept: segment } });
+    // What a decision on a term has brought into the filter goes at the end. A sample must keep its own order.
+    const earlier = isNew || filter.show === "sample" ? [] : listed();
+    update({ content: { ...fetched, numbers: [...new Set([...earlier, ...fetched.numbers])], key, kept: segment } });
   }
   const { content, job: { clock } } = state;
   const numbers = pageNumbers().join(",");
