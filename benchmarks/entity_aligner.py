@@ -14,7 +14,7 @@ from benchmarks.neural_common import (
 )
 from qelens.alignment.encoder_links import link_words
 from qelens.mining.chunks import analyse_chunk
-from qelens.mining.projection import align_shard, project
+from qelens.mining.projection import align_shard
 from qelens.models.encoder_store import load_encoder
 from qelens.records import Span
 from qelens.term_models.entity_aligner import EntityAligner
@@ -38,18 +38,17 @@ def trained_aligner(work, extra=()):
 
 
 def by_fast_align(items, memory):
-    """As `graph build` does it, trained on the whole memory and the items themselves."""
+    """From the first content word that both directions link to the term, to the last."""
     asked = [(item.source, item.translation) for item in items]
     known = set(asked)
     chunk = analyse_chunk(PAIR, (0, asked + [pair for pair in memory if pair not in known]))
     (links,) = align_shard([chunk], 1)
-    words = [chinese(item.source).words_in(item.term) for item in items]
-    bounds = np.array([(w.start, w.stop) for w in words]).T + chunk.source.offsets[: len(items)]
-    firsts, stops = np.array(project(chunk, links, *bounds)) - chunk.target.offsets[: len(items)]
-    return [
-        english(item.translation).span(first, stop) if stop > first else None
-        for item, first, stop in zip(items, firsts, stops, strict=True)
-    ]
+    usable = links.mutual & chunk.target.column("content")[links.targets]
+    sources, targets = links.sources[usable], links.targets[usable]
+    for item, source, target in zip(items, chunk.source.offsets, chunk.target.offsets, strict=False):
+        words = chinese(item.source).words_in(item.term)
+        linked = targets[(sources >= source + words.start) & (sources < source + words.stop)] - target
+        yield english(item.translation).span(linked.min(), linked.max() + 1) if len(linked) else None
 
 
 @torch.no_grad()
@@ -83,7 +82,7 @@ def by_plain_labse(items):
 
 def by_aligner(items, model):
     aligner = EntityAligner(model, threads=1)
-    return [aligner.align(item.source, item.term, english(item.translation)) for item in items]
+    return [aligner.align(chinese(item.source), item.term, english(item.translation)) for item in items]
 
 
 def main():

@@ -24,7 +24,7 @@ def train_aligner(
     graph: shared.Graph = None,
     per_term: shared.PerTerm = 5,
     encoder: shared.Encoder = None,
-    layers: shared.Layers = 8,
+    layers: shared.Layers = 6,
     trained_layers: shared.TrainedLayers = 1,
     epochs: shared.Epochs = 3,
     fgm: shared.Fgm = False,
@@ -32,12 +32,13 @@ def train_aligner(
     device: shared.Device = "cpu",
     reading: Reading,
 ) -> None:
-    """Fine-tune XLM-R to mark a term's translation in a sentence, or none. Run it again to resume."""
+    """Train a model to mark a term's translation in a sentence, or none. Run it again to resume."""
     from qelens.files.aligned_terms import aligned_term
     from qelens.files.jobs import ReadOptions, open_job
+    from qelens.models.encoder_store import ORIGINAL
     from qelens.scoring.languages import one_pair
     from qelens.training.term_models.aligner_examples import locate_terms, split_by_term, with_negatives
-    from qelens.training.term_models.options import MULTILINGUAL_ENCODER, Training
+    from qelens.training.term_models.options import Training
 
     options = reading.options()
     job = open_job(files, options)
@@ -57,7 +58,7 @@ def train_aligner(
         from qelens.training.term_models import aligner
 
     training = Training(
-        encoder=encoder or MULTILINGUAL_ENCODER,
+        encoder=encoder or ORIGINAL.repository,
         layers=layers,
         trained_layers=trained_layers,
         epochs=epochs,

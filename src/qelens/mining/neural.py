@@ -125,7 +125,7 @@ def _aligned_tokens(
         analyser_for(tag).analyse(text) for tag, text in zip(languages, texts[pair], strict=True)
     )
     first = phrases.first[occurrence] - chunk.source.offsets[pair]
-    span = aligner.align(source.text, source.span(first, first + phrases.length[occurrence]), target)
+    span = aligner.align(source, source.span(first, first + phrases.length[occurrence]), target)
     words = [
         index
         for index in (target.words_in(span) if span else ())

@@ -9,15 +9,17 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from qelens.alignment.encoder_links import link_words
 from qelens.models.directory import fingerprint, read_config
+from qelens.models.encoder_store import load_encoder
 from qelens.records import Languages, Span
 from qelens.term_models.exported import ExportedNetwork
 from qelens.term_models.windows import OVERLAP_PIECES, WINDOW_PIECES, overlapping, special_pieces
 from qelens.text.analysis import Analysis
 
 KIND = "aligner"
-# What each piece of the input is.
-OTHER, CONTEXT, TERM, TRANSLATION = range(4)
+# What each piece of the input is. The last is a piece of the translation that is linked to the term.
+OTHER, CONTEXT, TERM, TRANSLATION, LINKED = range(5)
 _CONTEXT_PIECES = 8
 _CONTEXT_CHARACTERS = 100
 _TERM_PIECES = 64
@@ -26,6 +28,8 @@ _MARKER = "¶"
 
 class AlignerConfig(Struct, frozen=True):
     languages: Languages
+    # It starts from the word links of qelens's own encoder.
+    reads_links: bool = False
 
 
 class Query(NamedTuple):
@@ -37,7 +41,14 @@ class Query(NamedTuple):
     offsets: NDArray[np.int64]
 
 
-def make_queries(tokenizer: Tokenizer, source: str, term: Span, translation: str) -> list[Query]:
+def linked_words(source: Analysis, term: Span, translation: Analysis) -> Span | None:
+    """The encoder's answer, which needs no training."""
+    return link_words(load_encoder(), [(source, translation)])[0].project(term)
+
+
+def make_queries(
+    tokenizer: Tokenizer, source: str, term: Span, translation: str, linked: Span | None = None
+) -> list[Query]:
     def pieces(text: str) -> list[int]:
         encoding = tokenizer.encode(text.strip(), add_special_tokens=False)
         # SentencePiece opens most Chinese text with a piece that stands for nothing but a space.
@@ -59,15 +70,21 @@ def make_queries(tokenizer: Tokenizer, source: str, term: Span, translation: str
     for window in overlapping([1] * len(ids), WINDOW_PIECES, OVERLAP_PIECES):
         parts = [*question, (TRANSLATION, ids[window.start : window.stop]), (OTHER, closing)]
         roles = np.array([role for role, part in parts for _ in part], dtype=np.int64)
+        if linked:
+            roles[roles == TRANSLATION] += pieces_inside(offsets[window], linked)
         queries.append(Query([piece for _, part in parts for piece in part], roles, offsets[window]))
     return queries
+
+
+def pieces_inside(offsets: NDArray[np.int64], span: Span) -> NDArray[np.bool_]:
+    return (offsets[:, 0] < span.end) & (offsets[:, 1] > span.start)
 
 
 def best_span(translation: Analysis, answers: list[tuple[Query, NDArray[np.float32]]]) -> Span | None:
     """The run of words with the highest summed log-odds of being inside, if that beats an empty run."""
     best, best_total = None, 0.0
     for query, probabilities in answers:
-        outside, inside = np.log(probabilities[query.roles == TRANSLATION] + 1e-9).T
+        outside, inside = np.log(probabilities[query.roles >= TRANSLATION] + 1e-9).T
         starts, ends = query.offsets.T
         words = translation.words_in(Span(int(starts[0]), int(ends[-1]), ""))
         first, total = words.start, 0.0
@@ -85,16 +102,18 @@ def best_span(translation: Analysis, answers: list[tuple[Query, NDArray[np.float
 class EntityAligner:
     def __init__(self, directory: Path, threads: int = 0) -> None:
         self._directory = directory
-        self.languages = read_config(directory, KIND, AlignerConfig).languages
+        self._config = read_config(directory, KIND, AlignerConfig)
+        self.languages = self._config.languages
         self._network = ExportedNetwork(directory, threads)
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self._directory)
 
-    def align(self, source: str, term: Span, translation: Analysis) -> Span | None:
+    def align(self, source: Analysis, term: Span, translation: Analysis) -> Span | None:
         """The words of `translation` that translate `term`, a span of `source`; None if none do."""
-        queries = make_queries(self._network.tokenizer, source, term, translation.text)
+        linked = linked_words(source, term, translation) if self._config.reads_links else None
+        queries = make_queries(self._network.tokenizer, source.text, term, translation.text, linked)
         return best_span(
             translation, [(query, self._network.run(query.ids, query.roles)) for query in queries]
         )

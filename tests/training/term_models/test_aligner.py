@@ -13,6 +13,7 @@ def example(source, term, translation, rendering):
     return AlignedTerm(source, span(source, term), translation, span(translation, rendering))
 
 
+chinese = analyser_for("zh").analyse
 EXAMPLES = [
     example("基站和", "基站", "base station and antenna", "base station"),
     example("和天线", "天线", "the antenna and base", "antenna"),
@@ -26,5 +27,12 @@ def test_a_reloaded_aligner_marks_the_translation_or_none(training, tmp_path, ti
     aligner, analyse = EntityAligner(tmp_path / "m"), analyser_for("en").analyse
     assert aligner.languages == ("zh", "en")
     for item in EXAMPLES:
-        assert aligner.align(item.source, item.term, analyse(item.translation)) == item.rendering
-    assert aligner.align("基站", Span(0, 2, "基站"), analyse(" ")) is None
+        assert aligner.align(chinese(item.source), item.term, analyse(item.translation)) == item.rendering
+    assert aligner.align(chinese("基站"), Span(0, 2, "基站"), analyse(" ")) is None
+
+
+def test_it_starts_from_the_encoders_links(training, tmp_path, tiny_xlmr):
+    options = training(encoder=str(tiny_xlmr), trained_layers=0, epochs=1)
+    train_aligner(EXAMPLES, EXAMPLES, ("zh", "en"), tmp_path / "m", options)
+    source, translation = chinese("狗 追 猫"), analyser_for("en").analyse("dog chases cat")
+    assert EntityAligner(tmp_path / "m").align(source, span(source.text, "猫"), translation).text == "cat"

@@ -20,12 +20,15 @@ from qelens.records import Languages, Span
 from qelens.term_models.entity_aligner import (
     CONTEXT,
     KIND,
+    LINKED,
     TERM,
     TRANSLATION,
     AlignerConfig,
     Query,
     best_span,
+    linked_words,
     make_queries,
+    pieces_inside,
 )
 from qelens.text.analysis import analyser_for
 from qelens.training.term_models.backbone import Backbone
@@ -38,6 +41,8 @@ from qelens.training.term_models.options import Training
 _UNLABELLED = -1
 _HIDDEN = 64
 _SHARPNESS = (10.0, 30.0)
+# The log-odds that a piece is inside if the encoder links it to the term, and outside if not.
+_TRUST_IN_LINKS = 3.0
 
 
 def train_aligner(
@@ -51,10 +56,10 @@ def train_aligner(
     """Write the model of the epoch with the most exact answers on `dev`, and return each epoch's share."""
     check_destination(destination)
     torch.manual_seed(training.seed)
-    task = _Alignment(train, dev, languages[1], Backbone(training))
+    task = _Alignment(train, dev, languages, Backbone(training))
     with workspace(destination, training, train, dev) as checkpoints:
         scores = fit(task, training, checkpoints, progress)
-        with writing_model(destination, KIND, AlignerConfig(languages)) as folder:
+        with writing_model(destination, KIND, AlignerConfig(languages, reads_links=True)) as folder:
             sample = make_queries(task.backbone.tokenizer, "a b c", Span(2, 3, "b"), "a b")[0]
             export(task.backbone, task.head, sample.ids, sample.roles, folder)
             facts = {"languages": " to ".join(languages), "examples": len(train), "dev accuracy": max(scores)}
@@ -65,6 +70,7 @@ def train_aligner(
 class SpanHead(nn.Module):
     """Says of each piece whether it is outside or inside the term's translation.
 
+    Untrained, it repeats the encoder's links, and it learns only where to differ from them.
     Besides the states it sees how alike the two sides' pieces are. That carries over to unseen terms at
     once, where a linear head needs tens of thousands of examples to learn it.
     """
@@ -74,20 +80,22 @@ class SpanHead(nn.Module):
         self.state = nn.Sequential(
             nn.Dropout(0.3), nn.Linear(width, _HIDDEN // 2), nn.Tanh(), nn.Dropout(0.3)
         )
-        self.role = nn.Embedding(TRANSLATION + 1, _HIDDEN)
+        self.role = nn.Embedding(LINKED + 1, _HIDDEN)
         self.likeness = nn.Linear(3 + 3 * len(_SHARPNESS), _HIDDEN)
         self.lstm = nn.LSTM(_HIDDEN + _HIDDEN // 2, _HIDDEN, batch_first=True, bidirectional=True)
         self.output = nn.Linear(2 * _HIDDEN, 2)
+        nn.init.zeros_(self.output.weight)
 
     def forward(self, states: Tensor, roles: Tensor) -> Tensor:
         likeness = functional.gelu(self.likeness(4 * _likeness(states, roles)) + self.role(roles))
         logits: Tensor = self.output(self.lstm(torch.cat([likeness, self.state(states)], -1))[0])
-        return logits
+        return logits + _TRUST_IN_LINKS * torch.stack([roles != LINKED, roles == LINKED], -1).to(logits.dtype)
 
 
 def _likeness(states: Tensor, roles: Tensor) -> Tensor:
     """For each piece, how near it is to the term and to the rest, and how much of its attention crosses."""
-    term, context, translation = ((roles == role).to(states.dtype) for role in (TERM, CONTEXT, TRANSLATION))
+    sides = roles == TERM, roles == CONTEXT, roles >= TRANSLATION
+    term, context, translation = (side.to(states.dtype) for side in sides)
     source = term + context
     # Most of a state says which language it is in.
     centre = sum(side[..., None] * _mean(states, side) for side in (source, translation)) / 2
@@ -112,18 +120,25 @@ class _Alignment:
     head_rate = 3e-3
 
     def __init__(
-        self, train: Sequence[AlignedTerm], dev: Sequence[AlignedTerm], language: str, backbone: Backbone
+        self,
+        train: Sequence[AlignedTerm],
+        dev: Sequence[AlignedTerm],
+        languages: Languages,
+        backbone: Backbone,
     ) -> None:
         self.backbone = backbone
         self.head: nn.Module = SpanHead(backbone.width)
 
+        source, target = (analyser_for(tag).analyse for tag in languages)
+
         def queries(item: AlignedTerm) -> list[Query]:
-            return make_queries(backbone.tokenizer, item.source, item.term, item.translation)
+            linked = linked_words(source(item.source), item.term, target(item.translation))
+            return make_queries(backbone.tokenizer, item.source, item.term, item.translation, linked)
 
         examples = [(query, item.rendering) for item in train for query in queries(item)]
         self.sizes = [len(query.ids) for query, _ in examples]
         self._labels = [_labels(query, rendering) for query, rendering in examples]
-        self._dev = [(analyser_for(language).analyse(i.translation), i.rendering, queries(i)) for i in dev]
+        self._dev = [(target(i.translation), i.rendering, queries(i)) for i in dev]
         self._queries = [query for query, _ in examples] + [q for *_, asked in self._dev for q in asked]
         self.inputs = Inputs([query.ids for query in self._queries], backbone)
 
@@ -154,9 +169,6 @@ class _Alignment:
 
 
 def _labels(query: Query, rendering: Span | None) -> Tensor:
-    starts, ends = query.offsets.T
     labels = np.full_like(query.roles, _UNLABELLED)
-    labels[query.roles == TRANSLATION] = (
-        (starts < rendering.end) & (ends > rendering.start) if rendering else 0
-    )
+    labels[query.roles >= TRANSLATION] = pieces_inside(query.offsets, rendering) if rendering else 0
     return torch.from_numpy(labels)

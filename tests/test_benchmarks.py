@@ -1,0 +1,13 @@
+"""The benchmarks need data that the tests lack, but a rename in qelens must not break them unseen."""
+
+import importlib
+import pkgutil
+
+import pytest
+
+import benchmarks
+
+
+@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(benchmarks.__path__)])
+def test_a_benchmark_finds_what_it_imports(name):
+    assert importlib.import_module(f"benchmarks.{name}").__doc__
