@@ -82,7 +82,8 @@ def _qelens(
 def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
     """Python drops a Ctrl-C that lands in a finaliser, as one does that comes during a garbage collection."""
     if lost.exc_type is KeyboardInterrupt:
-        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+        # Late enough that it cannot land in this hook too, even on a busy machine.
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     else:
         sys.__unraisablehook__(lost)
 
