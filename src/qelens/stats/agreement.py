@@ -16,7 +16,7 @@ def pearson(scores: ArrayLike, gold: ArrayLike) -> float:
 
 
 def spearman(scores: ArrayLike, gold: ArrayLike) -> float:
-    return pearson(scipy.stats.rankdata(scores), scipy.stats.rankdata(gold))
+    return pearson(*map(_ranks, _paired(scores, gold)))
 
 
 def kendall(scores: ArrayLike, gold: ArrayLike) -> float:
@@ -68,7 +68,7 @@ def auc(scores: ArrayLike, positive: ArrayLike) -> float:
     positives = np.count_nonzero(y)
     if positives in (0, len(y)):
         return math.nan
-    wins = scipy.stats.rankdata(x)[y != 0].sum() - positives * (positives + 1) / 2
+    wins = _ranks(x)[y != 0].sum() - positives * (positives + 1) / 2
     return float(wins / (positives * (len(y) - positives)))
 
 
@@ -77,6 +77,12 @@ def pairwise_accuracy(scores: ArrayLike, gold: ArrayLike) -> float:
     x, y = _paired(scores, gold)
     first, second = np.triu_indices(len(x), 1)
     return float(np.mean(np.sign(x[first] - x[second]) == np.sign(y[first] - y[second])))
+
+
+def _ranks(values: Numbers) -> Numbers:
+    """From 1, with ties at their mean. SciPy's takes half a second to import."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.where(np.isnan(values), np.nan, (np.cumsum(counts) - (counts - 1) / 2)[places])
 
 
 def _paired(scores: ArrayLike, gold: ArrayLike) -> tuple[Numbers, Numbers]:

@@ -40,6 +40,7 @@ class TermCheck:
         self.lexicon = lru_cache(25_000)(self.terminology.word)
         build = self.terminology.build
         thresholds = build.vetting.thresholds if build else UNVETTED_THRESHOLDS
+        self.was_mined = build is not None
         self._memory_size = build.segments if build else inf
         is_silent = bool(build and build.counted_letters)
         # The rule of KG-IQES: mined terms bind as prescribed ones do.
@@ -160,7 +161,7 @@ class _Judgement:
     def _said_instead(self, match: Match) -> Span | None:
         translation = self._pair.translation
         expected = words_of(translation.language, next(iter(match.entry.expected), ""))
-        find = substitute_for if self._meaning or self._check.terminology.build else evident_substitute
+        find = substitute_for if self._meaning or self._check.was_mined else evident_substitute
         said = find(self._best_links, range(match.first, match.stop), expected)
         return translation.span(said.start, said.stop) if said else None
 
