@@ -1,12 +1,12 @@
 """The experiments of "Improving Machine Translation Quality Estimation with Neural Network Features".
 
-python -m benchmarks.neural_features [--rows 8000] [--sweep-rows 2000]
+python -m benchmarks.neural_features [tables] [sweep] [curve]
 
-Prints its Tables 3, 4 and 5, its sweep of embedding sizes and its corpus-size curve, on samples of WMT17.
+Prints its Tables 3, 4 and 5, its sweep of embedding sizes and its corpus-size curve, on WMT17.
 """
 
-import argparse
 import random
+import sys
 from functools import cache
 
 import numpy as np
@@ -35,6 +35,7 @@ FEATURE_SETS = {
     "Word2vec+RNNLM+Baseline": PAPER_RECIPE.groups,
     "The same with ratios": (*PAPER_RECIPE.groups, "ratios"),
 }
+TABLES_RECIPE = Recipe(FEATURE_SETS["The same with ratios"], 384, 384, sampling=1e-4, epochs=10)
 SIZES = (64, 64), (256, 256), (512, 512), (1024, 1024), (1024, 2048), (2048, 2048), (4096, 4096)
 CORPUS_PAIRS = 0, 2500, 10_000, 40_000
 
@@ -86,18 +87,18 @@ def print_row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def tables(rows):
+def tables():
     print("\nTables 3 and 4 (dev) and Table 5 (test)")
     print_row("Pair", "Part", "Features", "Pearson", "MAE", "RMSE", "Spearman", "DeltaAvg")
     for languages in DIRECTIONS:
-        experiment = Experiment(languages, rows, Recipe(FEATURE_SETS["The same with ratios"]))
+        experiment = Experiment(languages, sys.maxsize, TABLES_RECIPE, sys.maxsize)
         for name, groups in FEATURE_SETS.items():
             parts = ("dev", "test") if "baseline" in groups else ("dev",)
             for part, result in zip(parts, experiment.results(groups, *parts), strict=True):
                 print_row("-".join(languages), part, name, *measures(*result))
 
 
-def sweep(rows):
+def sweep(rows=2000):
     print("\nEmbedding sizes: dev Pearson of Word2vec alone")
     print_row("Source", "Target", *map("-".join, DIRECTIONS))
     groups = FEATURE_SETS["Word2vec"]
@@ -106,7 +107,7 @@ def sweep(rows):
         print_row(*sizes, *(experiment.dev_pearson(groups) for experiment in experiments))
 
 
-def curve(rows):
+def curve(rows=2000):
     print("\nCorpus size: dev Pearson of Word2vec+RNNLM")
     print_row("Corpus pairs", *map("-".join, DIRECTIONS))
     groups = FEATURE_SETS["Word2vec+RNNLM"]
@@ -116,12 +117,6 @@ def curve(rows):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=8000, help="training rows for the tables")
-    parser.add_argument(
-        "--sweep-rows", type=int, default=2000, help="training rows for the sweep and the curve"
-    )
-    arguments = parser.parse_args()
-    tables(arguments.rows)
-    sweep(arguments.sweep_rows)
-    curve(arguments.sweep_rows)
+    sections = {section.__name__: section for section in (tables, sweep, curve)}
+    for name in sys.argv[1:] or sections:
+        sections[name]()

@@ -3,7 +3,7 @@ import pytest
 
 from qelens.records import Segment
 from qelens.training.feature_model.fit import Recipe, sample_corpus, train_feature_set
-from qelens.training.feature_model.groups import TrainingText
+from qelens.training.feature_model.groups import TrainingText, spread_out
 from tests.labelled_rows import as_segments, make_rows
 
 LANGUAGES = "en", "fr"
@@ -42,3 +42,12 @@ def test_a_large_corpus_is_sampled_from_end_to_end():
     numbers = [int(source[0]) for source, _ in sample_corpus(memory, [], LANGUAGES, 50)]
     assert len(set(numbers)) == 50
     assert min(numbers) < 200 < 800 < max(numbers)
+
+
+def test_crowded_word_vectors_are_spread_out():
+    chance = np.random.default_rng(0)
+    vectors = 5 + chance.normal(size=(200, 8)) * [30, *[1] * 7]
+    spread = spread_out(vectors, np.arange(200) + 3)
+    assert spread[:, 0].std() < 5 * spread[:, 1].std()
+    assert (np.diff(np.linalg.norm(spread, axis=1)) > 0).all()
+    assert not spread_out(vectors[:1], np.array([3])).any()

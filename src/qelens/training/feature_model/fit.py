@@ -35,8 +35,8 @@ Corpus = Sequence[tuple[Tokens, Tokens]]
 # Each group's say in the kernel. Without this, hundreds of embedding columns would drown two entropies.
 _IMPORTANCE: dict[Group, float] = {
     "embeddings": 1.0,
-    "entropies": 0.15,
-    "baseline": 0.4,
+    "entropies": 0.25,
+    "baseline": 0.15,
     "ratios": 0.4,
     "edits": 0.25,
 }

@@ -163,9 +163,21 @@ def _train_cbow(sentences: list[Tokens], vocabulary: Vocabulary, size: int, samp
     model.build_vocab(sentences)
     if model.wv.index_to_key:
         model.train(sentences, total_examples=len(sentences), epochs=15)
+        model.wv.vectors = spread_out(model.wv.vectors, model.wv.expandos["count"])
     rows = np.zeros(len(vocabulary), np.int32)
     rows[vocabulary.encode([model.wv.index_to_key]).sentences.ids[:-1]] = np.arange(len(model.wv)) + 1
     return WordVectors(rows, np.vstack([np.zeros(size, np.float32), model.wv.vectors]))
+
+
+def spread_out(vectors: Matrix, counts: Rows) -> Matrix:
+    """Vectors from little text crowd into a few directions, so that their mean hardly says which words it has.
+
+    The other directions are raised, and a word is the longer the more often it was seen.
+    """
+    left, strengths, right = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
+    spread = (left * np.sqrt(strengths)) @ right
+    lengths = np.linalg.norm(spread, axis=1) * np.sqrt(np.log1p(counts.sum() / counts))
+    return (spread / np.maximum(lengths, 1e-9)[:, None]).astype(np.float32)  # type: ignore[no-any-return]
 
 
 def _in_threads(work: Callable[[int], Result], count: int, stage: str, progress: Progress) -> list[Result]:
