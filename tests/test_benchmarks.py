@@ -10,4 +10,9 @@ import benchmarks
 
 @pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(benchmarks.__path__)])
 def test_a_benchmark_finds_what_it_imports(name):
-    assert importlib.import_module(f"benchmarks.{name}").__doc__
+    try:
+        assert importlib.import_module(f"benchmarks.{name}").__doc__
+    except ModuleNotFoundError as error:
+        if error.name.startswith(("qelens", "benchmarks")):
+            raise
+        pytest.skip(f"its peer {error.name} is not installed")

@@ -12,7 +12,7 @@ from qelens.text.languages import base_language
 Item = TypeVar("Item")
 
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
-_ENCODERS = {"zh": "google-bert/bert-base-chinese", "en": "google-bert/bert-base-cased"}
+_ENCODERS = {"zh": "google-bert/bert-base-chinese", "en": "FacebookAI/roberta-base"}
 
 
 def default_encoder(language: str) -> str:
