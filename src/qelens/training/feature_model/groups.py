@@ -170,7 +170,7 @@ def _train_cbow(sentences: list[Tokens], vocabulary: Vocabulary, size: int, samp
 
 
 def spread_out(vectors: Matrix, counts: Rows) -> Matrix:
-    """Vectors from little text crowd into a few directions, so that their mean hardly says which words it has.
+    """Vectors from little text crowd into a few directions, so their mean hardly says which words it has.
 
     The other directions are raised, and a word is the longer the more often it was seen.
     """
