@@ -25,6 +25,8 @@ def new_page(browser):
 
     def open_page():
         pages.append(page := browser.new_page())
+        # A page's first route takes effect a moment late, and would let a test's request slip past.
+        page.route("**/never", lambda route: route.abort())
         page.on("pageerror", lambda error: problems.append(error.message))
         page.on("console", lambda line: "Security Policy" in line.text and problems.append(line.text))
         return page
