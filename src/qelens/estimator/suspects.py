@@ -18,11 +18,13 @@ _POOR = 0.8
 
 def suspects(meaning: Meaning, findings: Sequence[Finding]) -> Iterator[Finding]:
     """The likeliest errors among the words that `findings` have not spoken for."""
-    passages = [passage for passage in meaning.passages if not _is_explained(passage, findings)]
+    own = [f for f in findings if f.detector == "estimator"]
+    alarmed = marked_words([f for f in own if f.is_alarm])
+    passages = [passage for passage in meaning.passages if not _is_explained(passage, *alarmed)]
     if not passages or (len(passages) < len(meaning.passages) and quality_of(passages) >= _POOR):
         return
     text = meaning.links.translation.analysis.text
-    marked = [f.translation for f in findings if f.translation and f.detector == "estimator"]
+    marked = [f.translation for f in own if f.translation]
     taken = [*marked, *marked_words([f for f in findings if is_settled(f)])[1]]
     ranked = sorted((word for passage in passages for word in _words(passage, taken)), key=lambda w: -w[0])
     room = _MOST_MARKED * len(text) - sum(len(span.text) for span in marked)
@@ -38,10 +40,9 @@ def suspects(meaning: Meaning, findings: Sequence[Finding]) -> Iterator[Finding]
         yield Finding(kind="mistranslated", severity="info", translation=span, message=message)
 
 
-def _is_explained(passage: Passage, findings: Sequence[Finding]) -> bool:
-    alarms = [f for f in findings if f.detector == "estimator" and f.is_alarm]
-    sides = passage.links.source, passage.links.translation
-    return any(map(words_in, sides, marked_words(alarms)))
+def _is_explained(passage: Passage, in_source: list[Span | None], in_translation: list[Span | None]) -> bool:
+    links = passage.links
+    return bool(words_in(links.source, in_source) or words_in(links.translation, in_translation))
 
 
 def _words(passage: Passage, taken: list[Span | None]) -> Iterator[tuple[float, Span]]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from qelens.errors import GraphError
+from qelens.graph.database import create_tables, open_database, pragma
 from qelens.graph.migration import from_format_1
 from qelens.graph.tables import TABLES
 
@@ -25,19 +26,11 @@ def connect(path: Path | None, *, create: bool) -> sqlite3.Connection:
     if path and create:
         path.parent.mkdir(parents=True, exist_ok=True)
     with explaining_errors(path):
-        connection = sqlite3.connect(
-            path or ":memory:", _SECONDS_TO_WAIT_FOR_LOCK, isolation_level=None, check_same_thread=False
-        )
-        try:
-            _prepare(connection, path, create)
-        except BaseException:
-            connection.close()
-            raise
-    return connection
+        return open_database(path, _SECONDS_TO_WAIT_FOR_LOCK, lambda opened: _prepare(opened, path, create))
 
 
 def is_current(connection: sqlite3.Connection) -> bool:
-    return bool(connection.execute("PRAGMA user_version").fetchone()[0] == FORMAT_VERSION)
+    return pragma(connection, "user_version") == FORMAT_VERSION
 
 
 def upgrade(connection: sqlite3.Connection) -> None:
@@ -46,13 +39,6 @@ def upgrade(connection: sqlite3.Connection) -> None:
     if not is_current(connection):
         from_format_1(connection)
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-
-
-@contextmanager
-def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        yield
 
 
 @contextmanager
@@ -69,18 +55,12 @@ def explaining_errors(path: Path | None) -> Iterator[None]:
 
 
 def _prepare(connection: sqlite3.Connection, path: Path | None, create: bool) -> None:
-    def pragma(name: str) -> int:
-        return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
-
-    if create and pragma("page_count") == 0:
-        with transaction(connection):
-            # Another process may have made it while this one waited for the lock.
-            for statement in _SCHEMA.split(";") if pragma("application_id") == 0 else ():
-                connection.execute(statement)
-    if pragma("application_id") != _APPLICATION_ID:
+    if create and pragma(connection, "page_count") == 0:
+        create_tables(connection, _SCHEMA)
+    if pragma(connection, "application_id") != _APPLICATION_ID:
         raise _not_a_graph(path)
     connection.execute(f"PRAGMA cache_size = -{_KILOBYTES_CACHED}")
-    if (version := pragma("user_version")) > FORMAT_VERSION:
+    if (version := pragma(connection, "user_version")) > FORMAT_VERSION:
         raise GraphError(
             f"{path}: has graph format {version}, and this qelens reads up to {FORMAT_VERSION}. "
             "Upgrade qelens."

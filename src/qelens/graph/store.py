@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from qelens.errors import GraphError, UsageError
 from qelens.graph import schema
+from qelens.graph.database import transaction
 from qelens.records import Languages
 from qelens.text.languages import closest_tags, narrower_tag, normalise_tag
 
@@ -141,7 +142,7 @@ class Graph:
             if self._connection.in_transaction:
                 yield self._connection
             else:
-                with schema.transaction(self._connection):
+                with transaction(self._connection):
                     yield self._connection
 
     @contextmanager

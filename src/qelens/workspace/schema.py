@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from qelens.errors import QelensError
-from qelens.graph.schema import transaction
+from qelens.graph.database import create_tables, open_database, pragma
 
 FORMAT_VERSION = 1
 FOLDER = ".qelens-workspace"
@@ -90,15 +90,7 @@ def connect(path: Path) -> sqlite3.Connection:
     if not path.exists():
         _make_private(path)
     with explaining_errors(path):
-        connection = sqlite3.connect(
-            path, _SECONDS_TO_WAIT_FOR_LOCK, isolation_level=None, check_same_thread=False
-        )
-        try:
-            _prepare(connection, path)
-        except BaseException:
-            connection.close()
-            raise
-    return connection
+        return open_database(path, _SECONDS_TO_WAIT_FOR_LOCK, lambda opened: _prepare(opened, path))
 
 
 @contextmanager
@@ -121,20 +113,14 @@ def _make_private(path: Path) -> None:
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    def pragma(name: str) -> int:
-        return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
-
-    if pragma("page_count") == 0:
+    if pragma(connection, "page_count") == 0:
         # So that the file shrinks when a job is deleted.
         connection.execute("PRAGMA auto_vacuum = FULL")
     if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        with transaction(connection):
-            # Another process may have made it while this one waited for the lock.
-            for statement in _SCHEMA.split(";") if pragma("application_id") == 0 else ():
-                connection.execute(statement)
-    if pragma("application_id") != _APPLICATION_ID:
+        create_tables(connection, _SCHEMA)
+    if pragma(connection, "application_id") != _APPLICATION_ID:
         raise WorkspaceError(f"{path}: is not a qelens workspace. Move it away.")
-    if (version := pragma("user_version")) > FORMAT_VERSION:
+    if (version := pragma(connection, "user_version")) > FORMAT_VERSION:
         raise WorkspaceError(
             f"{path}: has workspace format {version}, and this qelens reads up to {FORMAT_VERSION}. "
             "Upgrade qelens."

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from qelens.errors import QelensError
-from qelens.graph.schema import transaction
+from qelens.graph.database import transaction
 from qelens.workspace import schema
 from qelens.workspace.listing import Filter
 from qelens.workspace.reach import Reach
