@@ -294,3 +294,16 @@ def test_every_view_fits_a_phone_and_names_no_option_of_the_command_line(page, j
         expect(page.locator(f"[data-view={view}]")).to_be_visible()
         assert off_screen(page) == [], view
         assert not re.search(r"--[a-z]", page.locator("main").inner_text()), view
+
+
+def test_the_way_back_to_a_job_outlives_a_redraw_while_leaving_it(page, job):
+    retype(opened(page, job), "Halb")
+    page.locator("#editor textarea").evaluate(
+        """box => {
+            location.hash = "#jobs";
+            box.value += " getippt";
+            box.dispatchEvent(new Event("input", { bubbles: true }));
+        }"""
+    )
+    page.locator("#back-to-job").click()
+    expect(page).to_have_url(re.compile("#review"), timeout=5000)

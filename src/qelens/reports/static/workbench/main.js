@@ -73,7 +73,8 @@ function draw() {
   document.title = `${job?.title ?? "Workbench"} · qelens`;
   Object.assign(byId("undo"), { disabled: !undoable.length, title: undoable.at(-1)?.text ?? "" });
   refill(byId("signature"), [about], () => about.signature);
-  if (job && visit.name === "review") {
+  // The address changes a moment before the page is told that it has moved.
+  if (job && viewName() === "review" && place().job === job.job) {
     visit.left.set(`review/${job.job}`, location.hash).set("job", { address: location.hash, title: job.title });
   }
   drawLinks();
