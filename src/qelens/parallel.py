@@ -73,9 +73,8 @@ def start_workers(jobs: int) -> Iterator[Workers]:
 
     if sys.platform == "win32":
         jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("spawn"), _prepare_worker, gc.get_threshold()
-    )
+    has_models = gc.get_threshold()[0] <= _OBJECTS_BETWEEN_SWEEPS
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker, (has_models,))
     try:
         yield Workers(pool, jobs)
     except BrokenProcessPool as error:
@@ -108,10 +107,9 @@ def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield chunk
 
 
-def _prepare_worker(*thresholds: int) -> None:
-    collect_garbage_seldom()
+def _prepare_worker(has_models: bool) -> None:
     # The parent knows whether there are models.
-    gc.set_threshold(*map(max, thresholds, gc.get_threshold()))
+    collect_garbage_seldom(has_models=has_models)
     # Ctrl-C is the parent's to handle, and a killed parent must not leave workers behind.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

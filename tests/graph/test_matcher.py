@@ -22,7 +22,7 @@ def test_every_term_is_found_whether_keys_are_asked_for_or_read_at_once(terms, t
     words = text.split()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(branches, "_FEWEST_QUESTIONS", questions)
-        patch.setattr(branches, "_ROWS_FOR_A_QUESTION", 100)
+        patch.setattr(branches, "_ROWS_FOR_A_QUESTION", 10)
         patch.setattr(matcher, "_LARGEST_BRANCH", 4)
         found = Matcher([terminology]).source_terms(terminology.source_analyser.analyse(text))
     assert [(match.first, match.stop) for match in found] == [

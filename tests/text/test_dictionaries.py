@@ -13,14 +13,14 @@ def test_a_dictionary_is_stored_whole_and_read_back(tmp_path, monkeypatch):
         assert all(made_then_read.get(form) == lemma for form, lemma in original.items())
         assert all((lemma in made_then_read) == (lemma in original) for lemma in original.values())
         assert made_then_read.get("no such word") is None
-    assert [path.name for path in (tmp_path / "qelens" / VERSION).rglob("*")] == ["ms", "ms.dic"]
+    assert [path.name for path in (tmp_path / "qelens" / VERSION).rglob("*")] == ["ms.lemmas"]
 
 
 @pytest.mark.parametrize("length", [0, 5, 1001, -9])
 def test_a_file_that_is_cut_short_is_made_again(tmp_path, monkeypatch, length):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     uncached("ms")
-    path = tmp_path / "qelens" / VERSION / "ms" / "ms.dic"
+    path = tmp_path / "qelens" / VERSION / "ms.lemmas"
     whole = path.read_bytes()
     path.write_bytes(whole[:length])
     assert uncached("ms").get("bukunya") == "buku"

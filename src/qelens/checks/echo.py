@@ -21,12 +21,12 @@ _LONG = 8
 
 def check(pair: Pair) -> list[Finding]:
     words = pair.translation.words
-    if len(set(words)) == len(words):
+    if not (repeats := len(words) - len(set(words))):
         return []
-    found = _listed_twice(pair) or _said_twice(pair.translation)
+    found = _listed_twice(pair) or (_said_twice(pair.translation) if repeats > 1 else None)
     if found and not _repeats(pair.source, 1):
         return [_finding(*found)]
-    found = _long_repeat(pair.translation)
+    found = _long_repeat(pair.translation) if repeats >= _LONG else None
     return [_finding(*found)] if found and not _repeats(pair.source, _LONG // 2) else []
 
 
@@ -38,8 +38,10 @@ def _finding(span: Span, phrase: str) -> Finding:
 def _listed_twice(pair: Pair) -> tuple[Span, str] | None:
     """Two things that became one: "design and design". Not "bigger and bigger", for "immer größer"."""
     text = pair.translation
-    # A quick test: a word comes again soon.
-    if any(any(map(is_, text.words, text.words[step:])) for step in (2, 3, 4)):
+    # Quick tests: there is a list, and a word comes again soon.
+    if any(map(text.masked.__contains__, _spaced_conjunctions(text.language))) and any(
+        any(map(is_, text.words, text.words[step:])) for step in (2, 3, 4)
+    ):
         for match in _LISTED_TWICE.finditer(text.masked):
             is_list = match[2] in _conjunctions(text.language)
             if is_list and any(
@@ -51,6 +53,8 @@ def _listed_twice(pair: Pair) -> tuple[Span, str] | None:
 
 def _said_twice(text: Analysis) -> tuple[Span, str] | None:
     """Two content words that come again: "puts the par value before the par value"."""
+    if len(set(pairwise(text.words))) == len(text.words) - 1:
+        return None
     seen: dict[tuple[Word, Word], int] = {}
     for at, both in enumerate(pairwise(text.words)):
         is_again = both in seen and at - seen[both] <= _FARTHEST
@@ -63,8 +67,6 @@ def _said_twice(text: Analysis) -> tuple[Span, str] | None:
 
 
 def _long_repeat(text: Analysis) -> tuple[Span, str] | None:
-    if len(text.words) < 2 * _LONG:
-        return None
     # Shorter ones may be single characters of a script with no spaces.
     places = [at for at, word in enumerate(text.words) if word.role == "content" and len(word.text) > 2]
     if not (first := _repeated_run([text.words[at] for at in places], _LONG)):
@@ -83,6 +85,11 @@ def _repeated_run(items: Sequence[Hashable], length: int) -> int | None:
     seen: dict[tuple[Hashable, ...], int] = {}
     runs = enumerate(zip(*(items[first:] for first in range(length)), strict=False))
     return next((at for at, run in runs if seen.setdefault(run, at) <= at - length), None)
+
+
+@cache
+def _spaced_conjunctions(language: str) -> list[str]:
+    return [f" {word} " for word in _conjunctions(language)]
 
 
 @cache

@@ -1,6 +1,6 @@
 """What every check is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -23,13 +23,13 @@ class Pair(Struct, frozen=True, gc=False):
     source: Analysis
     translation: Analysis
     # Source spans that a glossary or a graph expects to stay as they are.
-    kept: Sequence[Span] = ()
+    kept: Iterable[Span] = ()
     context: Context = NO_CONTEXT
 
     @classmethod
-    def of(cls, segment: Segment) -> "Pair":
+    def of(cls, segment: Segment, *, source_recurs: bool = False) -> "Pair":
         (source_lang, target_lang), context = segment.languages, segment.context.without_remarks
-        analyse = _remembered if len(segment.source) <= _LONGEST_REMEMBERED else _analysed
+        analyse = _remembered if source_recurs and len(segment.source) <= _LONGEST_REMEMBERED else _analysed
         source = analyse(source_lang, segment.source, context.protected)
         translation = _analysed(target_lang, segment.translation, context.protected)
         return cls(source, translation, (), context)

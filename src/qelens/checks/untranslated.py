@@ -1,7 +1,7 @@
 """Source prose that stands unchanged in the translation. Names, code, quotations and kept terms may."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 import regex
@@ -170,7 +170,7 @@ def _part(pair: Pair, source_start: int, source_end: int, start: int, end: int) 
     )
 
 
-def _without(text: str, spans: Sequence[Span]) -> str:
+def _without(text: str, spans: Iterable[Span]) -> str:
     if not spans:
         return text
     characters = list(text)

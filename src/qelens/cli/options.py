@@ -121,11 +121,10 @@ def exclusions(
     from qelens.files.discovery import Exclusions
     from qelens.files.walking import Patterns
 
-    patterns = [
-        Patterns.of(Path(), exclude or ()),
-        Patterns.of((config or SETTINGS_FILE).parent, project.exclude),
-    ]
-    return Exclusions(patterns, list(filter(None, in_use)))
+    given = (Path(), exclude), ((config or SETTINGS_FILE).parent, project.exclude)
+    return Exclusions(
+        [Patterns.of(folder, lines) for folder, lines in given if lines], list(filter(None, in_use))
+    )
 
 
 def report_reading(*read: "Job | Glossary") -> None:

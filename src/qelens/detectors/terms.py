@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from qelens.checks.pair import Pair
@@ -18,7 +19,7 @@ from qelens.terms.acceptances import with_acceptances
 from qelens.terms.check import TermCheck
 from qelens.terms.findings import DETECTOR
 from qelens.terms.reading import TermReading
-from qelens.terms.unknown import candidate_spans, out_of_kg, with_mentions
+from qelens.terms.unknown import unknown_terms, with_mentions
 from qelens.text.analysis import analyser_for
 from qelens.text.languages import base_language
 
@@ -104,7 +105,7 @@ class TermDetector(Detector):
         if self._recogniser:
             findings = with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
         elif check:
-            findings += map(out_of_kg, candidate_spans(pair.source, known, check.lexicon))
+            findings += unknown_terms(pair.source, known, check.lexicon)
         if meaning:
             # A term that the graph lacks is shown with what the translation says for it.
             findings = [
@@ -161,8 +162,7 @@ class TermReader(Detector):
         for draft in drafts if self._terms.checks else ():
             if check := self._terms.checks.get(draft.pair.languages):
                 draft.reading = check.read(draft.pair)
-                if kept := _kept_spans(draft.pair, draft.reading):
-                    draft.pair = replace(draft.pair, kept=kept)
+                draft.pair = replace(draft.pair, kept=_KeptSpans(draft.pair, draft.reading))
         return [()] * len(drafts)
 
 
@@ -192,13 +192,16 @@ def _may_explain_a_score(finding: Finding) -> bool:
     return finding.is_alarm or finding.kind in ("mistranslated", "omitted", "added")
 
 
-def _kept_spans(pair: Pair, reading: TermReading) -> list[Span]:
-    """The terms whose known translation is the term itself."""
-    source, translation = pair.source, pair.translation
-    kept = []
-    for rendered in reading.aligned:
-        if source.words[rendered.first].folded == translation.words[rendered.place[0]].folded:
-            span = source.span(rendered.first, rendered.stop)
-            if span.text.casefold() == translation.span(*rendered.place).text.casefold():
-                kept.append(span)
-    return kept
+class _KeptSpans(Struct, gc=False):
+    """The terms whose known translation is the term itself. Few segments need them worked out."""
+
+    pair: Pair
+    reading: TermReading
+
+    def __iter__(self) -> Iterator[Span]:
+        source, translation = self.pair.source, self.pair.translation
+        for rendered in self.reading.aligned:
+            if source.words[rendered.first].folded == translation.words[rendered.place[0]].folded:
+                span = source.span(rendered.first, rendered.stop)
+                if span.text.casefold() == translation.span(*rendered.place).text.casefold():
+                    yield span

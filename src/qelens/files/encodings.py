@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-from charset_normalizer import from_bytes
-
 from qelens.text.languages import base_language, script_of
 
 _CODE_PAGES = {
@@ -27,6 +25,9 @@ _SCRIPT_PAGES = {
 
 
 def detect_encoding(sample: bytes, languages: Collection[str]) -> str | None:
+    # Imported here, since many files name their encoding.
+    from charset_normalizer import from_bytes
+
     # Every code page holds English, so it only counts when alone.
     pages = {_code_page(tag) for tag in [tag for tag in languages if base_language(tag) != "en"] or languages}
     others = ["utf_16_le", "utf_16_be"] if b"\0" in sample else [*(pages or _SCRIPT_PAGES.values())]

@@ -1,8 +1,8 @@
 """Finding a graph's terms in a text, at a cost that does not grow with the graph."""
 
-from collections.abc import Container, Iterable, Sequence
-from sys import intern
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Container, Iterable, Sequence
+from itertools import accumulate, filterfalse
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -11,12 +11,15 @@ from qelens.graph.decisions import Decision
 from qelens.graph.entries import Entry
 from qelens.graph.families import Family
 from qelens.graph.rows import Edge
-from qelens.graph.terminology import Side, Terminology
-from qelens.text.analysis import Analysis
+from qelens.graph.terminology import SIDES, Side, Terminology
+from qelens.records import Languages
+from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000
-_LARGEST_BRANCH = 32
+_LARGEST_BRANCH = 64
+# Stands after the last word of a text. No key has it.
+_END = "\n"
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -37,128 +40,14 @@ class TargetMatch(Struct, frozen=True, gc=False):
     stop: int
     # The commonest first, so people's edges, which have no counts, come last.
     edges: list[Edge]
-    source_keys: frozenset[str]
 
     @property
     def commonest(self) -> Edge:
         return self.edges[0]
 
-
-class _Node(Struct, gc=False):
-    """What the graph has under one key: terms, longer terms, both or neither."""
-
-    # What may follow this key on the way to a longer term; None where there is too much to list.
-    sequels: frozenset[str] | None
-    is_term: bool = False
-    # Of a source key. The entry is set where no decision makes it depend on how the text spells the term.
-    family: Family | None = None
-    entry: Entry | None = None
-    # Of a target key.
-    edges: list[Edge] = []
-    source_keys: frozenset[str] = frozenset()
-
-
-_NO_SEQUELS: frozenset[str] = frozenset()
-_NOTHING = _Node(_NO_SEQUELS)
-
-
-class Matcher:
-    """Reads keys as texts call for them. A later graph's decisions overrule an earlier one's."""
-
-    def __init__(self, terminologies: Sequence[Terminology]) -> None:
-        self._languages = terminologies[0].languages
-        self._nodes: dict[Side, dict[str, _Node]] = {"source": {}, "target": {}}
-        self._branches = list(map(Branches, terminologies))
-
-    def source_terms(self, source: Analysis) -> list[Match]:
-        """Every term in the text, also those inside longer ones."""
-        words = source.words
-        found = self._walk("source", [word.key for word in words])
-        for reading, words_at in other_readings(source):
-            for first, stop, node in self._walk("source", reading):
-                if place := words_at(first, stop):
-                    found.append((*place, node))
-        matches = []
-        for first, stop, node in found:
-            may_be_mined = stop - first > 1 or words[first].role == "content"
-            if node.family is not None:
-                entry = node.family.entry_at(words[first:stop], may_be_mined=may_be_mined)
-            else:
-                entry = node.entry if may_be_mined else None
-            if entry is not None:
-                matches.append(Match(first, stop, entry))
-        return matches
-
-    def target_terms(self, translation: Analysis, skip: Container[int] = ()) -> list[TargetMatch]:
-        """Every known translation in the text that starts at a position outside `skip`."""
-        return [
-            TargetMatch(first, stop, node.edges, node.source_keys)
-            for first, stop, node in self._walk("target", [word.key for word in translation.words], skip)
-        ]
-
-    def entry(self, source_key: str, source: str | None = None) -> Entry | None:
-        """What holds for a key. Where several terms share it, `source` says which."""
-        node = self._nodes["source"].get(source_key) or self._load("source", source_key)
-        return node.family.entry(source) if node.family else node.entry
-
-    def _walk(self, side: Side, keys: list[str], skip: Container[int] = ()) -> list[tuple[int, int, _Node]]:
-        nodes = self._nodes[side]
-        if len(nodes) > _MOST_CACHED_KEYS:
-            # Most keys led nowhere, and those cost least to look up again.
-            useful = {key: node for key, node in nodes.items() if node is not _NOTHING}
-            nodes = self._nodes[side] = useful if len(useful) < _MOST_CACHED_KEYS // 2 else {}
-        found = []
-        end = len(keys)
-        for first, key in enumerate(keys):
-            if first in skip:
-                continue
-            stop = first + 1
-            while (node := nodes.get(key) or self._load(side, key)) is not _NOTHING:
-                if node.is_term:
-                    found.append((first, stop, node))
-                if stop == end or (node.sequels is not None and keys[stop] not in node.sequels):
-                    break
-                key = f"{key} {keys[stop]}"
-                stop += 1
-        return found
-
-    def _load(self, side: Side, key: str) -> _Node:
-        edges: list[Edge] = []
-        decisions: list[Decision] = []
-        branch: list[str] = []
-        for branches in self._branches:
-            keys = branches.keys_from(side, key, _LARGEST_BRANCH)
-            if keys and keys[0] == key:
-                edges += branches.edges(side, key)
-                decisions += branches.decisions(side, key)
-            branch += keys
-        if not branch:
-            self._nodes[side][key] = _NOTHING
-            return _NOTHING
-        node = _Node(_sequels(branch, key) if len(branch) < _LARGEST_BRANCH else None)
-        if side == "target":
-            edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
-            if edges:
-                node.is_term = True
-                node.edges = sorted(edges, key=lambda edge: (-edge.target_segments, -edge.term.count))
-                node.source_keys = frozenset(edge.source_key for edge in edges)
-        elif edges or decisions:
-            family = Family(self._languages, edges, decisions)
-            node.is_term = True
-            node.family, node.entry = (family, None) if decisions else (None, family.entry())
-        self._nodes[side][key] = node
-        return node
-
-
-def _sequels(keys: list[str], root: str) -> frozenset[str]:
-    """One word may be several units of a key, where keys are spelt letter by letter."""
-    sequels = set()
-    for key in keys:
-        rest = key[len(root) + 1 :]
-        while rest:
-            sequels.add(intern(rest))
-            rest = rest.rpartition(" ")[0]
-    return frozenset(sequels) or _NO_SEQUELS
+    @property
+    def source_keys(self) -> set[str]:
+        return {edge.source_key for edge in self.edges}
 
 
 class _Located(Protocol):
@@ -171,23 +60,150 @@ class _Located(Protocol):
 Located = TypeVar("Located", bound=_Located)
 
 
+class _Node(Struct, gc=False):
+    """What the graph has under one key: terms, longer terms, both or neither."""
+
+    # What may follow this key on the way to a longer term.
+    sequels: Container[str]
+    # Of a source key: its entry or, where decisions make that depend on the text's spelling, its family.
+    # Of a target key: its edges.
+    found: Any = None
+
+
+class _Anything:
+    """The sequels of a key that has too many to list."""
+
+    def __contains__(self, key: object) -> bool:
+        return key != _END
+
+
+class _Nodes(dict[str, _Node | None]):
+    """One side's keys, read as texts call for them. A key that leads nowhere has None."""
+
+    def __init__(self, side: Side, branches: list[Branches], languages: Languages) -> None:
+        self._side: Side = side
+        self._branches, self._languages = branches, languages
+        self._spells_keys = analyser_for(languages[side == "target"]).spells_keys
+
+    def walk(
+        self, keys: list[str], firsts: Iterable[int], match: Callable[[int, int, Any], Located]
+    ) -> list[Located]:
+        """The terms that start at these positions, each with what its node holds."""
+        if len(self) > _MOST_CACHED_KEYS:
+            self._forget()
+        terms = []
+        keys = [*keys, _END]
+        for first in firsts:
+            node = self[key := keys[first]]
+            stop = first + 1
+            while node is not None:
+                if node.found is not None:
+                    terms.append(match(first, stop, node.found))
+                if keys[stop] not in node.sequels:
+                    break
+                node = self[key := f"{key} {keys[stop]}"]
+                stop += 1
+        return terms
+
+    def __missing__(self, key: str) -> _Node | None:
+        edges: list[Edge] = []
+        decisions: list[Decision] = []
+        branch: list[str] = []
+        for branches in self._branches:
+            keys = branches.keys_from(self._side, key, _LARGEST_BRANCH)
+            if keys and keys[0] == key:
+                edges += branches.edges(self._side, key)
+                decisions += branches.decisions(self._side, key)
+            branch += keys
+        node = self[key] = (
+            _Node(self._sequels(branch, key), self._found(edges, decisions)) if branch else None
+        )
+        return node
+
+    def _found(self, edges: list[Edge], decisions: list[Decision]) -> object:
+        if self._side == "source":
+            family = Family(self._languages, edges, decisions)
+            return family if decisions else family.entry()
+        edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
+        if len(edges) > 1:
+            edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
+        return edges or None
+
+    def _sequels(self, branch: list[str], root: str) -> Container[str]:
+        if branch == [root]:
+            return ()
+        if len(branch) >= _LARGEST_BRANCH:
+            return _Anything()
+        rests = [key[len(root) + 1 :] for key in branch]
+        if not self._spells_keys:
+            return {rest.partition(" ")[0] for rest in rests}
+        # One word may be several units of a key, where keys are spelt letter by letter.
+        return {start for rest in rests for start in accumulate(rest.split(" "), "{} {}".format)}
+
+    def _forget(self) -> None:
+        """Most keys led nowhere, and those cost least to look up again."""
+        useful = {key: node for key, node in self.items() if node is not None}
+        self.clear()
+        if len(useful) < _MOST_CACHED_KEYS // 2:
+            self.update(useful)
+
+
+class Matcher:
+    """A later graph's decisions overrule an earlier one's."""
+
+    def __init__(self, terminologies: Sequence[Terminology]) -> None:
+        branches = list(map(Branches, terminologies))
+        self._has_decisions = any(each.has_decisions for each in branches)
+        self._source, self._target = (_Nodes(side, branches, terminologies[0].languages) for side in SIDES)
+
+    def source_terms(self, source: Analysis) -> list[Match]:
+        """Every term in the text, also those inside longer ones."""
+        words = source.words
+        matches = self._source.walk([word.key for word in words], range(len(words)), Match)
+        for reading, words_at in other_readings(source):
+            for match in self._source.walk(reading, range(len(reading)), Match):
+                if place := words_at(match.first, match.stop):
+                    matches.append(Match(*place, match.entry))
+        if self._has_decisions:
+            return [spelt for match in matches if (spelt := _as_spelt(match, words))]
+        return [match for match in matches if _may_be_mined(match, words)]
+
+    def target_terms(self, translation: Analysis, skip: Container[int] = ()) -> list[TargetMatch]:
+        """Every known translation in the text that starts at a position outside `skip`."""
+        keys = [word.key for word in translation.words]
+        return self._target.walk(keys, filterfalse(skip.__contains__, range(len(keys))), TargetMatch)
+
+    def entry(self, source_key: str, source: str | None = None) -> Entry | None:
+        """What holds for a key. Where several terms share it, `source` says which."""
+        node = self._source[source_key]
+        found: Family | Entry | None = node.found if node else None
+        return found.entry(source) if isinstance(found, Family) else found
+
+
+def _may_be_mined(match: Match, words: list[Word]) -> bool:
+    return words[match.first].role == "content" or match.stop - match.first > 1
+
+
+def _as_spelt(match: Match, words: list[Word]) -> Match | None:
+    """With the entry for this spelling in place of a family."""
+    found: Entry | Family = match.entry
+    if not isinstance(found, Family):
+        return match if _may_be_mined(match, words) else None
+    entry = found.entry_at(words[match.first : match.stop], may_be_mined=_may_be_mined(match, words))
+    return Match(match.first, match.stop, entry) if entry else None
+
+
+def by_length(matches: Iterable[Located]) -> list[Located]:
+    """The longest first."""
+    return sorted(matches, key=lambda match: match.first - match.stop)
+
+
 def longest_first(matches: Iterable[Located], taken: set[int] | None = None) -> list[Located]:
     """The longest matches that overlap neither each other nor the positions in `taken`, which they join."""
     taken = set() if taken is None else taken
     chosen = []
-    phrases: list[Located] = []
-    words: list[Located] = []
-    for match in matches:
-        (words if match.stop - match.first == 1 else phrases).append(match)
-    if len(phrases) > 1:
-        phrases.sort(key=lambda match: match.first - match.stop)
-    for match in phrases:
-        positions = range(match.first, match.stop)
-        if taken.isdisjoint(positions):
+    for match in by_length(matches):
+        if match.first not in taken and taken.isdisjoint(positions := range(match.first, match.stop)):
             taken.update(positions)
-            chosen.append(match)
-    for match in words:
-        if match.first not in taken:
-            taken.add(match.first)
             chosen.append(match)
     return chosen

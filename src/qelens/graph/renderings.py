@@ -1,7 +1,7 @@
 """Finding where a translation uses a given rendering of a term, in any inflection."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, wraps
 from itertools import accumulate
 from typing import TypeVar, cast
@@ -110,16 +110,27 @@ class RenderingFinder:
 
     def accepted(self, entry: Entry) -> list[Use]:
         """Where each of a term's accepted renderings is. Mined ones are found as they were counted."""
-        uses = self._accepted.get(entry)
-        if uses is None:
-            uses = self._accepted[entry] = []
+        return self._accepted[entry] if entry in self._accepted else self.all_accepted([entry])[entry]
+
+    def all_accepted(self, entries: Iterable[Entry]) -> dict[Entry, list[Use]]:
+        found: dict[Entry, list[Use]] = {}
+        text, keys = self._keys.text, self._keys.pieces
+        for entry in entries:
+            uses = found[entry] = []
             for edge in entry.accepted:
                 if edge.decided and not is_mined(edge):
                     uses += [(edge, place) for place in self._as_prescribed(edge)]
-                elif edge.target_key in self._keys.text:
-                    for place in self.by_key(edge.target_key):
+                elif (key := edge.target_key) not in text:
+                    continue
+                elif key in keys and text.count(key) == 1:
+                    # As most renderings are: one word, once.
+                    first = keys.index(key)
+                    uses.append((edge, (first, first + 1)))
+                else:
+                    for place in self.by_key(key):
                         uses.append((edge, place))
-        return uses
+        self._accepted |= found
+        return found
 
     def in_every_form(self, entry: Entry) -> list[Use]:
         """`accepted` stops at the first form that it finds. A term that recurs may have another as well."""
@@ -136,9 +147,6 @@ class RenderingFinder:
 
     def by_key(self, key: str) -> list[Place]:
         keys = self._keys
-        if keys.text.count(key) == 1 and key in keys.pieces:
-            first = keys.pieces.index(key)
-            return [(first, first + 1)]
         padded = f" {key} "
         position = keys.text.find(padded)
         if position < 0:

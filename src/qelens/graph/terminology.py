@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -26,6 +26,7 @@ from qelens.records import Languages, Term
 from qelens.text.analysis import analyser_for, cut_into_letters
 
 Side = Literal["source", "target"]
+SIDES: tuple[Side, Side] = ("source", "target")
 
 # The next character in order, and so the end of all keys that go on with a space.
 AFTER_SPACE = "!"
@@ -74,9 +75,17 @@ class Terminology:
         rows = "SELECT 1 FROM mined WHERE pair = ?1 UNION ALL SELECT 1 FROM decisions WHERE pair = ?1"
         return int(self.graph.query(f"SELECT count(*) FROM ({rows} LIMIT ?2)", (self._pair, limit))[0][0])
 
-    def keys(self, side: Side, limit: int = -1) -> list[str]:
-        """In order."""
+    def keys(self, side: Side, limit: int) -> list[str]:
+        """The first in order."""
         return self._keys(side, "1", limit)
+
+    def all_keys(self, side: Side) -> list[str]:
+        """In order. As JSON they are read in a third of the time that rows take."""
+        of_table = f"SELECT json_group_array({side}_key) FROM {{}} WHERE pair = ?1"
+        rows = self.graph.query(
+            f"{of_table.format('mined')} UNION {of_table.format('decisions')}", [self._pair]
+        )
+        return sorted(dict.fromkeys(chain.from_iterable(msgspec.json.decode(keys) for (keys,) in rows)))
 
     def keys_from(self, side: Side, key: str, limit: int) -> list[str]:
         """`key` and the longer keys that start with it: one branch of a trie that is never loaded whole."""

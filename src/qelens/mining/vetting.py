@@ -14,6 +14,7 @@ from qelens.mining.planting import planted_errors
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 from qelens.terms.check import TermCheck
 from qelens.terms.reading import Rendered
+from qelens.terms.risk import NO_RISK
 
 # However few false alarms a lower risk would bring, most of its alarms would not be worth reading.
 _LOWEST_THRESHOLD = 0.0
@@ -49,7 +50,8 @@ def _trials(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Trial]:
         pair = Pair(analyse_source(source), analyse(translation))
         reading = check.read(pair)
         risks = check.risks(pair, reading)
-        found = [*map(risks.of_missing, reading.missing), *map(risks.of_unprompted, reading.unprompted)]
+        found = [risks.of_missing(match, NO_RISK) for match in reading.missing]
+        found += map(risks.of_unprompted, reading.unprompted)
         planted = {}
         for term, damaged in planted_errors(pair, reading, check.matcher):
             is_wanted = term.entry.key not in planted_terms and len(planted_terms) < _MOST_ERRORS_PLANTED
@@ -66,7 +68,8 @@ def _risks_at(term: Rendered, pair: Pair, check: TermCheck) -> Risks | None:
     if reading.finder.accepted(term.entry):
         return None
     there = (match for match in reading.missing if match.first < term.stop and term.first < match.stop)
-    return _highest(list(map(check.risks(pair, reading).of_missing, there)))
+    risks = check.risks(pair, reading)
+    return _highest([risks.of_missing(match, NO_RISK) for match in there])
 
 
 def _highest(found: list[Risks]) -> Risks:

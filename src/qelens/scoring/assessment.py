@@ -1,6 +1,7 @@
 """Running the detectors over segments, and the record of what they measured."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from itertools import compress
 
 from msgspec import Struct
@@ -49,6 +50,7 @@ class Assessor:
         self._settings = settings
         self.pairs: list[Languages] = []
         self._labels: dict[Languages, tuple[str, str]] = {}
+        self._off = cache(self._switched_off)
 
     def prepare(self, languages: Languages) -> None:
         if languages not in self.pairs:
@@ -97,7 +99,7 @@ class Assessor:
             elif named.kind not in off:
                 draft.findings.append(named)
 
-    def _off(self, languages: Languages) -> set[Kind]:
+    def _switched_off(self, languages: Languages) -> set[Kind]:
         return self._settings.for_language(languages[1]).switched_off
 
     def _label(self, languages: Languages) -> tuple[str, str]:
@@ -118,7 +120,7 @@ class Assessor:
                 for f in unreadable
                 if f.kind not in self._off(segment.languages)
             ]
-        return Draft(Pair.of(segment))
+        return Draft(Pair.of(segment, source_recurs=len(self.pairs) > 1))
 
     def _assessment(self, segment: Segment, read: Draft | list[Finding]) -> Assessment:
         stamp, model = self._label(segment.languages)

@@ -24,13 +24,11 @@ def judge(
 ) -> Estimate:
     """Pure. A dismissed alarm stays as `info`, and the segment scores as if it had never been raised."""
     settings = settings.for_language(segment.target_lang or "")
-    findings = [_settled(finding, segment, settings, dismissals) for finding in assessment.findings]
+    findings = _all_settled(assessment.findings, segment, settings, dismissals)
     quality, effort = _quality_and_effort(assessment, findings)
     threshold = pass_threshold(settings, assessment.model)
     if quality < threshold and _is_low_by_the_models(assessment, findings, threshold):
-        findings = [
-            _settled(_as_a_reason(each), segment, settings, dismissals) for each in assessment.findings
-        ]
+        findings = _all_settled(map(_as_a_reason, assessment.findings), segment, settings, dismissals)
     elif assessment.predictions:
         findings = [finding for finding in findings if finding.detector != "suspects"]
     excuse = next((f for f in findings if f.kind == "doubtful"), None) if assessment.predictions else None
@@ -116,6 +114,14 @@ def term_score(findings: Iterable[Finding], settings: Settings) -> float | None:
     return round(100 * max(right / judged, 0.0), 2) if judged else None
 
 
+def _all_settled(
+    findings: Iterable[Finding], segment: Segment, settings: Settings, dismissals: Collection[Dismissal]
+) -> list[Finding]:
+    if not (settings.checks or dismissals):
+        return list(findings)
+    return [_settled(finding, segment, settings, dismissals) for finding in findings]
+
+
 def _settled(
     finding: Finding, segment: Segment, settings: Settings, dismissals: Collection[Dismissal]
 ) -> Finding:
@@ -154,9 +160,11 @@ def _share_left(findings: Iterable[Finding]) -> float:
     """The share of a segment's quality that its alarms leave, 0-1."""
     share = cosmetic = 1.0
     for finding in findings:
+        if finding.severity not in _KEPT_BY_SEVERITY:
+            continue
         if finding.is_cosmetic:
             cosmetic = _KEPT_BY_COSMETIC
-        elif finding.severity in _KEPT_BY_SEVERITY:
+        else:
             share *= 0.0 if finding.kind in ("empty", "missing") else _KEPT_BY_SEVERITY[finding.severity]
     return share * cosmetic
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry, is_mined
-from qelens.graph.matcher import Match, Matcher, TargetMatch, longest_first
+from qelens.graph.matcher import Match, Matcher, TargetMatch, by_length, longest_first
 from qelens.graph.renderings import words_of
 from qelens.graph.rows import UNVETTED_THRESHOLDS, Edge
 from qelens.graph.terminology import Terminology
@@ -16,7 +16,13 @@ from qelens.records import Finding, Severity, Span
 from qelens.terms import findings
 from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
-from qelens.terms.risk import SETTLED_SHARE, PairRisks, is_settled, is_worth_looking_into
+from qelens.terms.risk import (
+    SETTLED_SHARE,
+    PairRisks,
+    highest_risk_of_addition,
+    is_settled,
+    is_worth_looking_into,
+)
 from qelens.terms.substitutes import evident_substitute, substitute_for
 from qelens.text.analysis import Word
 
@@ -37,7 +43,7 @@ class TermCheck:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
         self.terminology = terminologies[0]
-        self.lexicon = lru_cache(25_000)(self.terminology.word)
+        self.lexicon = lru_cache(50_000)(self.terminology.word)
         build = self.terminology.build
         thresholds = build.vetting.thresholds if build else UNVETTED_THRESHOLDS
         self.was_mined = build is not None
@@ -57,9 +63,18 @@ class TermCheck:
         """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
         judgement = _Judgement(self, pair, reading, meaning)
         found = judgement.source_terms()
-        if reading.unprompted:
-            found += judgement.additions()
+        if reading.unprompted and (suspects := list(filter(self._may_be_added, reading.unprompted))):
+            found += judgement.additions(suspects)
         return found
+
+    def _may_be_added(self, match: TargetMatch) -> bool:
+        """A quick test. A person has ruled on the translation, or the memory keeps it for its terms."""
+        if match.edges[-1].decided:
+            return True
+        if self.thresholds is None or not is_settled(match.edges[0]):
+            return False
+        size = match.stop - match.first
+        return highest_risk_of_addition(match.edges[0], size, self._memory_size) >= self.thresholds.lost
 
 
 class _Judgement:
@@ -87,10 +102,9 @@ class _Judgement:
             found.append(findings.forbidden(pair, rendered))
         return found
 
-    def additions(self) -> Iterator[Finding]:
-        suspects = filter(self._may_be_added, self._reading.unprompted)
+    def additions(self, suspects: list[TargetMatch]) -> Iterator[Finding]:
         taken: set[int] = set()
-        for match in sorted(suspects, key=lambda match: match.first - match.stop):
+        for match in by_length(suspects):
             if taken.isdisjoint(range(match.first, match.stop)) and (finding := self._addition(match)):
                 taken.update(range(match.first, match.stop))
                 yield finding
@@ -99,23 +113,16 @@ class _Judgement:
         """Alarms, whose words join `alarmed`, and then remarks on other words."""
         found = [self._misaligned(match, "major") for match in self._errors(alarmed)]
         taken = alarmed | self._reading.source_covered
-        remarkable = [
-            match
-            for match in self._reading.missing
-            if taken.isdisjoint(range(match.first, match.stop)) and self._is_worth_a_remark(match.entry)
-        ]
-        if remarkable:
-            found += [self._misaligned(match, "info") for match in longest_first(remarkable, taken)]
+        for match in by_length(self._reading.missing):
+            positions = range(match.first, match.stop)
+            if taken.isdisjoint(positions) and self._is_worth_a_remark(match.entry):
+                taken.update(positions)
+                found.append(self._misaligned(match, "info"))
         return found
 
     @lazy
     def _risks(self) -> PairRisks:
         return self._check.risks(self._pair, self._reading)
-
-    @staticmethod
-    def _may_be_added(match: TargetMatch) -> bool:
-        """A quick test. A person has ruled on the translation, or the memory keeps it for its terms."""
-        return match.edges[-1].decided or "" in match.source_keys or is_settled(match.edges[0])
 
     @lazy
     def _open_words(self) -> tuple[int, int]:
@@ -135,7 +142,7 @@ class _Judgement:
             if (not match.entry.binding or any(map(is_mined, match.entry.accepted)))
             and thresholds
             and is_worth_looking_into(match.entry)
-            and self._risks.of_missing(match).beyond(thresholds) >= 0
+            and self._risks.of_missing(match, thresholds).beyond(thresholds) >= 0
         ]
         if not errors:
             return []

@@ -1,6 +1,7 @@
 """What the term check says, in words."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry
@@ -13,17 +14,13 @@ DETECTOR = "terms"
 def aligned(pair: Pair, rendered: Rendered) -> Finding:
     """The translation that was used comes first in `expected`."""
     entry, term, (first, stop) = rendered.entry, rendered.edge.term, rendered.place
-    used = term.target or term.source
-    expected = [used]
-    for other in entry.expected:
-        if other != used:
-            expected.append(other)
+    used, expected = term.target or term.source, entry.expected
     return Finding(
         kind="aligned",
         severity="none",
         source=pair.source.span(rendered.first, rendered.stop),
         translation=pair.translation.span(first, stop),
-        expected=expected,
+        expected=[used] if expected == (used,) else [used, *filter(used.__ne__, expected)],
         type=entry.type,
         message=f"Translated as “{used}”.",
         detector=DETECTOR,
@@ -51,6 +48,7 @@ def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity
         expected=list(entry.expected),
         type=entry.type,
         message=message,
+        detector=DETECTOR,
     )
 
 
@@ -80,6 +78,7 @@ def added(term: Term, span: Span) -> Finding:
     return Finding(kind="added", severity="minor", translation=span, type=term.type, message=message)
 
 
+@lru_cache(maxsize=50_000)
 def _record(entry: Entry) -> str:
     """Only what the memory has and people have let stand, so that the counts of the evidence add up to it."""
     counted = [edge.term for edge in entry.accepted if edge.term.count]

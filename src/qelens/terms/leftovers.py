@@ -54,14 +54,14 @@ class LinkedWords:
 
     def links(self, key: str) -> dict[str, float]:
         """How strongly a word is linked to each word that the other side has."""
-        links = self._links.get(key)
-        if links is None:
-            partners, others = self.record(key).partners, self.other._keys
-            links = self._links[key] = {}
-            for partner in partners.keys() & others:
-                links[partner] = partners[partner]
-            if key in others:
-                links[key] = 1.0
+        if key in self._links:
+            return self._links[key]
+        partners, others = (self._lexicon(self._side, key) or _UNSEEN).partners, self.other._keys
+        links = self._links[key] = {}
+        for partner in others.intersection(partners):
+            links[partner] = partners[partner]
+        if key in others:
+            links[key] = 1.0
         return links
 
     @lazy
@@ -125,17 +125,12 @@ class LinkedWords:
         return {
             place
             for place, word in enumerate(self.text.words)
-            if word.role == "content" and place not in self.aligned and self.is_left_over(word.key)
+            if place not in self.aligned and word.role == "content" and self.is_left_over(word.key)
         }
 
     @lazy
     def left_over(self) -> list[str]:
         return [self.text.words[place].key for place in sorted(self.left_over_places)]
-
-    @lazy
-    def left_over_share(self) -> float:
-        """Of the content words, and nearer 0 where those are few."""
-        return len(self.left_over) / (2 + sum(word.role == "content" for word in self.text.words))
 
     def likeness(self, wanted: Sequence[Word]) -> float:
         """1 if a left-over word starts like one of `wanted` or shares a character; half if only unaligned."""

@@ -13,7 +13,7 @@ from qelens.graph.renderings import Place, RenderingFinder, Use, is_verb_of_noun
 from qelens.graph.rows import Edge
 from qelens.terms.repeats import substitutes
 
-_FIRST = attrgetter("first")
+_FIRST, _ENTRY, _FORBIDDEN, _SOURCE_KEY = map(attrgetter, ("first", "entry", "forbidden", "source_key"))
 
 
 class Rendered(Struct, frozen=True, gc=False):
@@ -30,6 +30,8 @@ class TermReading(Struct, frozen=True, gc=False):
     """All but `known` and `with_acceptances` is as if nobody had accepted any translation."""
 
     finder: RenderingFinder
+    # Every term that the graph knows in the source, checked or not.
+    matches: list[Match]
     aligned: list[Rendered] = []
     # Rendered by a forbidden or a withdrawn translation.
     forbidden: list[Rendered] = []
@@ -44,42 +46,51 @@ class TermReading(Struct, frozen=True, gc=False):
     # Positions of the words that a term found on both sides accounts for.
     source_covered: set[int] = set()
     target_covered: set[int] = set()
-    # Positions of the source words in any known term.
-    known: set[int] = set()
     # The checked terms for which a person has accepted some translation.
     with_acceptances: list[Match] = []
+
+    @property
+    def known(self) -> set[int]:
+        """Positions of the source words in any known term."""
+        known = set(map(_FIRST, self.matches))
+        for match in self.matches:
+            if match.stop - match.first > 1:
+                known.update(range(match.first, match.stop))
+        return known
 
 
 def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> TermReading:
     """With `trust_all`, mined terms bind as prescribed ones do, and the longest match always wins."""
     finder = RenderingFinder(pair.translation)
-    reading = TermReading(finder)
-    matches = _known_terms(matcher.source_terms(pair.source), reading)
-    bans: dict[Entry, list[Use]] = {}
+    matches = matcher.source_terms(pair.source)
+    reading = TermReading(finder, matches)
     # Each term's renderings, right and banned.
-    seen: dict[Entry, list[Use]] = {}
-    source_keys = set()
+    seen = finder.all_accepted(dict.fromkeys(map(_ENTRY, matches)))
+    bans: dict[Entry, list[Use]] = {}
+    for entry in filter(_FORBIDDEN, seen):
+        if broken := _bans_broken(entry, matches, pair, finder):
+            bans[entry] = broken
+            seen[entry] = seen[entry] + broken
+    for _, (first, stop) in chain.from_iterable(seen.values()):
+        reading.target_covered.update(range(first, stop))
+
     firm: list[Match] = []
     present: list[Match] = []
     absent: list[Match] = []
     for match in matches:
         entry = match.entry
-        if (uses := seen.get(entry)) is None:
-            uses = seen[entry] = finder.accepted(entry)
-            source_keys.add(entry.key)
-            if entry.forbidden and (broken := _bans_broken(entry, matches, pair, finder)):
-                bans[entry] = broken
-                uses = seen[entry] = uses + broken
-            for _, (first, stop) in uses:
-                _take(reading.target_covered, first, stop)
-        if entry.stopped:
-            continue
-        is_decided = entry.binding or entry in bans
-        if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
-            firm.append(match)
-        elif uses:
+        if trust_all or not entry.is_only_mined:
+            if entry.acceptances and not entry.stopped:
+                reading.with_acceptances.append(match)
+            if entry.stopped or not (entry.accepted or entry.forbidden):
+                continue
+            is_decided = entry.binding or entry in bans
+            if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
+                firm.append(match)
+                continue
+        if seen[entry]:
             present.append(match)
-        elif entry.binding or entry.mined:
+        elif entry.mined or entry.binding:
             absent.append(match)
 
     # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
@@ -87,37 +98,21 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     firm = longest_first(firm, covered) if firm else firm
     if absent:
         reading.missing.extend(_missing(absent, present, covered))
-    _pair_all(firm + longest_first(present, covered), bans, pair, reading)
-    for known in matcher.target_terms(pair.translation, reading.target_covered):
-        if source_keys.isdisjoint(known.source_keys):
-            reading.unprompted.append(known)
+    if chosen := firm + longest_first(present, covered):
+        _pair_all(chosen, seen, bans, pair, reading)
+    if known := matcher.target_terms(pair.translation, reading.target_covered):
+        is_unprompted = {entry.key for entry in seen if entry.accepted or entry.forbidden}.isdisjoint
+        reading.unprompted.extend([each for each in known if is_unprompted(map(_SOURCE_KEY, each.edges))])
     return reading
-
-
-def _take(positions: set[int], first: int, stop: int) -> None:
-    if stop - first == 1:
-        positions.add(first)
-    else:
-        positions.update(range(first, stop))
-
-
-def _known_terms(found: list[Match], reading: TermReading) -> list[Match]:
-    """Notes them all, and gives those that have a translation or a ban to look for."""
-    matches = []
-    for match in found:
-        entry = match.entry
-        _take(reading.known, match.first, match.stop)
-        if entry.accepted or entry.forbidden:
-            matches.append(match)
-        if entry.acceptances and not entry.stopped:
-            reading.with_acceptances.append(match)
-    return matches
 
 
 def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> list[Match]:
     """A phrase is missing though all its parts are there, unless a longer one around it is there whole."""
     reach: dict[int, int] = {}
     for match in present:
+        if match.stop - match.first == 1:
+            reach.setdefault(match.first, match.stop)
+            continue
         for index in range(match.first, match.stop):
             if reach.get(index, 0) < match.stop:
                 reach[index] = match.stop
@@ -129,13 +124,22 @@ def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> li
     ]
 
 
-def _pair_all(chosen: list[Match], bans: dict[Entry, list[Use]], pair: Pair, reading: TermReading) -> None:
-    for occurrences in _by_term(chosen):
+def _pair_all(
+    chosen: list[Match],
+    seen: dict[Entry, list[Use]],
+    bans: dict[Entry, list[Use]],
+    pair: Pair,
+    reading: TermReading,
+) -> None:
+    chosen.sort(key=_FIRST)
+    has_repeats = len({match.entry.key for match in chosen}) < len(chosen)
+    for occurrences in _by_term(chosen) if has_repeats else zip(chosen):
         match = occurrences[0]
-        uses = reading.finder.accepted(match.entry)
+        uses = seen[match.entry]
         if len(uses) == 1 == len(occurrences) and not bans:
             # As most terms are: once on each side.
-            reading.aligned.append(Rendered(match.first, match.stop, match.entry, *uses[0]))
+            edge, place = uses[0]
+            reading.aligned.append(Rendered(match.first, match.stop, match.entry, edge, place))
         else:
             _pair_up(occurrences, bans.get(match.entry, []), pair, reading)
     if reading.violated or reading.replaced:
@@ -216,7 +220,7 @@ def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: Renderi
 def _by_term(matches: list[Match]) -> Iterable[list[Match]]:
     """Two spellings of a term have two entries if an acceptance is for one only. That must not part them."""
     terms: dict[str, list[list[Match]]] = {}
-    for match in sorted(matches, key=_FIRST):
+    for match in matches:
         entry = match.entry
         if entry.key not in terms:
             terms[entry.key] = [[match]]
@@ -231,7 +235,7 @@ def _by_term(matches: list[Match]) -> Iterable[list[Match]]:
     return chain.from_iterable(terms.values())
 
 
-def _pair_up(occurrences: list[Match], banned: list[Use], pair: Pair, reading: TermReading) -> None:
+def _pair_up(occurrences: Sequence[Match], banned: list[Use], pair: Pair, reading: TermReading) -> None:
     entry = occurrences[0].entry
     uses = _in_order(reading.finder.accepted(entry))
     if entry.binding and 0 < len(uses) < len(occurrences):

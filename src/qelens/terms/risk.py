@@ -5,9 +5,11 @@ with what kind of term it is and with what the rest of the pair shows.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf, log, log1p
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry
@@ -35,13 +37,36 @@ _LARGE_MEMORY = 30_000
 _EVERYDAY_SHARE = 0.007
 
 
-class _Gap(NamedTuple):
-    """A term that the translation lacks, and the positions of the words that stand in its place."""
+class _Traits(NamedTuple):
+    """What the memory says of a term, whatever the pair."""
 
-    term: range
     usual: Edge
+    # The words of its usual translation, and the content words among them.
+    spelling: list[Word]
     expected: list[Word]
-    said: range
+    standing: float
+    # How far it is a name or a phrase, which other words cannot stand for.
+    fixedness: float
+    # Its excuses for being gone: always, and where nothing stands in its place.
+    variety: float
+    everydayness: float
+
+
+class _Signs(Struct, gc=False):
+    """What a pair says about a missing term. Each sign is at its worst until it has been looked into."""
+
+    aligned_parts: float
+    left_over_share: float
+    lost_share: float
+    # The translation has another term's translation in its place.
+    swap: float
+    # Other words stand in its place: a name, or its own words translated one by one.
+    is_replaced: bool | None = None
+    is_renamed: bool = True
+    word_for_word: float = 1.0
+    # The translation is a free one, or has a word that is near the term's.
+    freedom: float = 0.0
+    nearness: float = 0.0
 
 
 class PairRisks:
@@ -52,96 +77,77 @@ class PairRisks:
     ) -> None:
         self._pair, self._reading, self._lexicon = pair, reading, lexicon
         self._matcher, self._memory_size = matcher, memory_size
-        self._smallness = (
-            min(0.5 * log(_LARGE_MEMORY / memory_size), 1.5) if memory_size < _LARGE_MEMORY else 0
-        )
 
     @lazy
     def words(self) -> LinkedWords:
         aligned = self._reading.source_covered, self._reading.target_covered
         return LinkedWords.of(self._pair.source, self._pair.translation, aligned, self._lexicon)
 
-    def of_missing(self, match: Match) -> Risks:
-        source, usual, term = self._pair.source, match.entry.mined[0], range(match.first, match.stop)
+    def of_missing(self, match: Match, least: Risks) -> Risks:
+        """No risk where both are under `least`. The search ends as soon as the signs cannot reach that."""
         if not is_worth_looking_into(match.entry):
             return NO_RISK
+        source, term = self._pair.source, range(match.first, match.stop)
+        traits = _traits(match.entry, len(term), self._pair.translation.language, self._memory_size)
         # What looks like a verb here may be another word than the memory's noun.
         noun_here = min(noun_evidence(source, term[-1]), 0)
-        is_other_word = noun_here == -1 and usual.noun >= 0.5 and len(term) == 1
-        if is_other_word or self._is_there_in_another_form(match):
+        if noun_here == -1 and traits.usual.noun >= 0.5 and len(term) == 1:
             return NO_RISK
-        expected = words_of(self._pair.translation.language, usual.term.target)
-        said = substitute_for(self.words, term, expected) or range(0)
-        gap = _Gap(term, usual, [word for word in expected if word.role == "content"], said)
         common = (
-            _standing(match.entry)
+            traits.standing
             + noun_here
             - 2.5 * source.is_inside_word(match.first, match.stop)
             - (source.ends[term[-1]] - source.starts[term[0]] == 1)
-            # A word's first few translations may agree by chance, or share one sense.
-            - 1.5 * (len(term) == 1 and usual.term.count < _FEWEST_USES_OF_A_WORD)
-            # A word that has several translations has several senses.
-            - 0.75 * log(_senses(match.entry)) * (not usual.is_name)
             # The memory has seen it in this very company.
             + ((match.first, match.stop) in self._inner_terms)
         )
-        return Risks(common + self._of_rewording(gap), common + noun_here + self._of_loss(gap))
-
-    def _of_rewording(self, gap: _Gap) -> float:
-        """A name or a phrase said in other words. Neither a synonym nor its parts excuse that."""
-        words, usual, size = self.words, gap.usual, len(gap.term)
-        kind = (
-            1.25 * log(min(size, len(initials_of(gap.expected)) or 1))
-            + usual.name
-            - 2.5 * (len(gap.expected) < 2 and not usual.is_name)
-            # Signs that mining took too much: the translation is far longer, or is used for other terms too.
-            - 1.25 * max(log(max(len(gap.expected), 1) / size), 0)
-            - 2 * (1 - (usual.target_reliability or 0))
-            + 0.5 * log(max(usual.term.segments, 1))
-        )
-        is_renamed = any(
-            is_name_at(self._pair.translation, place) and place in words.other.left_over_places
-            for place in gap.said
-        )
-        word_for_word = sum(words.owners.get(place) in gap.term for place in gap.said) / size
-        aligned_parts = sum(index in words.aligned for index in gap.term) / size
-        substitute = (
-            self._is_replaced(gap) + 1.5 * is_renamed * usual.name + 2 * word_for_word - 1.5 * aligned_parts
-        )
-        # A translator's free choice leaves the rest of the source translated.
-        return -7.75 + kind + substitute + 4 * words.left_over_share
-
-    def _of_loss(self, gap: _Gap) -> float:
-        """Any term whose meaning is gone, from a translation that is otherwise close."""
-        source, target = self.words, self.words.other
-        unaligned = source.unaligned(gap.term)
-        lost = list(filter(source.is_left_over, unaligned))
-        spare = len(target.left_over) - len(target.left_over_places.intersection(gap.said))
-        freedom = 0.5 * log1p(len(source.left_over) - len(lost)) + 1.25 * log1p(spare)
-        kinship, is_replaced = source.kinship(lost), self._is_replaced(gap)
-        swap = (1 - kinship) * (not self._other_terms.isdisjoint(gap.said))
-        usual = gap.usual.term
-        # Verbs and adjectives have many synonyms, and a word that the memory is full of goes without saying.
-        wordiness = 2 * (1 - swap) * max(0.5 - gap.usual.noun, 0)
-        everydayness = 1.5 * log(max(usual.segments / self._memory_size / _EVERYDAY_SHARE, 1))
-        excuses = (
-            (0.25 + wordiness if is_replaced else everydayness)
-            + 0.5 * kinship
-            + 2 * target.likeness(gap.expected)
-            # Where the memory has several translations, one more is no surprise.
-            + log((usual.segments + 1) / (usual.count + 1))
-            # A small memory has yet to show how freely translators treat a word, above all a non-noun.
-            + self._smallness * (1 - swap) * (1.25 if not is_replaced or gap.usual.noun < 0.4 else 0.5)
-        )
         # A longer text has more words left over by chance.
-        allowance = 0.5 * log(len(source.text.words))
-        return -4.75 + 1.5 * len(lost) / max(len(unaligned), 1) + 1.75 * swap - excuses - freedom + allowance
+        allowance = 0.5 * log(len(source.words))
+        for signs in self._signs(term, traits):
+            reworded = common + _of_rewording(traits, signs)
+            lost = common + noun_here + allowance + _of_loss(traits, signs, _smallness(self._memory_size))
+            if reworded < least.reworded and lost < least.lost:
+                return NO_RISK
+        return NO_RISK if self._is_there_in_another_form(match) else Risks(reworded, lost)
 
-    def _is_replaced(self, gap: _Gap) -> bool:
-        said = self._pair.translation.words[gap.said.start : gap.said.stop]
-        return not {word.key for word in said if word.role == "content"} <= {
-            word.key for word in gap.expected
-        }
+    def _signs(self, term: range, traits: _Traits) -> Iterator[_Signs]:
+        """The same signs several times over, the cheapest first. They only ever get milder."""
+        text, covered = self._pair.source.words, self._reading.source_covered
+        content = [index for index, word in enumerate(text) if word.role == "content"]
+        unaligned = [
+            text[index].key for index in term if index not in covered and text[index].role == "content"
+        ]
+        signs = _Signs(
+            aligned_parts=len(covered.intersection(term)) / len(term),
+            left_over_share=len(set(content) - covered) / (2 + len(content)),
+            lost_share=bool(unaligned),
+            swap=bool(self._settled_unprompted),
+        )
+        yield signs
+
+        source, target = self.words, self.words.other
+        lost = list(filter(source.is_left_over, unaligned))
+        signs.left_over_share = len(source.left_over) / (2 + len(content))
+        signs.lost_share = len(lost) / max(len(unaligned), 1)
+        signs.freedom = 0.5 * log1p(len(source.left_over) - len(lost))
+        other_terms = [place for place in self._settled_unprompted if place in target.left_over_places]
+        signs.swap = bool(other_terms)
+        yield signs
+
+        said = substitute_for(source, term, traits.spelling) or range(0)
+        translation, left_over = self._pair.translation, target.left_over_places.intersection(said)
+        said_keys = {word.key for word in translation.words[said.start : said.stop] if word.role == "content"}
+        signs.is_replaced = not said_keys <= {word.key for word in traits.expected}
+        signs.is_renamed = any(is_name_at(translation, place) for place in left_over)
+        signs.word_for_word = sum(source.owners.get(place) in term for place in said) / len(term)
+        signs.freedom += 1.25 * log1p(len(target.left_over) - len(left_over))
+        signs.swap = any(place in said for place in other_terms)
+        yield signs
+
+        kinship = source.kinship(lost)
+        signs.swap *= 1 - kinship
+        signs.nearness = 0.5 * kinship + 2 * target.likeness(traits.expected)
+        yield signs
 
     def _is_there_in_another_form(self, match: Match) -> bool:
         """The translation has a variant or a derivation, or else the source has another word after all."""
@@ -160,29 +166,19 @@ class PairRisks:
 
     def of_unprompted(self, match: TargetMatch) -> Risks:
         """Content that the source lacks. Any source word with no translation may be what it stands for."""
-        edge = match.commonest
-        uses = round((edge.target_reliability or 0) * edge.target_segments)
-        standing = (
-            _consistency(uses, edge.target_segments - uses)
-            + edge.noun
-            + edge.name
-            + log(match.stop - match.first)
-            # A small memory has seen few of the source words that a translation can stand for.
-            - 2 * self._smallness
-        )
-        if standing < _LEAST_STANDING or not is_settled(edge):
+        highest = highest_risk_of_addition(match.commonest, match.stop - match.first, self._memory_size)
+        if highest == -inf:
             return NO_RISK
         source, target = self.words, self.words.other
         keys = target.unaligned(range(match.first, match.stop))
         if not keys or not all(map(target.is_left_over, keys)):
             return NO_RISK
         freedom = 2 * log1p(len(source.left_over)) + 0.5 * log1p(len(target.left_over) - len(keys))
-        return Risks(-inf, standing - 3.5 - freedom)
+        return Risks(-inf, highest - freedom)
 
     def is_spelt_otherwise(self, entry: Entry) -> bool:
         """Within a longer word, with -ise for -ize, by its initials, or in full for an abbreviation."""
-        for edge in entry.accepted:
-            root, initials, is_phrase = _short_forms(self._pair.translation.language, edge.term.target)
+        for root, initials, is_phrase in _short_forms(entry, self._pair.translation.language):
             if root and root in self._letters:
                 return True
             if len(initials) > 1 and initials in (self._abbreviations if is_phrase else self._long_forms):
@@ -211,13 +207,86 @@ class PairRisks:
         return set(_inner(self._reading.missing))
 
     @lazy
-    def _other_terms(self) -> set[int]:
+    def _settled_unprompted(self) -> list[int]:
         """The translation's words that nearly always translate some term which this source lacks."""
-        return {
-            match.stop - 1
-            for match in self._reading.unprompted
-            if is_settled(match.commonest) and match.stop - 1 in self.words.other.left_over_places
-        }
+        return [match.stop - 1 for match in self._reading.unprompted if is_settled(match.edges[0])]
+
+
+def _of_rewording(traits: _Traits, signs: _Signs) -> float:
+    """A name or a phrase said in other words. Neither a synonym nor its parts excuse that."""
+    substitute = (
+        (signs.is_replaced is not False)
+        + 1.5 * signs.is_renamed * traits.usual.name
+        + 2 * signs.word_for_word
+        - 1.5 * signs.aligned_parts
+    )
+    # A translator's free choice leaves the rest of the source translated.
+    return -7.75 + traits.fixedness + substitute + 4 * signs.left_over_share
+
+
+def _of_loss(traits: _Traits, signs: _Signs, smallness: float) -> float:
+    """Any term whose meaning is gone, from a translation that is otherwise close."""
+    noun, no_swap = traits.usual.noun, 1 - signs.swap
+    # A small memory has yet to show how freely translators treat a word, above all a non-noun.
+    doubt = smallness * no_swap
+    # Verbs and adjectives have many synonyms, and a word that the memory is full of goes without saying.
+    if_replaced = 0.25 + 2 * no_swap * max(0.5 - noun, 0) + doubt * (1.25 if noun < 0.4 else 0.5)
+    if_dropped = traits.everydayness + 1.25 * doubt
+    if signs.is_replaced is None:
+        excuse = min(if_replaced, if_dropped)
+    else:
+        excuse = if_replaced if signs.is_replaced else if_dropped
+    excuses = excuse + traits.variety + signs.nearness + signs.freedom
+    return -4.75 + 1.5 * signs.lost_share + 1.75 * signs.swap - excuses
+
+
+@lru_cache(maxsize=50_000)
+def _traits(entry: Entry, size: int, language: str, memory_size: float) -> _Traits:
+    usual = entry.mined[0]
+    spelling = words_of(language, usual.term.target)
+    expected = [word for word in spelling if word.role == "content"]
+    standing = (
+        _standing(entry)
+        # A word's first few translations may agree by chance, or share one sense.
+        - 1.5 * (size == 1 and usual.term.count < _FEWEST_USES_OF_A_WORD)
+        # A word that has several translations has several senses.
+        - 0.75 * log(_senses(entry)) * (not usual.is_name)
+    )
+    fixedness = (
+        1.25 * log(min(size, len(initials_of(expected)) or 1))
+        + usual.name
+        - 2.5 * (len(expected) < 2 and not usual.is_name)
+        # Signs that mining took too much: the translation is far longer, or is used for other terms too.
+        - 1.25 * max(log(max(len(expected), 1) / size), 0)
+        - 2 * (1 - (usual.target_reliability or 0))
+        + 0.5 * log(max(usual.term.segments, 1))
+    )
+    # Where the memory has several translations, one more is no surprise.
+    variety = log((usual.term.segments + 1) / (usual.term.count + 1))
+    everydayness = 1.5 * log(max(usual.term.segments / memory_size / _EVERYDAY_SHARE, 1))
+    return _Traits(usual, spelling, expected, standing, fixedness, variety, everydayness)
+
+
+@lru_cache(maxsize=50_000)
+def highest_risk_of_addition(edge: Edge, size: int, memory_size: float) -> float:
+    """That of a translation of `size` words, in a pair that has no other word left over."""
+    if not is_settled(edge):
+        return -inf
+    uses = round((edge.target_reliability or 0) * edge.target_segments)
+    standing = (
+        _consistency(uses, edge.target_segments - uses)
+        + edge.noun
+        + edge.name
+        + log(size)
+        # A small memory has seen few of the source words that a translation can stand for.
+        - 2 * _smallness(memory_size)
+    )
+    return standing - 3.5 if standing >= _LEAST_STANDING else -inf
+
+
+@cache
+def _smallness(memory_size: float) -> float:
+    return min(0.5 * log(_LARGE_MEMORY / memory_size), 1.5) if memory_size < _LARGE_MEMORY else 0
 
 
 def _consistency(uses: int, departures: int) -> float:
@@ -234,12 +303,15 @@ def is_worth_looking_into(entry: Entry) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _short_forms(language: str, translation: str) -> tuple[str, str, bool]:
-    """Its root, if that is long enough to tell; its initials; and whether it has several words."""
-    words = words_of(language, translation)
-    letters = _letters(words)
-    root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
-    return root, initials_of(words), len(words) > 1
+def _short_forms(entry: Entry, language: str) -> list[tuple[str, str, bool]]:
+    """For each translation: its root, if that is long enough to tell; its initials; if it is a phrase."""
+    forms = []
+    for edge in entry.accepted:
+        words = words_of(language, edge.term.target)
+        letters = _letters(words)
+        root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
+        forms.append((root, initials_of(words), len(words) > 1))
+    return forms
 
 
 def _standing(entry: Entry) -> float:

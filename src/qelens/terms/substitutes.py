@@ -4,6 +4,7 @@ It is the run of words that are linked to those, or to nothing, near where their
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from math import sqrt
 
 from qelens.terms.leftovers import LinkedWords
@@ -34,10 +35,10 @@ def substitute_for(source: LinkedWords, term: range, expected: Sequence[Word] = 
     wanted = {word.key for word in content}
     is_name = bool(content) and all(is_capitalised(word, language) for word in content)
     anchors = _anchors(source, term)
+    near = (range(max(round(at) - _REACH, 0), min(round(at) + _REACH, len(words))) for at in anchors)
     gains = {
         place: _gain(source, term, wanted, place) + _NAME * (is_name and is_name_at(target.text, place))
-        for anchor in anchors
-        for place in range(max(round(anchor) - _REACH, 0), min(round(anchor) + _REACH, len(words)))
+        for place in dict.fromkeys(chain(*near))
         if words[place].role == "content" and len(words[place].text) <= _LONGEST_WORD
     }
     size = max(len(content), sum(not source.text.words[index].glued for index in term))
@@ -48,7 +49,8 @@ def substitute_for(source: LinkedWords, term: range, expected: Sequence[Word] = 
         if size <= 0:
             return None
     best, best_merit = None, 0.0
-    for first in (place for place, gain in gains.items() if gain > 0):
+    before, after = anchors
+    for first in [place for place, gain in gains.items() if gain > 0]:
         merit, count = 0.0, 0
         for last in range(first, min(first + size + _MOST_EXTRA_TOKENS, len(words))):
             if last not in gains:
@@ -58,10 +60,12 @@ def substitute_for(source: LinkedWords, term: range, expected: Sequence[Word] = 
                 continue
             count += not words[last].glued
             merit += gains[last] + _SURPLUS * (count > size) * (1 if source.partners else 2)
-            distance = min(max(first - anchor, anchor - last, 0) for anchor in anchors)
+            if gains[last] <= 0 or merit <= best_merit:
+                continue
+            distance = min(max(first - before, before - last, 0), max(first - after, after - last, 0))
             is_no_noun = not words[last].nominal and (not content or content[-1].nominal)
             total = merit + _DISTANCE * sqrt(distance) + _NO_NOUN * is_no_noun
-            if gains[last] > 0 and total > best_merit:
+            if total > best_merit:
                 best, best_merit = range(first, last + 1), total
     return best and _widened(target, best)
 
@@ -81,14 +85,14 @@ def _other_words(source: LinkedWords, term: range) -> int:
 def _gain(source: LinkedWords, term: range, wanted: set[str], place: int) -> float:
     target = source.other
     key = target.text.words[place].key
-    links = target.links(key)
-    is_tied = key in wanted or any(
-        links.get(source.text.words[index].key, 0) >= _WEAKEST_LINK for index in term
-    )
-    owner = source.owners.get(place)
+    owner = source.owners.get(place, -1)
     if owner in term:
         return _OWN
-    if owner is not None and source.links(source.text.words[owner].key).get(key, 1) >= _WEAKEST_LINK:
+    links = target.links(key)
+    is_tied = key in wanted
+    for index in term if links else ():
+        is_tied |= links.get(source.text.words[index].key, 0) >= _WEAKEST_LINK
+    if owner >= 0 and source.links(source.text.words[owner].key).get(key, 1) >= _WEAKEST_LINK:
         return _POSSIBLE if is_tied else _TAKEN
     if is_tied:
         return _POSSIBLE

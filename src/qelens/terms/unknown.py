@@ -1,6 +1,6 @@
 """Out-of-KG terms: what looks like a term in the source, though the graph does not know it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -17,13 +17,15 @@ if TYPE_CHECKING:
 _FAMILIAR = 5
 
 
-def candidate_spans(source: Analysis, known: set[int], lexicon: Lexicon) -> Iterator[Span]:
+def unknown_terms(source: Analysis, known: set[int], lexicon: Lexicon) -> list[Finding]:
+    found = []
     for run in noun_runs(source, known):
         words = source.words[run.start : run.stop]
         # Chinese that no dictionary lists falls apart into characters, each familiar by itself.
         is_new_word = len(run) > 1 and all(len(word.text) == 1 for word in words)
         if is_new_word or not all(_is_familiar(word, lexicon) for word in words):
-            yield source.span(run.start, run.stop)
+            found.append(out_of_kg(source.span(run.start, run.stop)))
+    return found
 
 
 def _is_familiar(word: Word, lexicon: Lexicon) -> bool:

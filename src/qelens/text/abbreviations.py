@@ -1,6 +1,7 @@
 """Abbreviations that are made of a phrase's initials."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import regex
 
@@ -12,6 +13,7 @@ _MOST_LETTERS = 12
 _DEFINITION = regex.compile(r"[(（]\p{Lu}")
 
 
+@lru_cache(maxsize=50_000)
 def letters_of(word: Word) -> str | None:
     """The initials in an abbreviation such as `PBoC` or `EFBNs`, folded; None for other words."""
     text = word.text

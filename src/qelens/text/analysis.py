@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
 from sys import intern
@@ -41,6 +41,9 @@ _TOKEN = regex.compile(
     r"|(?P<punctuation>[^\s\p{Cf}・])",
     regex.V1,
 )
+# A mark that never joins the tokens around it, or what stands between two such.
+_MARKS = r"""()\[\]{}<>"«»„“”:;!?=/|*\n"""
+_STRETCH = re.compile(rf"[{_MARKS}]|[.,]\Z|[^{_MARKS}]+?(?=[{_MARKS}]|[.,]?\Z)")
 _DIGIT = re.compile(r"\d")
 _CHARACTER = regex.compile(r"\X[&_~]?")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -129,6 +132,8 @@ class Analyser:
         self._derivation = Derivation(self._base)
         self._function_words = frozenset(map(self.morphology.fold, function_words(self._base)))
         self.splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
+        self._lemma = self.splitter.lemma if self.splitter else self.morphology.lemma_of_plain
+        self._part = lru_cache(_MOST_CACHED_PIECES // 4)(self._word)
         self._cutter = None
         self._split_pieces = chinese.split_pieces if self._base == "zh" else None
         if self._base in unspaced.LANGUAGES:
@@ -155,9 +160,9 @@ class Analyser:
         if len(self._pieces) > _MOST_CACHED_PIECES:
             self._pieces.clear()
         known = self._pieces
-        for piece in pieces:
-            if (tokens := known.get(piece)) is None:
-                tokens = self._tokenise(piece)
+        for piece, tokens in zip(pieces, [*map(known.get, pieces)], strict=True):
+            if tokens is None:
+                tokens = known.get(piece) or self._tokenise(piece)
             if isinstance(tokens, Word):
                 words.append(tokens)
                 starts.append(position)
@@ -181,15 +186,22 @@ class Analyser:
         if piece.isalpha() and (piece.isascii() or max(piece) < "\u0e00"):
             return self._remember(piece, self._token(piece, "word"))
         tokens: list[_Token] = []
+        # Most other pieces are known ones with brackets or stops around them.
+        if len(stretches := _STRETCH.findall(piece)) > 1:
+            start = 0
+            for stretch in stretches:
+                end = start + len(stretch)
+                _add(tokens, self._pieces.get(stretch) or self._tokenise(stretch), start, end)
+                start = end
+            return self._remember(piece, tuple(tokens))
         for match in _TOKEN.finditer(piece):
-            if match.lastgroup is None:
-                continue
-            text, (start, end) = match[0], match.span()
-            parts = self._pieces.get(text) or self._remember(text, self._token(text, match.lastgroup))
-            if isinstance(parts, Word):
-                tokens.append((parts, start, end))
-            else:
-                tokens += [(word, start + first, start + last) for word, first, last in parts]
+            if kind := match.lastgroup:
+                text = match[0]
+                _add(
+                    tokens,
+                    self._pieces.get(text) or self._remember(text, self._token(text, kind)),
+                    *match.span(),
+                )
         if len(tokens) > 1 and _HYPHEN.search(piece):
             for match in _HYPHENATED.finditer(piece):
                 first, stop = (bisect_left(tokens, end, key=itemgetter(1)) for end in match.span())
@@ -238,12 +250,23 @@ class Analyser:
         parts = self.splitter.parts(spelling) if self.splitter else ()
         if len(parts) < 2:
             return [self._word(text, spelling)]
-        cuts = [_offset_in(text, cut) for cut in accumulate(length for length, _ in parts[:-1])]
-        is_listed = self.morphology.lemma(spelling) is not None
-        return [
-            replace(self._word(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
-            for (start, end), (_, form) in zip(pairwise([0, *cuts, len(text)]), parts, strict=True)
-        ]
+        is_listed = self._lemma(spelling) is not None
+        words = []
+        start = letters = 0
+        for length, form in parts:
+            letters += length
+            end = (
+                letters
+                if text == spelling
+                else _offset_in(text, letters)
+                if letters < len(spelling)
+                else None
+            )
+            words.append(
+                replace(self._part(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
+            )
+            start += len(words[-1].text)
+        return words
 
     def _word(self, text: str, form: str) -> Word:
         morphology = self.morphology
@@ -258,11 +281,11 @@ class Analyser:
         is_listed = folded in self._function_words and not is_acronym
         if is_letter or is_listed or (self._base == "ko" and is_korean_particle(folded)):
             return Word(text, folded, folded, "function", folded)
-        lemma = None if is_acronym else morphology.lemma(form)
+        lemma = None if is_acronym else self._lemma(form)
         base = folded if (lemma or form) == text else morphology.fold(lemma or form)
         key, stem = self._key_and_stem(base, lemma)
         other_keys: tuple[str, ...] = ()
-        if readings := morphology.other_readings(plain(text)):
+        if readings := morphology.other_readings(form if form is text else plain(text)):
             other_keys = tuple(sorted(set(map(self._key_of, readings)) - {key}))
         nominal = self._may_be_noun(folded, lemma)
         # Equal strings that are one object are compared at once.
@@ -320,6 +343,13 @@ class Analyser:
             glued = bool(words and _HAN.match(character) and _HAN.match(words[-1].text))
             words.append(Word(character, folded, folded, role, None, glued))
         return words
+
+
+def _add(tokens: list[_Token], piece: _Piece, start: int, end: int) -> None:
+    if isinstance(piece, Word):
+        tokens.append((piece, start, end))
+    else:
+        tokens += [(word, start + first, start + last) for word, first, last in piece]
 
 
 def _offset_in(text: str, plain_offset: int) -> int:

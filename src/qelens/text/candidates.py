@@ -45,7 +45,7 @@ def noun_runs(text: Analysis, skip: Container[int] = ()) -> list[range]:
     """The longest candidates that can be nouns and leave out the positions in `skip`."""
     runs: list[range] = []
     for index, word in enumerate(text.words):
-        if index not in skip and word.role == "content" and word.nominal:
+        if word.role == "content" and index not in skip and word.nominal:
             first = runs.pop().start if runs and runs[-1].stop == index else index
             runs.append(range(first, index + 1))
     return runs and [run for run in runs if _is_candidate(text, run)]

@@ -1,9 +1,10 @@
 """Dividing closed compounds, such as Aufgabenprotokoll, into words that the dictionary knows."""
 
 from functools import cache, lru_cache
+from itertools import product
 
 from qelens.text.function_words import function_words
-from qelens.text.morphology import Morphology, shared_length
+from qelens.text.morphology import Morphology, plain, shared_length
 
 # Each part's length, and the word to look it up as.
 Parts = tuple[tuple[int, str], ...]
@@ -33,11 +34,11 @@ _LONGEST_COMPOUND = 64
 
 class CompoundSplitter:
     def __init__(self, morphology: Morphology) -> None:
-        self._links = ("", *_LINKS[morphology.language])
+        self._links = _LINKS[morphology.language]
         self._function_words = function_words(morphology.language)
         self._capital_nouns = morphology.language == "de"
-        self._lemma = lru_cache(200_000)(morphology.lemma)
-        self._head = lru_cache(100_000)(self._without_link)
+        self.lemma = lru_cache(200_000)(morphology.lemma_of_plain)
+        self._known_starts = morphology.known_starts
         self.parts = lru_cache(100_000)(self._parts)
 
     def _parts(self, word: str) -> Parts:
@@ -45,7 +46,7 @@ class CompoundSplitter:
         whole = ((len(word), word),)
         if not 7 <= len(word) <= _LONGEST_COMPOUND or not word.isalpha():
             return whole
-        lemma = self._lemma(word)
+        lemma = self.lemma(word)
         if not lemma or lemma.lower() == word.lower() or len(lemma) > len(word) + 2:
             return self._divide(word, is_listed=bool(lemma))
         # Cut where the lemma is cut, so that every inflection of a word has the same parts.
@@ -54,20 +55,20 @@ class CompoundSplitter:
         if not heads or cut > min(shared_length(word.lower(), lemma.lower()), len(word) - 3):
             return whole
         tail = self._tail(word, cut)
-        return (*heads, (len(word) - cut, tail if self._lemma(tail) else self._tail(lemma, cut)))
+        return (*heads, (len(word) - cut, tail if self.lemma(tail) else self._tail(lemma, cut)))
 
     def _divide(self, word: str, *, is_listed: bool) -> Parts:
         whole = ((len(word), word),)
         if is_listed and self._is_derived(word):
             return whole
         heads_and_tails = []
+        heads = self._heads(word)
         # A listed word needs a longer head: not Dia-gramm.
-        for cut in _cuts(len(word), 4 if is_listed else 3):
-            if head := self._head(word[:cut]):
-                tail = self._tail(word, cut)
-                if self._can_end(tail):
-                    return self._joined(cut, head, tail)
-                heads_and_tails.append((cut, head, tail))
+        for cut in filter(heads.__contains__, _cuts(len(word), 4 if is_listed else 3)):
+            tail = self._tail(word, cut)
+            if self._can_end(tail):
+                return self._joined(cut, heads[cut], tail)
+            heads_and_tails.append((cut, heads[cut], tail))
         for cut, head, tail in [] if is_listed else heads_and_tails:
             if len(self.parts(tail)) > 1:
                 return self._joined(cut, head, tail)
@@ -79,31 +80,37 @@ class CompoundSplitter:
 
     def may_start(self, text: str) -> bool:
         """Whether `text` could be the first part of a compound, and is no mere prefix."""
-        return len(text) >= 3 and text.lower() not in _PREFIXES and self._head(text) is not None
+        return len(text) >= 3 and text.lower() not in _PREFIXES and len(text) in self._heads(plain(text))
 
     def _is_derived(self, word: str) -> bool:
         """A prefix and a word, as in Ver-brauch, which is no Verb-rauch."""
         lower = word.lower()
         # Er-stellen is no Erst-ellen, though Be-nutzername is a compound as Nutzername is.
-        if lower.startswith(_SHORT_PREFIXES) and self._lemma(rest := lower[2:]):
+        if lower.startswith(_SHORT_PREFIXES) and self.lemma(rest := lower[2:]):
             return len(self._divide(rest, is_listed=True)) == 1
         return lower.startswith(_PREFIXES) and any(
-            self._lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix)
+            self.lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix)
         )
 
-    def _without_link(self, text: str) -> str | None:
-        """The word that `text` is as the first part of a compound."""
-        for link in self._links:
-            form = text.removesuffix(link) if text.endswith(link) else ""
-            if len(form) >= 3 and self._lemma(form) and form.casefold() not in self._function_words:
-                return form
-        return None
+    def _heads(self, word: str) -> dict[int, str]:
+        """For each start of `word` that can be a first part, by its length: the word that it is."""
+        forms = {
+            length: form
+            for length in self._known_starts(word)
+            if length >= 3 and (form := word[:length]).casefold() not in self._function_words
+        }
+        heads = dict(forms)
+        if linked := [length for length in forms if word.startswith(self._links, length)]:
+            for link, length in product(self._links, linked):
+                if word.startswith(link, length):
+                    heads.setdefault(length + len(link), forms[length])
+        return heads
 
     def _tail(self, word: str, cut: int) -> str:
         return word[cut:].capitalize() if word[0].isupper() else word[cut:]
 
     def _can_end(self, tail: str) -> bool:
-        lemma = self._lemma(tail)
+        lemma = self.lemma(tail)
         if not lemma or lemma.lower() in _SUFFIXES or tail.casefold() in self._function_words:
             return False
         if self._capital_nouns and tail[0].isupper() and not lemma[0].isupper():

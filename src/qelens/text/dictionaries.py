@@ -1,25 +1,34 @@
 """simplemma's dictionaries as tries. Making one takes seconds; opening it again takes microseconds."""
 
+import struct
+from array import array
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from importlib.metadata import version
 
-from marisa_trie import BytesTrie
+from marisa_trie import Trie
 
 from qelens.cache import kept
 
 VERSION = f"simplemma-{version('simplemma')}"
 _NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
-_EMPTY: bytes = BytesTrie([]).tobytes()
+# A file has this header, the place of each form's lemma, the lemmas (each after its size) and the trie.
+# The header says where the last two start.
+_HEADER = struct.Struct("II")
 
 
 class Dictionary:
     """Word form to lemma."""
 
     def __init__(self, content: memoryview) -> None:
-        # The trie reads it in place.
+        lemmas_at, trie_at = content[: _HEADER.size].cast("I")
+        # Both are read in place.
         self._content = content
-        self._trie = BytesTrie()
-        self._trie.map(content)
+        self._places = content[_HEADER.size : lemmas_at].cast("I")
+        self._trie = Trie()
+        self._trie.map(content[trie_at:])
+        # The forms that a text starts with.
+        self.prefixes: Callable[[str], list[str]] = self._trie.prefixes
 
     def __bool__(self) -> bool:
         return len(self._trie) > 0
@@ -28,18 +37,37 @@ class Dictionary:
         return form in self._trie
 
     def get(self, form: str) -> str | None:
-        found: list[bytes] = self._trie.get_value(form)
-        return found[0].decode() if found else None
+        if (number := self._trie.get(form)) is None:
+            return None
+        start = self._places[number] + 1
+        return str(self._content[start : start + self._content[start - 1]], "utf-8")
 
 
-NO_DICTIONARY = Dictionary(memoryview(_EMPTY))
+def _packed(by_form: Mapping[str, str]) -> bytes:
+    trie = Trie(by_form, num_tries=1)
+    places = array("I", [0]) * len(trie)
+    lemmas_at = _HEADER.size + len(places) * places.itemsize
+    text = bytearray()
+    written: dict[str, int] = {}
+    for form, number in trie.iteritems():
+        if (lemma := by_form[form]) not in written:
+            written[lemma] = lemmas_at + len(text)
+            text.append(len(lemma.encode()))
+            text += lemma.encode()
+        places[number] = written[lemma]
+    # The trie must start at a multiple of eight.
+    text += bytes(-(lemmas_at + len(text)) % 8)
+    return b"".join([_HEADER.pack(lemmas_at, lemmas_at + len(text)), places, text, trie.tobytes()])
+
+
+NO_DICTIONARY = Dictionary(memoryview(_packed({})))
 
 
 @cache
 def lemmas(language: str) -> Dictionary:
     """It is empty for a language that simplemma lacks."""
     name = _NAMES.get(language, language)
-    return kept(f"{VERSION}/{name}/{name}.dic", partial(_made, name), Dictionary)
+    return kept(f"{VERSION}/{name}.lemmas", partial(_made, name), Dictionary)
 
 
 def _made(name: str) -> bytes:
@@ -47,7 +75,5 @@ def _made(name: str) -> bytes:
     from simplemma.strategies.dictionaries import dictionary_factory
 
     if name not in dictionary_factory.SUPPORTED_LANGUAGES:
-        return _EMPTY
-    by_form = dictionary_factory.DefaultDictionaryFactory().get_dictionary(name)
-    trie = BytesTrie(((form, by_form[form].encode()) for form in by_form), num_tries=1)
-    return bytes(trie.tobytes())
+        return _packed({})
+    return _packed(dictionary_factory.DefaultDictionaryFactory().get_dictionary(name))

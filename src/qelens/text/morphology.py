@@ -19,6 +19,7 @@ _HAS_VARIANT = re.compile(f"[{''.join(map(chr, _VARIANT_LETTERS))}]")
 _STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 # Plurals that mean something else than their dictionary singular.
 _OWN_LEMMAS = frozenset({"daten", "données", "данные", "dati", "datos", "dados", "media"})
+_OWN_STARTS = tuple(_OWN_LEMMAS)
 
 _KOREAN_ENDING = re.compile(
     "(?:(?<=.)(?:에서|에게|으로|을|를|은|는|에|입니다)"
@@ -74,7 +75,9 @@ class Morphology:
 
     def lemma(self, word: str) -> str | None:
         """The dictionary form, in its own letter case; None for an unknown word."""
-        word = plain(word)
+        return self.lemma_of_plain(plain(word))
+
+    def lemma_of_plain(self, word: str) -> str | None:
         lower, look_up = word.lower(), self.dictionary.get
         if lower in _OWN_LEMMAS:
             return word
@@ -85,6 +88,16 @@ class Morphology:
         # Only German spells nouns with a capital wherever they stand.
         first = word.capitalize() if self.language == "de" and word[:1].isupper() else lower
         return look_up(first) or look_up(word.capitalize() if first.islower() else lower)
+
+    def known_starts(self, word: str) -> set[int]:
+        """The lengths of the starts of a plain word that have a lemma, in a language that joins words."""
+        lower, prefixes = word.lower(), self.dictionary.prefixes
+        own = (
+            [start for start in _OWN_LEMMAS if lower.startswith(start)]
+            if lower.startswith(_OWN_STARTS)
+            else []
+        )
+        return set(map(len, prefixes(lower) + prefixes(word.capitalize()) + own))
 
     def other_readings(self, word: str) -> list[str]:
         """What else `word` may be a form of. A dictionary gives one lemma at most: Matrize for Matrizen."""

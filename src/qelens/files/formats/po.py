@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from qelens.files.formats.document import (
@@ -38,16 +38,15 @@ _CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emai
 _SCRIPT_MODIFIERS = {"latin": "-Latn", "cyrillic": "-Cyrl"}
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct, gc=False):
     # Where its comments start, and where its msgid is.
     first_line: int
     line: int = 0
     # From the lines that start with `#,` and `#.`.
-    flags: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    flags: list[str] = []
+    notes: list[str] = []
     # The lines of the string after each keyword.
-    strings: dict[str, list[str]] = field(default_factory=dict)
+    strings: dict[str, list[str]] = {}
 
 
 def read(file: InputFile) -> Iterator[Segment]:
