@@ -10,6 +10,7 @@ import argparse
 import json
 import random
 import tempfile
+from collections import defaultdict
 from contextlib import chdir
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -94,21 +95,22 @@ def timings(segments, language):
         }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def print_table(time_all, description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--languages", nargs="+", default=["de", "zh", "ja"])
     parser.add_argument("--sizes", nargs=2, type=int, default=[100, 3000])
     arguments = parser.parse_args()
-    cells = {name: [] for name in COMMANDS}
+    cells = defaultdict(list)
     for language in arguments.languages:
         segments = segments_in(language)
-        small, large = (timings(segments[-size:], language) for size in arguments.sizes)
-        for name, row in cells.items():
-            row.append(f"{small[name]:.2f} / {large[name]:.2f} ({large[name] / large['score']:.1f})")
+        small, large = (time_all(segments[-size:], language) for size in arguments.sizes)
+        first = next(iter(large.values()))
+        for name in large:
+            cells[name].append(f"{small[name]:.2f} / {large[name]:.2f} ({large[name] / first:.1f})")
     print(f"| Work | {' | '.join(arguments.languages)} |")
     for name, row in cells.items():
         print(f"| {name} | {' | '.join(row)} |")
 
 
 if __name__ == "__main__":
-    main()
+    print_table(timings, __doc__)

@@ -41,6 +41,12 @@ def write_rows(path, rows):
     return path
 
 
+def seconds(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
 def cpu_seconds_of(*command):
     """Of a command and its workers. Other work on the machine stretches it less than the wall time."""
     before = sum(os.times()[2:4])

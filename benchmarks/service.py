@@ -1,6 +1,8 @@
 """The service's throughput beside the Python interface, its latency, and an edit to a very large graph.
 
-python -m benchmarks.service GRAPH [fast|encoder|edit]...     GRAPH is built from the software memory as zh-en
+python -m benchmarks.service GRAPH [fast|encoder|edit]...
+
+GRAPH is built from a software memory: as en-de, en-zh or zh-en.
 """
 
 import random
@@ -10,12 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import psutil
 
-from benchmarks.common import read_rows
-from benchmarks.serving import ZH_EN, Client, memory_rows, serving
+from benchmarks.common import seconds
+from benchmarks.rules import read_memory
+from benchmarks.serving import Client, serving
 from qelens import Scorer, Term
 from qelens.graph.rows import Edge
 from qelens.graph.store import Graph
@@ -23,24 +25,24 @@ from qelens.graph.terminology import Terminology
 from qelens.parallel import chunked
 
 
-def seconds(work, *arguments):
-    started = perf_counter()
-    work(*arguments)
-    return perf_counter() - started
-
-
 def percentiles(times):
     cuts = quantiles(times, n=100, method="inclusive")
     return f"p50 {1000 * cuts[49]:.1f} ms, p99 {1000 * cuts[98]:.1f} ms"
 
 
+def sample(languages, size):
+    is_from_english = languages[0] == "en"
+    sides = ("source", "translation") if is_from_english else ("translation", "source")
+    segments = random.Random(0).sample(read_memory(languages[is_from_english]), size)
+    return [dict(zip(sides, (each.source, each.translation), strict=True)) for each in segments]
+
+
 def throughput(graph, *, fast, batch, batches, singles):
     """Both sides score the same segments, in turn, each on its own copy of the graph."""
-    rows = memory_rows(batch * (batches + 1))
-    random.Random(0).shuffle(rows)
-    warm_up, *requests = chunked(rows, batch)
-    scorer = Scorer("zh", "en", graph=shutil.copy(graph, f"{graph}.copy"), fast=fast)
-    with serving(graph, *["--fast"] * fast, *ZH_EN) as (_, port), ThreadPoolExecutor(2) as two_clients:
+    scorer = Scorer(graph=shutil.copy(graph, f"{graph}.copy"), fast=fast)
+    rows = sample(scorer.languages, batch * (batches + 1) + singles)
+    warm_up, *requests = chunked(rows[singles:], batch)
+    with serving(graph, *["--fast"] * fast) as (_, port), ThreadPoolExecutor(2) as two_clients:
 
         def in_python(segments):
             list(scorer.score_all(segments))
@@ -66,8 +68,7 @@ def throughput(graph, *, fast, batch, batches, singles):
             # With warm caches, scoring is at its fastest and HTTP weighs most.
             race("Repeated text, one client", map)
             race("Repeated text, two clients", two_clients.map)
-        unseen = read_rows("terms/software.zh-en.clean")[:singles]
-        print("One segment:", percentiles([seconds(over_http, [row]) for row in unseen]))
+        print("One segment:", percentiles([seconds(over_http, [row]) for row in rows[:singles]]))
 
 
 def edit(graph, terms=1_000_000, edits=100):

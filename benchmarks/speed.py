@@ -7,12 +7,11 @@ timed from a cold start. Python and HTTP are timed in a process that has scored 
 import argparse
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 from benchmarks import build_speed
-from benchmarks.common import QELENS, measure, read_rows, write_rows
+from benchmarks.common import QELENS, measure, read_rows, seconds, write_rows
 from benchmarks.rule_speed import POFILTER, languages_option, write_po
 from benchmarks.rules import read_memory
 from benchmarks.serving import Client, serving
@@ -22,12 +21,6 @@ from qelens.parallel import available_cores, chunked, collect_garbage_seldom, st
 
 LANGUAGES = languages_option("de")
 WARM_UP = {"source": "Wait here.", "translation": "Warten Sie hier."}
-
-
-def seconds(work):
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def as_rows(segments):

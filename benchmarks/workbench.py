@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.common import write_rows
-from benchmarks.service import percentiles, seconds
+from benchmarks.common import seconds, write_rows
+from benchmarks.service import percentiles
 from benchmarks.serving import ZH_EN, Client, memory_rows, serving
 
 SEGMENTS = 50_000
