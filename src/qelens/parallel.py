@@ -95,6 +95,18 @@ def collect_garbage_seldom(*, has_models: bool = True) -> None:
     atexit.register(gc.freeze)
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For a short burst of objects with no cycles, which would set off sweeps of a caller's whole heap."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def collect_garbage_if_due() -> None:
     """For where cycles are known to hold much memory, as a parser's do."""
     if gc.isenabled() and gc.get_count()[0] > _OBJECTS_BETWEEN_SWEEPS:

@@ -187,3 +187,13 @@ def test_scoring_leaves_no_cycles_for_the_collector(tmp_path):
     gc.collect()
     list(scorer.score_all(job))
     assert gc.collect() < len(job) / 2
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_scoring_leaves_the_collector_as_the_caller_set_it(is_on):
+    gc.enable() if is_on else gc.disable()
+    try:
+        for _ in Scorer("en", "de", fast=True).score_all(JOB):
+            assert gc.isenabled() == is_on
+    finally:
+        gc.enable()

@@ -15,7 +15,7 @@ from qelens.detectors.lineup import line_up
 from qelens.detectors.terms import TermDetector
 from qelens.errors import ModelError
 from qelens.graph.store import Graph
-from qelens.parallel import IN_PROCESS, Workers, chunked
+from qelens.parallel import IN_PROCESS, Workers, chunked, collector_paused
 from qelens.records import Estimate, Languages, Segment, Term, digest
 from qelens.scoring.arguments import ScorerArguments
 from qelens.scoring.assessment import FORMAT_VERSION, Assessment, Assessor
@@ -164,7 +164,7 @@ class Scorer:
         # Preparing a pair may write to the graph, so it cannot wait for the lock.
         for languages in dict.fromkeys(segment.languages for segment in segments):
             self.assessor.prepare(languages)
-        with self.graph.reading() if self.graph and self.fast else nullcontext():
+        with self.graph.reading() if self.graph and self.fast else nullcontext(), collector_paused():
             self._follow_graph()
             return self.assessor.assess(segments)
 
