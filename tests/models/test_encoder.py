@@ -96,7 +96,12 @@ def test_offsets_are_ordered_code_points(folder, text):
 
 def test_languages_are_known_by_their_base_tag(folder):
     encoder = Encoder(folder / "converted")
-    assert [encoder.knows(tag) for tag in ("pt-BR", "zh-Hant", "nb", "qu")] == [True, True, True, False]
+    assert [encoder.config.knows(tag) for tag in ("pt-BR", "zh-Hant", "nb", "qu")] == [
+        True,
+        True,
+        True,
+        False,
+    ]
 
 
 def test_a_damaged_folder_says_how_to_mend_it(tmp_path):

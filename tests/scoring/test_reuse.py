@@ -85,6 +85,13 @@ def test_a_rerun_assesses_what_changed_and_gives_the_uncached_result(tmp_path, a
     assert again == score(changed, fast=fast)
 
 
+def test_a_run_that_the_cache_answers_opens_no_model(tmp_path, monkeypatch):
+    first = score(JOB, cache=tmp_path, fast=False)
+    for name in "load_encoder", "load_reader":
+        monkeypatch.delattr(f"qelens.detectors.estimator.{name}")
+    assert score(JOB, cache=tmp_path, fast=False) == first
+
+
 @pytest.mark.parametrize(
     ("change", "is_reused"),
     [

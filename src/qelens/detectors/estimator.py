@@ -8,17 +8,18 @@ from itertools import chain, combinations
 from qelens.alignment.encoder_links import EncoderLinks, link_words
 from qelens.alignment.sentence_pairs import pair_sentences
 from qelens.detectors.base import Detector, Draft, Prediction, Results
-from qelens.estimator.head import default_head
+from qelens.estimator.head import head_folder
 from qelens.estimator.meaning import Meaning, check_meaning
-from qelens.estimator.network import EstimatorOutput, default_estimator
+from qelens.estimator.network import EstimatorOutput, default_estimator, estimator_folder
 from qelens.estimator.passages import Opinion, Passage, quality_of, second_opinions
 from qelens.estimator.pieces import RULES_SHOWN, estimator_input
 from qelens.estimator.suspects import suspects
-from qelens.models.directory import fingerprint
-from qelens.models.encoder import Encoder
-from qelens.models.encoder_store import load_encoder
-from qelens.models.reader import Reader
-from qelens.models.reader_store import load_reader
+from qelens.models import encoder, reader
+from qelens.models.directory import fingerprint, read_config
+from qelens.models.encoder import Encoder, EncoderConfig
+from qelens.models.encoder_store import install_encoder, load_encoder
+from qelens.models.reader import Reader, ReaderConfig
+from qelens.models.reader_store import find_reader, load_reader
 from qelens.records import Finding, Languages
 from qelens.text.sentences import general_form
 
@@ -36,7 +37,7 @@ class EstimatorDetector(Detector):
         self._unknown_languages: set[str] = set()
 
     def model_name(self, languages: Languages | None = None) -> str | None:
-        return self._model_name if all(map(self._encoder.knows, languages or ())) else None
+        return self._model_name if all(map(self._config.knows, languages or ())) else None
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
         readable = [self._can_read(draft.pair.languages) for draft in drafts]
@@ -85,14 +86,21 @@ class EstimatorDetector(Detector):
         return load_reader() if self._wants_reader else None
 
     @cached_property
+    def _config(self) -> EncoderConfig:
+        return read_config(install_encoder(), encoder.KIND, EncoderConfig)
+
+    @cached_property
     def _model_name(self) -> str:
-        name = f"{self._encoder.config.name}-{fingerprint(default_estimator(self._encoder).directory)}"
-        if self._reader:
-            name += f"-{self._reader.config.name}-{fingerprint(default_head(self._reader).directory)}"
+        """From the folders alone, so that a run which the cache answers opens no model."""
+        name = f"{self._config.name}-{fingerprint(estimator_folder(install_encoder()))}"
+        if self._wants_reader and (folder := find_reader()):
+            name += (
+                f"-{read_config(folder, reader.KIND, ReaderConfig).name}-{fingerprint(head_folder(folder))}"
+            )
         return name
 
     def _can_read(self, languages: Languages) -> bool:
-        unknown = {tag for tag in languages if not self._encoder.knows(tag)}
+        unknown = {tag for tag in languages if not self._config.knows(tag)}
         for tag in sorted(unknown - self._unknown_languages):
             self._unknown_languages.add(tag)
             logging.getLogger("qelens").warning(

@@ -71,8 +71,11 @@ class Head:
         return Scores(*map(float, (*scores, *own))), marks
 
 
+def head_folder(reader: Path) -> Path:
+    """The shipped head's, unless the reader's folder brings its own."""
+    return reader / KIND if (reader / KIND).is_dir() else SHIPPED
+
+
 @cache
 def default_head(reader: Reader) -> Head:
-    """The shipped head, unless the reader's folder brings its own."""
-    own = reader.directory / KIND
-    return Head(own if own.is_dir() else SHIPPED, reader)
+    return Head(head_folder(reader.directory), reader)

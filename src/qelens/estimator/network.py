@@ -71,8 +71,11 @@ def open_network(directory: Path) -> InferenceSession:
         raise ModelError(f"{directory}: is damaged: {error}. Train or copy the model again.") from error
 
 
+def estimator_folder(encoder: Path) -> Path:
+    """The shipped estimator's, unless the encoder's folder brings its own."""
+    return encoder / KIND if (encoder / KIND).is_dir() else SHIPPED
+
+
 @cache
 def default_estimator(encoder: Encoder) -> Estimator:
-    """The shipped estimator, unless the encoder's folder brings its own."""
-    own = encoder.directory / KIND
-    return Estimator(own if own.is_dir() else SHIPPED, encoder)
+    return Estimator(estimator_folder(encoder.directory), encoder)

@@ -56,7 +56,7 @@ class Miner:
             from qelens.models.encoder_store import load_encoder
 
             encoder = load_encoder(progress)
-            self.encoder = encoder if all(map(encoder.knows, languages)) else None
+            self.encoder = encoder if all(map(encoder.config.knows, languages)) else None
 
     def mine(self, corpus: Corpus, workers: Workers, progress: Progress) -> Mined:
         passes = Passes(corpus, workers, progress)

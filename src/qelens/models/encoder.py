@@ -49,6 +49,10 @@ class EncoderConfig(msgspec.Struct, frozen=True):
     layers: int
     languages: str
 
+    def knows(self, language: str) -> bool:
+        """Whether the encoder was trained on the language of this tag."""
+        return base_language(language) in self.languages.split()
+
 
 class Encoding(NamedTuple):
     """A text's word pieces: their ids, their (start, end) in code points, and their states."""
@@ -111,10 +115,6 @@ class Encoder:
     @property
     def width(self) -> int:
         return int(self._layers.embeddings.shape[1])
-
-    def knows(self, language: str) -> bool:
-        """Whether the encoder was trained on the language of this tag."""
-        return base_language(language) in self.config.languages.split()
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
         """One encoding a text, which is the same whatever else is in the call. A piece takes 3 KB."""

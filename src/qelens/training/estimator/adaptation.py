@@ -39,7 +39,7 @@ def train_estimator(
     split: Split, languages: Languages, directory: Path, progress: Progress = no_progress
 ) -> Outcome:
     encoder = load_encoder(progress)
-    if unknown := [tag for tag in languages if not encoder.knows(tag)]:
+    if unknown := [tag for tag in languages if not encoder.config.knows(tag)]:
         raise InputError(f"The encoder lacks the language '{unknown[0]}'. Use: qelens train features")
     network = load_network(estimator.default_estimator(encoder).directory)
     feature_set, *corpus_features = _corpus_features(split, languages, progress)
