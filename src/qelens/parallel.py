@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -52,6 +53,16 @@ class Workers(NamedTuple):
                 yield in_flight.popleft().result()
         while in_flight:
             yield in_flight.popleft().result()
+
+    def start_ahead(self, module: str) -> None:
+        """Have the processes start and import `module` now, while this one has other work."""
+        if self.executor and not self.is_remote:
+            for _ in range(self.size):
+                self.executor.submit(_import, module)
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 IN_PROCESS = Workers()

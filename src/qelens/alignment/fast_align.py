@@ -184,34 +184,22 @@ class FastAlign:
     def _maximise(
         self, counts: Counts, nulls: list[Floats], distances: Floats, *, tune_tension: bool
     ) -> None:
-        self._table.fill(loops.SMALLEST_PROBABILITY)
+        alpha = self._settings.alpha
 
         def maximise(column: int) -> None:
-            model = self._models[column]
-            seen = np.flatnonzero(counts[:, column] > 0)
-            expected = counts[:, column][seen].astype(np.float32) / np.float32(self._count_unit)
-            given = (self._rows, self._columns)[column][seen]
-            self._table[:, column][seen] = self._normalised(expected, given, self._entries_of_word[column])
-            null_counts = np.bincount(model.words, nulls[column], model.vocabulary).astype(np.float32)
-            model.null_table = self._normalised(
-                null_counts, np.zeros(model.vocabulary, np.int32), np.array([model.vocabulary])
+            model, given = self._models[column], (self._rows, self._columns)[column]
+            entries = self._entries_of_word[column]
+            loops.normalise(
+                counts[:, column], self._count_unit, given, entries, alpha, self._table[:, column]
             )
+            null_counts = np.bincount(model.words, nulls[column], model.vocabulary).astype(np.float32)
+            null_word = np.zeros(model.vocabulary, np.int32), np.array([model.vocabulary])
+            loops.normalise(null_counts, 1.0, *null_word, alpha, model.null_table)
             if tune_tension and len(model.words):
                 model.tune_tension(float(distances[:, column].sum(dtype=np.float64)) / len(model.words))
 
         with ThreadPoolExecutor(self._threads) as pool:
             list(pool.map(maximise, (0, 1)))
-
-    def _normalised(self, counts: Floats, given: Ids, entries: Ints) -> Floats:
-        """`entries` counts the words that each given word ever meets: the prior adds for each of them."""
-        alpha = self._settings.alpha
-        totals = (np.bincount(given, counts, len(entries)) + alpha * entries).astype(np.float32)
-        counts += alpha
-        if alpha:
-            loops.exp_digamma(counts)
-            loops.exp_digamma(totals)
-        counts /= np.maximum(totals, loops.SMALLEST_PROBABILITY)[given]
-        return np.maximum(counts, loops.SMALLEST_PROBABILITY, out=counts)
 
     def _in_parallel(self, function: Callable[[int, int], Result], work_before: Ints) -> list[Result]:
         """Call `function` on ranges of items with about equal work."""
@@ -219,6 +207,12 @@ class FastAlign:
         bounds = [0, *np.searchsorted(work_before, shares).tolist(), len(work_before) - 1]
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(function, bounds[:-1], bounds[1:]))
+
+
+def load_loops() -> None:
+    """Numba takes a third of a second to load them, and seconds to compile them after an install."""
+    sample = Sentences.of([[0, 1], [1]])
+    FastAlign(sample, sample).links()
 
 
 def _running_total(values: Ints) -> Ints:

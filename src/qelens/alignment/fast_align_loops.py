@@ -182,19 +182,44 @@ def expect(
 
 
 @compiled
-def exp_digamma(values: Floats) -> None:
-    """In place: a recurrence up to 4, then the asymptotic series."""
-    for index in range(len(values)):
-        x = np.float64(values[index])
-        if x < 0.0145:
-            values[index] = SMALLEST_PROBABILITY
-            continue
-        shift = 0.0
-        while x < 4:
-            shift -= 1 / x
-            x += 1
-        y = x - 0.5
-        values[index] = (y + 1 / (24 * y) - 37 / (5760 * y * y * y)) * np.exp(shift)
+def normalise(
+    counts: Counts | Floats,
+    count_unit: float,
+    given: Ids,
+    entries: Ints,
+    alpha: float,
+    table: Floats,
+) -> None:
+    """The M-step. `entries` counts the words that each given word ever meets: the prior adds for each."""
+    unit = np.float32(count_unit)
+    sums = np.zeros(len(entries))
+    for index in range(len(counts)):
+        if counts[index]:
+            sums[given[index]] += np.float32(counts[index]) / unit
+    totals = np.empty(len(entries), np.float32)
+    for word in range(len(entries)):
+        total = np.float32(sums[word] + alpha * entries[word])
+        totals[word] = max(_exp_digamma(total) if alpha else total, SMALLEST_PROBABILITY)
+    for index in range(len(counts)):
+        table[index] = SMALLEST_PROBABILITY
+        if counts[index]:
+            count = np.float32(counts[index]) / unit + np.float32(alpha)
+            weight = np.float32(_exp_digamma(count) if alpha else count)
+            table[index] = max(weight / totals[given[index]], SMALLEST_PROBABILITY)
+
+
+@compiled
+def _exp_digamma(value: np.float32) -> float:
+    """A recurrence up to 4, then the asymptotic series."""
+    x = np.float64(value)
+    if x < 0.0145:
+        return SMALLEST_PROBABILITY
+    shift = 0.0
+    while x < 4:
+        shift -= 1 / x
+        x += 1
+    y = x - 0.5
+    return float((y + 1 / (24 * y) - 37 / (5760 * y * y * y)) * np.exp(shift))
 
 
 @compiled

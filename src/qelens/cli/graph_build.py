@@ -63,8 +63,7 @@ def graph_build(
 ) -> None:
     """Mine terms and their translations from a translation memory, for each of its language pairs."""
     from qelens.graph.store import Graph
-    from qelens.mining.build import build_graph
-    from qelens.runs.memories import keep_apart, split_by_pair, with_postedits
+    from qelens.runs.memories import keep_apart, split_by_pair, starting_workers, with_postedits
 
     project = load_project(config)
     output, glossary = output or project.graph, glossary or project.glossary
@@ -79,24 +78,29 @@ def graph_build(
         reading.options(fallback, skip_fuzzy=True), project, config, [glossary, project.baseline]
     )
     pairs = memory if reading.translation_column else with_postedits(memory)
-    with showing_progress() as progress, split_by_pair(pairs, fallback, progress) as by_pair:
+    with (
+        open_workers(jobs, cluster) as workers,
+        showing_progress() as progress,
+        split_by_pair(starting_workers(pairs, workers), fallback, progress) as by_pair,
+    ):
+        from qelens.mining.build import build_graph
+
         report_reading(memory)
         terms = _glossary_terms(glossary, list(by_pair), reading.encoding) if glossary else {}
         keep_apart(output, list(by_pair))
-        with open_workers(jobs, cluster) as workers:
-            build = partial(
-                build_graph,
-                false_alarm_rate=false_alarm_rate,
-                fast=fast or project.fast,
-                force=force,
-                ner=ner or (),
-                aligner=aligner,
-                workers=workers,
-                progress=progress,
-            )
-            _build_each(
-                by_pair, output, lambda pair: build(by_pair[pair], output, pair, glossary=terms.get(pair, []))
-            )
+        build = partial(
+            build_graph,
+            false_alarm_rate=false_alarm_rate,
+            fast=fast or project.fast,
+            force=force,
+            ner=ner or (),
+            aligner=aligner,
+            workers=workers,
+            progress=progress,
+        )
+        _build_each(
+            by_pair, output, lambda pair: build(by_pair[pair], output, pair, glossary=terms.get(pair, []))
+        )
 
 
 def _glossary_terms(path: Path, pairs: list[Languages], encoding: str | None) -> dict[Languages, list[Term]]:

@@ -8,7 +8,7 @@ from qelens.graph.rows import Edge
 from qelens.graph.terminology import AFTER_SPACE, SIDES, Side, Terminology
 
 # How many keys, and how many rows, can be read in bulk in about the time that one question takes.
-_KEYS_FOR_A_QUESTION, _ROWS_FOR_A_QUESTION = 60, 5
+_KEYS_FOR_A_QUESTION, _ROWS_FOR_A_QUESTION = 60, 3
 _FEWEST_QUESTIONS = 200
 # A larger graph is never all in memory.
 _MOST_ROWS = 60_000

@@ -3,12 +3,14 @@
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
+from qelens.alignment.fast_align import load_loops
 from qelens.errors import InputError
 from qelens.files.jobs import describe_passed_over
 from qelens.graph.rows import UNVETTED_THRESHOLDS, Build, Vetting
@@ -51,7 +53,8 @@ def build_graph(
     """Mine `segments` into the graph at `path`, which is written in one transaction at the very end."""
     Graph.check_destination(path)
     miner = Miner(languages, glossary, fast=fast, ner=ner, aligner=aligner, progress=progress)
-    with tempfile.TemporaryFile() as scratch:
+    with tempfile.TemporaryFile() as scratch, ThreadPoolExecutor(1) as background:
+        background.submit(load_loops)
         corpus = Corpus(languages, scratch)
         corpus.read(segments, workers, progress)
         if not corpus.size:

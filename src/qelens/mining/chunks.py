@@ -158,7 +158,7 @@ def _side(texts: list[str], language: str, joins: str) -> Side:
     vocabulary = np.array([_describe(language, word) for word in numbering], _WORD)
     codes = np.frombuffer(f" {''.join(texts)}".encode("utf-32-le", "surrogatepass"), np.uint32)
     text_starts = np.repeat(np.cumsum([0, *map(len, texts[:-1])]), np.diff(offsets))
-    described = vocabulary[words]
+    described = vocabulary.take(words)
     lines = np.cumsum(codes == ord("\n"), dtype=np.int32)[text_starts + starts]
     return Side(
         words,

@@ -95,9 +95,8 @@ def _places(side: Side, texts: list[str], first: Array, length: Array) -> list[t
 
 
 def _keys(side: Side, first: Array, length: Array) -> list[str]:
-    keys, words = side.keys, side.words.tolist()
     return [
-        " ".join([keys[word] for word in words[start : start + size]])
+        " ".join(map(side.keys.__getitem__, side.words[start : start + size].tolist()))
         for start, size in zip(first.tolist(), length.tolist(), strict=True)
     ]
 

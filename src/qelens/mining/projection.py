@@ -10,7 +10,7 @@ import numpy as np
 from qelens.alignment.fast_align import FastAlign, Sentences
 from qelens.alignment.symmetrise import Links
 from qelens.mining.chunks import Chunk, Side
-from qelens.mining.projection_loops import Targets, Uses, choose_translations
+from qelens.mining.projection_loops import REACH, Targets, Uses, choose_translations
 from qelens.mining.selection import are_fragments, term_occurrences
 from qelens.mining.tallies import Array, Tally, combine, group_starts, mix, positions_in
 from qelens.text.candidates import LONGEST_PHRASE
@@ -42,11 +42,12 @@ def project_shard(terms: Tally, chunks: Sequence[Chunk], links: Sequence[Links],
     with ThreadPoolExecutor(threads) as pool:
         targets = pool.submit(_targets, chunks, links, source_starts, target_starts)
         found = list(pool.map(partial(term_occurrences, terms), [chunk.source for chunk in chunks]))
-        columns = map(_use_columns, chunks, found, source_starts, target_starts)
+        columns = pool.map(_use_columns, chunks, found, source_starts, target_starts)
         hashes, *rest = map(np.concatenate, zip(*columns, strict=True))
         order = np.argsort(hashes, kind="stable")
         term_starts = np.append(group_starts(hashes[order]), len(order))
-        uses = Uses(term_starts, *(column[order].astype(np.int32) for column in rest))
+        source, translation, words, diagonal = (column.take(order, axis=0) for column in rest)
+        uses = Uses(term_starts, source, _windows(source, translation, diagonal, targets.result()), words)
         chosen, linked = np.zeros((len(order), 2), np.int32), np.zeros(len(order), np.float32)
         bounds = np.searchsorted(term_starts, np.linspace(0, len(order), threads + 1)).tolist()
         choose = partial(
@@ -72,12 +73,20 @@ def _use_columns(chunk: Chunk, found: Array, source_start: int, target_start: in
     stop = first + phrases.length[found]
     heights, widths = np.diff(source.offsets)[pair], np.diff(target.offsets)[pair]
     translation = np.column_stack([target.offsets[pair], target.offsets[pair + 1]]) + target_start
-    return (
-        phrases.hashes[phrases.number[found]],
-        np.column_stack([first, stop]) + source_start,
-        translation,
-        np.maximum(_span_sums(source.column("content") & ~source.column("glued"), first, stop), 1),
-        translation[:, 0] + (first - source.offsets[pair]) * widths // heights,
+    words = np.maximum(_span_sums(source.column("content") & ~source.column("glued"), first, stop), 1)
+    diagonal = translation[:, 0] + (first - source.offsets[pair]) * widths // heights
+    columns = np.column_stack([first, stop]) + source_start, translation, words, diagonal
+    return phrases.hashes[phrases.number[found]], *(column.astype(np.int32) for column in columns)
+
+
+def _windows(source: Array, translation: Array, diagonal: Array, targets: Targets) -> Array:
+    """The tokens to search: around a use's middle link or, if it has none, where the diagonal crosses."""
+    first_link, stop_link = targets.link_starts[source].T
+    is_linked = stop_link > first_link
+    middle = diagonal.copy()
+    middle[is_linked] = targets.link_targets[(first_link + stop_link)[is_linked] // 2]
+    return np.column_stack(
+        [np.maximum(translation[:, 0], middle - REACH), np.minimum(translation[:, 1], middle + REACH)]
     )
 
 

@@ -13,7 +13,7 @@ from qelens.compiled import compiled
 
 MOST_TRANSLATIONS = 5
 # A phrase is looked for this many tokens either side of where the links point.
-_REACH = 64
+REACH = 64
 _UNLINKED = 0.4
 # What a phrase's score gains for the log of: the share of the uses that have it, the share of its own pairs
 # that have the term, the share of the term's links that end in it, and its length.
@@ -25,14 +25,13 @@ _CUT, _FUNCTION_WORD, _NOT_NOMINAL = 0.6, 0.6, 3.0
 
 
 class Uses(NamedTuple):
-    """Occurrences of terms, grouped by term. `source` and `target` rows are a first and a stop token."""
+    """Occurrences of terms, grouped by term. `source` and `window` rows are a first and a stop token."""
 
     term_starts: Ints
     source: Ids
-    target: Ids
+    # The target tokens to search.
+    window: Ids
     words: Ids
-    # The token at which the diagonal crosses the translation.
-    diagonal: Ids
 
 
 class Targets(NamedTuple):
@@ -54,22 +53,21 @@ class Targets(NamedTuple):
 
 
 @compiled
-def _window(use: int, uses: Uses, targets: Targets, sums: Floats) -> tuple[int, int, float]:
-    """The tokens to search, and the weight of the use's links.
+def _weigh_links(
+    source_first: int, source_stop: int, first: int, stop: int, targets: Targets, sums: Floats
+) -> float:
+    """The weight of a use's links.
 
-    `sums` gets running totals over those tokens: of links to the use, and of words that are linked elsewhere.
+    `sums` gets running totals over its window: of links to the use, and of words that are linked elsewhere.
     """
-    first_link, stop_link = targets.link_starts[uses.source[use, 0]], targets.link_starts[uses.source[use, 1]]
-    middle = (
-        targets.link_targets[(first_link + stop_link) // 2] if stop_link > first_link else uses.diagonal[use]
-    )
-    first, stop = max(uses.target[use, 0], middle - _REACH), min(uses.target[use, 1], middle + _REACH)
-    sums[: stop - first + 1] = 0
+    # Plain loops: with a slice here, Numba would count references to every array at each call.
+    for place in range(stop - first + 1):
+        sums[place, 0] = sums[place, 1] = 0
+    starts = targets.link_starts
     # A first or a last word with no link at all may not belong to the term.
-    total = 0.0
-    for token in (np.int64(uses.source[use, 0]), np.int64(uses.source[use, 1] - 1)):
-        total += _UNLINKED * (targets.link_starts[token] == targets.link_starts[token + 1])
-    for link in range(first_link, stop_link):
+    total = _UNLINKED * (starts[source_first] == starts[source_first + 1])
+    total += _UNLINKED * (starts[source_stop - 1] == starts[source_stop])
+    for link in range(starts[source_first], starts[source_stop]):
         total += targets.link_weights[link]
         if first <= targets.link_targets[link] < stop:
             sums[targets.link_targets[link] - first + 1, 0] += targets.link_weights[link]
@@ -77,7 +75,7 @@ def _window(use: int, uses: Uses, targets: Targets, sums: Floats) -> tuple[int, 
         weight = targets.weights[first + place]
         sums[place + 1, 1] = sums[place, 1] + (weight - sums[place + 1, 0]) / max(weight, 1)
         sums[place + 1, 0] += sums[place, 0]
-    return first, stop, total
+    return float(total)
 
 
 @compiled
@@ -88,7 +86,7 @@ def choose_translations(
 
     The best phrase takes the uses that have it, then the best for the rest, and so on.
     """
-    sums = np.empty((2 * _REACH + 1, 2), np.float32)
+    sums = np.empty((2 * REACH + 1, 2), np.float32)
     slots = np.full(len(targets.phrase_pairs), -1, np.int32)
     # A phrase's number, the last use that had it, and its content words.
     seen = np.empty((len(targets.phrase_pairs), 3), np.int32)
@@ -100,7 +98,8 @@ def choose_translations(
         for _ in range(MOST_TRANSLATIONS):
             size = 0
             for use in waiting:
-                first, stop, total = _window(use, uses, targets, sums)
+                first, stop = uses.window[use, 0], uses.window[use, 1]
+                total = _weigh_links(uses.source[use, 0], uses.source[use, 1], first, stop, targets, sums)
                 for token in range(first, stop):
                     for phrase in range(targets.phrase_starts[token], targets.phrase_starts[token + 1]):
                         number, end = targets.phrase_numbers[phrase], token + targets.phrase_lengths[phrase]
@@ -112,7 +111,7 @@ def choose_translations(
                             size += 1
                             seen[slot, 0], seen[slot, 1] = number, -1
                             seen[slot, 2] = targets.content_before[end] - targets.content_before[token]
-                            totals[slot] = 0
+                            totals[slot, 0] = totals[slot, 1] = totals[slot, 2] = 0
                         if seen[slot, 1] != use:
                             seen[slot, 1] = use
                             totals[slot, 0] += 1
@@ -170,14 +169,21 @@ def _assign(
     """The uses that lack the phrase. Where a pair has it twice, the better linked one is taken."""
     left = 0
     for use in waiting:
-        first, stop, total = _window(use, uses, targets, sums)
-        for token in range(first, stop):
-            for phrase in range(targets.phrase_starts[token], targets.phrase_starts[token + 1]):
-                end = token + targets.phrase_lengths[phrase]
-                if targets.phrase_numbers[phrase] == number and end <= stop:
-                    links = (sums[end - first, 0] - sums[token - first, 0] + 0.02) / (total + 0.1)
-                    if links > linked[use]:
-                        chosen[use, 0], chosen[use, 1], linked[use] = token, end, links
+        first, stop = uses.window[use, 0], uses.window[use, 1]
+        token, total = first, -1.0
+        for phrase in range(targets.phrase_starts[first], targets.phrase_starts[stop]):
+            if targets.phrase_numbers[phrase] != number:
+                continue
+            while targets.phrase_starts[token + 1] <= phrase:
+                token += 1
+            end = token + targets.phrase_lengths[phrase]
+            if end > stop:
+                continue
+            if total < 0:
+                total = _weigh_links(uses.source[use, 0], uses.source[use, 1], first, stop, targets, sums)
+            links = (sums[end - first, 0] - sums[token - first, 0] + 0.02) / (total + 0.1)
+            if links > linked[use]:
+                chosen[use, 0], chosen[use, 1], linked[use] = token, end, links
         if linked[use] == 0:
             waiting[left] = use
             left += 1

@@ -53,7 +53,8 @@ def _trials(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Trial]:
         found = [risks.of_missing(match, NO_RISK) for match in reading.missing]
         found += map(risks.of_unprompted, reading.unprompted)
         planted = {}
-        for term, damaged in planted_errors(pair, reading, check.matcher):
+        is_full = len(planted_terms) >= _MOST_ERRORS_PLANTED
+        for term, damaged in () if is_full else planted_errors(pair, reading, check.matcher):
             is_wanted = term.entry.key not in planted_terms and len(planted_terms) < _MOST_ERRORS_PLANTED
             if is_wanted and (there := _risks_at(term, Pair(pair.source, analyse(damaged)), check)):
                 planted_terms.add(term.entry.key)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import permutations
+from itertools import islice, permutations
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -11,12 +11,14 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from qelens.graph.store import Graph
+from qelens.parallel import Workers
 from qelens.progress import Progress
 from qelens.records import Languages, Segment
 from qelens.scoring.languages import DefaultLanguages
 from qelens.text.languages import base_language, narrower_tag
 
 _CHUNK = 500
+_SEGMENTS_WORTH_WORKERS = 15_000
 _DECODER = msgpack.Decoder(list[Segment])
 
 
@@ -48,6 +50,16 @@ def split_by_pair(
             store(pair)
         foreign = [pair for pair in chunks if base_language(pair[0]) != base_language(pair[1])]
         yield {pair: stored(pair) for pair in sorted(foreign or chunks)}
+
+
+def starting_workers(memory: Iterable[Segment], workers: Workers) -> Iterator[Segment]:
+    """The same segments. If they are many, the workers get ready while the rest is read."""
+    segments = iter(memory)
+    yield from islice(segments, _SEGMENTS_WORTH_WORKERS)
+    for segment in islice(segments, 1):
+        workers.start_ahead("qelens.mining.chunks")
+        yield segment
+    yield from segments
 
 
 def with_postedits(memory: Iterable[Segment]) -> Iterator[Segment]:
