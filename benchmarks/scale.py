@@ -49,7 +49,7 @@ def build(folder, _):
 def sized_graph(mined, path, size):
     """The 10,000 commonest mined terms, and made-up ones: new words, and real terms followed by new words."""
     real = Terminology(Graph(mined), LANGUAGES)
-    commonest = "SELECT source_key FROM terms WHERE rank = 1 ORDER BY segments DESC LIMIT 10000"
+    commonest = "SELECT source_key FROM mined WHERE rank = 1 ORDER BY segments DESC LIMIT 10000"
     edges = [edge for (key,) in real.graph.query(commonest) for edge in real.edges("source", key)]
     words = [
         (side, key, real.word(side, key)) for side, key in real.graph.query("SELECT side, key FROM words")

@@ -1,5 +1,6 @@
 """The errors that qelens raises on purpose. Each message names the place, the cause and the next step."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -49,5 +50,6 @@ def needs_extra(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise UsageError(
             f"This needs the '{extra}' extra ({error.name} is not installed). "
-            f'In the qelens folder, run: pip install ".[{extra}]"'
+            # This very Python has qelens, so pip adds to that copy, however it was installed.
+            f'Run: {sys.executable} -m pip install "qelens[{extra}]"'
         ) from error

@@ -1,13 +1,16 @@
 """What the operating system can do to a run, done to a real process."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from importlib import import_module
 
 import pytest
 
+from qelens.errors import UsageError, needs_extra
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from tests.memories import write_memory
@@ -72,6 +75,7 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path):
 
 def test_ctrl_c_inside_a_finaliser_still_ends_the_run():
     program = """
+import re
 import signal, time
 from qelens.cli import app, download
 
@@ -112,3 +116,9 @@ def test_two_builds_at_once_both_land(tmp_path):
     assert [(run.communicate()[1], run.returncode)[1] for run in runs] == [0, 0]
     with Graph(graph) as opened:
         assert all(Terminology(opened, languages).build.terms > 10 for languages in directions)
+
+
+def test_a_missing_extra_names_the_command_that_adds_it_to_this_install():
+    wanted = f'{sys.executable} -m pip install "qelens[serve]"'
+    with pytest.raises(UsageError, match=re.escape(wanted)), needs_extra("serve"):
+        import_module("no_such_library")
