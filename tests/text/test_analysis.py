@@ -167,3 +167,8 @@ def test_candidates_are_runs_of_nouns():
 
 def test_a_number_ends_before_a_group_that_starts_a_word():
     assert words("en", "1,250.5 1,2,3a") == ["1,250.5", "1,2", ",", "3a"]
+
+
+@pytest.mark.parametrize("mark", ".,)")
+def test_a_long_run_of_marks_is_one_token_each(mark):
+    assert len(analyser_for("en").analyse("Wait" + mark * 5000).words) == 5001

@@ -39,9 +39,8 @@ def _listed_twice(pair: Pair) -> tuple[Span, str] | None:
     """Two things that became one: "design and design". Not "bigger and bigger", for "immer größer"."""
     text = pair.translation
     # Quick tests: there is a list, and a word comes again soon.
-    if any(map(text.masked.__contains__, _spaced_conjunctions(text.language))) and any(
-        any(map(is_, text.words, text.words[step:])) for step in (2, 3, 4)
-    ):
+    has_list = any(map(text.masked.__contains__, _spaced_conjunctions(text.language)))
+    if has_list and any(any(map(is_, text.words, text.words[step:])) for step in (2, 3, 4)):
         for match in _LISTED_TWICE.finditer(text.masked):
             is_list = match[2] in _conjunctions(text.language)
             if is_list and any(

@@ -171,8 +171,6 @@ def _part(pair: Pair, source_start: int, source_end: int, start: int, end: int) 
 
 
 def _without(text: str, spans: Iterable[Span]) -> str:
-    if not spans:
-        return text
     characters = list(text)
     for span in spans:
         characters[span.start : span.end] = MASK * (span.end - span.start)

@@ -115,9 +115,8 @@ class _Nodes(dict[str, _Node | None]):
                 edges += branches.edges(self._side, key)
                 decisions += branches.decisions(self._side, key)
             branch += keys
-        node = self[key] = (
-            _Node(self._sequels(branch, key), self._found(edges, decisions)) if branch else None
-        )
+        node = _Node(self._sequels(branch, key), self._found(edges, decisions)) if branch else None
+        self[key] = node
         return node
 
     def _found(self, edges: list[Edge], decisions: list[Decision]) -> object:
@@ -153,7 +152,7 @@ class Matcher:
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         branches = list(map(Branches, terminologies))
-        self._has_decisions = any(each.has_decisions for each in branches)
+        self.has_decisions = any(each.has_decisions for each in branches)
         self._source, self._target = (_Nodes(side, branches, terminologies[0].languages) for side in SIDES)
 
     def source_terms(self, source: Analysis) -> list[Match]:
@@ -164,7 +163,7 @@ class Matcher:
             for match in self._source.walk(reading, range(len(reading)), Match):
                 if place := words_at(match.first, match.stop):
                     matches.append(Match(*place, match.entry))
-        if self._has_decisions:
+        if self.has_decisions:
             return [spelt for match in matches if (spelt := _as_spelt(match, words))]
         return [match for match in matches if _may_be_mined(match, words)]
 
@@ -185,7 +184,7 @@ def _may_be_mined(match: Match, words: list[Word]) -> bool:
 
 
 def _as_spelt(match: Match, words: list[Word]) -> Match | None:
-    """With the entry for this spelling in place of a family."""
+    """A walk gives a term with decisions as its family. This puts in the entry for the text's spelling."""
     found: Entry | Family = match.entry
     if not isinstance(found, Family):
         return match if _may_be_mined(match, words) else None

@@ -69,7 +69,7 @@ class TermCheck:
 
     def _may_be_added(self, match: TargetMatch) -> bool:
         """A quick test. A person has ruled on the translation, or the memory keeps it for its terms."""
-        if match.edges[-1].decided:
+        if self.matcher.has_decisions and (match.edges[-1].decided or "" in match.source_keys):
             return True
         if self.thresholds is None or not is_settled(match.edges[0]):
             return False

@@ -41,7 +41,7 @@ _TOKEN = regex.compile(
     r"|(?P<punctuation>[^\s\p{Cf}・])",
     regex.V1,
 )
-# A mark that never joins the tokens around it, or what stands between two such.
+# These never join the tokens around them. A stretch is one of them, a last stop, or what stands between.
 _MARKS = r"""()\[\]{}<>"«»„“”:;!?=/|*\n"""
 _STRETCH = re.compile(rf"[{_MARKS}]|[.,]\Z|[^{_MARKS}]+?(?=[{_MARKS}]|[.,]?\Z)")
 _DIGIT = re.compile(r"\d")
@@ -182,26 +182,26 @@ class Analyser:
         return " ".join(word.key for word in self.analyse(phrase).words)
 
     def _tokenise(self, piece: str) -> _Piece:
+        """Most new pieces are words, or known ones with brackets or stops around them."""
+        if piece.isalpha() or len(stretches := _STRETCH.findall(piece)) < 2:
+            return self._tokenise_stretch(piece)
+        tokens: list[_Token] = []
+        start = 0
+        for stretch in stretches:
+            end = start + len(stretch)
+            _add(tokens, self._pieces.get(stretch) or self._tokenise_stretch(stretch), start, end)
+            start = end
+        return self._remember(piece, tuple(tokens))
+
+    def _tokenise_stretch(self, piece: str) -> _Piece:
         # Letters below Thai make one word, which is quicker to test than to match.
         if piece.isalpha() and (piece.isascii() or max(piece) < "\u0e00"):
             return self._remember(piece, self._token(piece, "word"))
         tokens: list[_Token] = []
-        # Most other pieces are known ones with brackets or stops around them.
-        if len(stretches := _STRETCH.findall(piece)) > 1:
-            start = 0
-            for stretch in stretches:
-                end = start + len(stretch)
-                _add(tokens, self._pieces.get(stretch) or self._tokenise(stretch), start, end)
-                start = end
-            return self._remember(piece, tuple(tokens))
         for match in _TOKEN.finditer(piece):
             if kind := match.lastgroup:
-                text = match[0]
-                _add(
-                    tokens,
-                    self._pieces.get(text) or self._remember(text, self._token(text, kind)),
-                    *match.span(),
-                )
+                parts = self._pieces.get(match[0]) or self._remember(match[0], self._token(match[0], kind))
+                _add(tokens, parts, *match.span())
         if len(tokens) > 1 and _HYPHEN.search(piece):
             for match in _HYPHENATED.finditer(piece):
                 first, stop = (bisect_left(tokens, end, key=itemgetter(1)) for end in match.span())
@@ -250,23 +250,12 @@ class Analyser:
         parts = self.splitter.parts(spelling) if self.splitter else ()
         if len(parts) < 2:
             return [self._word(text, spelling)]
+        cuts = [_offset_in(text, cut) for cut in accumulate([length for length, _ in parts[:-1]])]
         is_listed = self._lemma(spelling) is not None
-        words = []
-        start = letters = 0
-        for length, form in parts:
-            letters += length
-            end = (
-                letters
-                if text == spelling
-                else _offset_in(text, letters)
-                if letters < len(spelling)
-                else None
-            )
-            words.append(
-                replace(self._part(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
-            )
-            start += len(words[-1].text)
-        return words
+        return [
+            replace(self._part(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
+            for (start, end), (_, form) in zip(pairwise([0, *cuts, len(text)]), parts, strict=True)
+        ]
 
     def _word(self, text: str, form: str) -> Word:
         morphology = self.morphology
@@ -285,7 +274,7 @@ class Analyser:
         base = folded if (lemma or form) == text else morphology.fold(lemma or form)
         key, stem = self._key_and_stem(base, lemma)
         other_keys: tuple[str, ...] = ()
-        if readings := morphology.other_readings(form if form is text else plain(text)):
+        if readings := morphology.other_readings(plain(text)):
             other_keys = tuple(sorted(set(map(self._key_of, readings)) - {key}))
         nominal = self._may_be_noun(folded, lemma)
         # Equal strings that are one object are compared at once.

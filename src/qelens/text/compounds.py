@@ -80,7 +80,8 @@ class CompoundSplitter:
 
     def may_start(self, text: str) -> bool:
         """Whether `text` could be the first part of a compound, and is no mere prefix."""
-        return len(text) >= 3 and text.lower() not in _PREFIXES and len(text) in self._heads(plain(text))
+        text = plain(text)
+        return len(text) >= 3 and text.lower() not in _PREFIXES and len(text) in self._heads(text)
 
     def _is_derived(self, word: str) -> bool:
         """A prefix and a word, as in Ver-brauch, which is no Verb-rauch."""
@@ -100,10 +101,9 @@ class CompoundSplitter:
             if length >= 3 and (form := word[:length]).casefold() not in self._function_words
         }
         heads = dict(forms)
-        if linked := [length for length in forms if word.startswith(self._links, length)]:
-            for link, length in product(self._links, linked):
-                if word.startswith(link, length):
-                    heads.setdefault(length + len(link), forms[length])
+        for link, length in product(self._links, forms):
+            if word.startswith(link, length):
+                heads.setdefault(length + len(link), forms[length])
         return heads
 
     def _tail(self, word: str, cut: int) -> str:

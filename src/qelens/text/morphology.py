@@ -18,8 +18,7 @@ _VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "
 _HAS_VARIANT = re.compile(f"[{''.join(map(chr, _VARIANT_LETTERS))}]")
 _STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 # Plurals that mean something else than their dictionary singular.
-_OWN_LEMMAS = frozenset({"daten", "données", "данные", "dati", "datos", "dados", "media"})
-_OWN_STARTS = tuple(_OWN_LEMMAS)
+_OWN_LEMMAS = ("daten", "données", "данные", "dati", "datos", "dados", "media")
 
 _KOREAN_ENDING = re.compile(
     "(?:(?<=.)(?:에서|에게|으로|을|를|은|는|에|입니다)"
@@ -92,12 +91,10 @@ class Morphology:
     def known_starts(self, word: str) -> set[int]:
         """The lengths of the starts of a plain word that have a lemma, in a language that joins words."""
         lower, prefixes = word.lower(), self.dictionary.prefixes
-        own = (
-            [start for start in _OWN_LEMMAS if lower.startswith(start)]
-            if lower.startswith(_OWN_STARTS)
-            else []
-        )
-        return set(map(len, prefixes(lower) + prefixes(word.capitalize()) + own))
+        starts = prefixes(lower) + prefixes(word.capitalize())
+        if lower.startswith(_OWN_LEMMAS):
+            starts += filter(lower.startswith, _OWN_LEMMAS)
+        return set(map(len, starts))
 
     def other_readings(self, word: str) -> list[str]:
         """What else `word` may be a form of. A dictionary gives one lemma at most: Matrize for Matrizen."""
