@@ -9,8 +9,6 @@ import random
 import sys
 from functools import cache
 
-import numpy as np
-
 from benchmarks.common import data_path
 from qelens.checks.pair import Pair
 from qelens.evaluation.labels import read_labels
@@ -18,6 +16,7 @@ from qelens.files.jobs import ReadOptions, open_job
 from qelens.stats.agreement import delta_avg, mae, pearson, rmse, spearman
 from qelens.text.analysis import analyser_for
 from qelens.training.feature_model.fit import (
+    DEFAULT_RECIPE,
     PAPER_RECIPE,
     Recipe,
     sample_corpus,
@@ -33,11 +32,11 @@ FEATURE_SETS = {
     "Word2vec+Baseline": ("embeddings", "baseline"),
     "Word2vec+RNNLM": ("embeddings", "entropies"),
     "Word2vec+RNNLM+Baseline": PAPER_RECIPE.groups,
-    "The same with ratios": (*PAPER_RECIPE.groups, "ratios"),
+    "The same with ratios and edits": DEFAULT_RECIPE.groups,
 }
-TABLES_RECIPE = Recipe(FEATURE_SETS["The same with ratios"], 384, 384, sampling=1e-4, epochs=10)
-SIZES = (64, 64), (256, 256), (512, 512), (1024, 1024), (1024, 2048), (2048, 2048), (4096, 4096)
-CORPUS_PAIRS = 0, 2500, 10_000, 40_000
+TESTED = "Baseline", "Word2vec+RNNLM+Baseline", "The same with ratios and edits"
+SIZES = (64, 64), (256, 256), (1024, 2048), (2048, 2048)
+CORPUS_PAIRS = 0, 10_000, 40_000
 
 
 @cache
@@ -70,7 +69,7 @@ class Experiment:
             rows = read_part(self.languages, part)
             pairs = [Pair(source.analyse(row.source), target.analyse(row.translation)) for row in rows]
             features = self.feature_set.extract(pairs)
-            predicted = regression.predict(np.hstack([features[group] for group in groups]))
+            predicted = regression.predict({group: features[group] for group in groups})
             yield predicted.clip(0, 100), 100 * read_labels(rows, "hter").values
 
     def dev_pearson(self, groups):
@@ -91,9 +90,9 @@ def tables():
     print("\nTables 3 and 4 (dev) and Table 5 (test)")
     print_row("Pair", "Part", "Features", "Pearson", "MAE", "RMSE", "Spearman", "DeltaAvg")
     for languages in DIRECTIONS:
-        experiment = Experiment(languages, sys.maxsize, TABLES_RECIPE, sys.maxsize)
+        experiment = Experiment(languages, sys.maxsize, DEFAULT_RECIPE, sys.maxsize)
         for name, groups in FEATURE_SETS.items():
-            parts = ("dev", "test") if "baseline" in groups else ("dev",)
+            parts = ("dev", "test") if name in TESTED else ("dev",)
             for part, result in zip(parts, experiment.results(groups, *parts), strict=True):
                 print_row("-".join(languages), part, name, *measures(*result))
 

@@ -1,12 +1,6 @@
-"""How well `compare` ranks the 15 systems of WMT19 zh-en, against the human system scores.
-
-python -m benchmarks.systems terms          KoBE and the term score, on all 2,000 sources
-python -m benchmarks.systems quality [N]    mean quality with the encoder, on a seeded sample of N sources
-"""
+"""How well `compare` ranks the 15 systems of WMT19 zh-en, against the human system scores."""
 
 import json
-import random
-import sys
 import tempfile
 from pathlib import Path
 
@@ -40,7 +34,7 @@ def report(scorer, rows, figures):
         print(f"| {name} | {' | '.join(cells)} |")
 
 
-def terms(rows):
+def main(rows):
     memory = read_rows("quality/mqm/news2020.zh-en")
     human = [
         Segment(row["source"], row["translation"]) for row in memory if row["system"].startswith("Human")
@@ -53,10 +47,5 @@ def terms(rows):
             report(scorer, rows, ["kobe", "term_score", "quality"])
 
 
-def quality(rows, count=None):
-    sample = random.Random(0).sample(rows, int(count)) if count else rows
-    report(Scorer(*LANGUAGES), sample, ["quality"])
-
-
 if __name__ == "__main__":
-    {"terms": terms, "quality": quality}[sys.argv[1]](read_rows("systems/wmt19.zh-en"), *sys.argv[2:])
+    main(read_rows("systems/wmt19.zh-en"))

@@ -23,5 +23,5 @@ if __name__ == "__main__":
         model = Path(scratch) / "model"
         options = "--label", "hter", "--source-lang", "de", "--target-lang", "en"
         cost = measure(*QELENS, "train", "estimator", train, "--dev", dev, *options, "-o", model)
-        print(f"training: {cost.seconds / 60:.1f} minutes, peak {cost.megabytes:.0f} MB")
+        print(f"training: {cost.cpu_seconds / 60:.1f} CPU minutes, peak {cost.megabytes:.0f} MB")
         report(model)

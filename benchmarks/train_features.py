@@ -5,7 +5,6 @@ python -m benchmarks.train_features FOLDER
 The model is left in FOLDER; if one is there already, it is only measured.
 """
 
-import os
 import sys
 from pathlib import Path
 
@@ -27,9 +26,7 @@ def train(folder):
     rows = data_path("quality/wmt17/de-en.train.jsonl.gz")
     languages = "--source-lang", "de", "--target-lang", "en"
     cost = measure(*QELENS, "train", "features", rows, "--label", "hter", *languages, "--fast", "-o", folder)
-    used = os.times()
-    cpu = used.children_user + used.children_system
-    print(f"Training: {cost.seconds:.0f} s, {cpu:.0f} s of CPU, {cost.megabytes:,.0f} MB at the peak\n")
+    print(f"Training: {cost}\n")
 
 
 def promises(labels, estimates, bad_from=0.3):

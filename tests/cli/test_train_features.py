@@ -53,6 +53,7 @@ def test_ratings_train_quality_alone_on_a_subset_of_groups(train, tmp_path):
     assert [path.stem for path in sorted((tmp_path / "model").glob("*.safetensors"))] == [
         "baseline",
         "regression",
+        "whitening",
     ]
     scorer = Scorer("en", "fr", model=tmp_path / "model", fast=True)
     good = scorer.score("the dog sees a boat here", "le chien voit un bateau ici")

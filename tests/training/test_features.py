@@ -12,7 +12,7 @@ LANGUAGES = "en", "fr"
 def training_features(rows):
     corpus = [(["the", "cloud"], ["le", "nuage"])] * 5
     text = TrainingText.of(as_segments(rows), corpus, LANGUAGES)
-    return train_feature_set(text, Recipe(source_size=8, target_size=12, epochs=2))[1]
+    return train_feature_set(text, Recipe(source_size=8, target_size=12))[1]
 
 
 def test_no_feature_knows_the_postedit_of_its_own_row():

@@ -5,6 +5,7 @@ import pytest
 
 from qelens.feature_model.rnn import sentence_bits
 from qelens.feature_model.sentences import Vocabulary
+from qelens.training.feature_model import lstm
 from qelens.training.feature_model.rnn import frequency_classes, new_rnn, train_rnn
 
 VOCABULARY = Vocabulary("abcdef")
@@ -15,11 +16,31 @@ def bits(model, *sentences):
     return sentence_bits(model, text.ids, text.starts)
 
 
-@pytest.fixture(scope="module")
-def model():
+def trained(new, train, sentences):
+    text = VOCABULARY.encode(list(map(list, sentences))).sentences
+    return train(new(np.bincount(text.ids, minlength=len(VOCABULARY))), text, 8)
+
+
+@pytest.fixture(scope="module", params=["Mikolov", "LSTM"])
+def model(request):
     """The last letter can be told only by remembering the first."""
-    text = VOCABULARY.encode([list("accd"), list("bcce")] * 500).sentences
-    return train_rnn(new_rnn(np.bincount(text.ids, minlength=len(VOCABULARY))), text, 8)
+    network = (new_rnn, train_rnn) if request.param == "Mikolov" else (lstm.new_lstm, lstm.train_lstm)
+    with pytest.MonkeyPatch.context() as patch:
+        # Words with a class of their own, and two larger classes.
+        patch.setattr(lstm, "_CLASS_STARTS", (3, 5))
+        return trained(*network, ["accd", "bcce"] * 500)
+
+
+def test_an_lstm_misses_an_ending_that_was_promised_long_before():
+    sentences = [f"{first}{'c' * gap}{last}" for first, last in ("ad", "be") for gap in range(13)]
+    model = trained(lstm.new_lstm, lstm.train_lstm, sentences * 20)
+    right, wrong = bits(model, f"a{'c' * 10}d", f"a{'c' * 10}e")
+    assert wrong > right + 4
+
+
+@pytest.mark.parametrize("sentences", [[""], ["a", ""], ["ab" * 1000, "a"]], ids=["empty", "tiny", "long"])
+def test_an_lstm_trains_on_any_text(sentences):
+    assert np.isfinite(bits(trained(lstm.new_lstm, lstm.train_lstm, sentences), "", "abz")).all()
 
 
 def test_it_learns_a_dependence_three_words_back(model):

@@ -1,6 +1,6 @@
 """The trained resources behind the features of Chen et al., and how a model directory keeps them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -15,8 +15,10 @@ from qelens.feature_model.edits import Edits
 from qelens.feature_model.neural import Embeddings, Entropies
 from qelens.feature_model.quest import QuestFeatures
 from qelens.feature_model.ratios import Ratios
-from qelens.feature_model.sentences import Vocabulary, tokens_of
+from qelens.feature_model.sentences import Tokens, Vocabulary, word_parts, written_words
 from qelens.feature_model.svr import Matrix
+from qelens.models.directory import model_format
+from qelens.text.analysis import Analysis
 
 Group = Literal["embeddings", "entropies", "baseline", "ratios", "edits"]
 Resource = Embeddings | Entropies | QuestFeatures | Ratios | Edits
@@ -30,10 +32,11 @@ _VOCABULARIES = "vocabularies.json"
 class FeatureSet:
     vocabularies: tuple[Vocabulary, Vocabulary]
     resources: dict[Group, Resource]
+    tokens_of: Callable[[Analysis], Tokens] = written_words
 
     def extract(self, pairs: Sequence[Pair]) -> dict[Group, Matrix]:
-        source = self.vocabularies[0].encode([tokens_of(pair.source) for pair in pairs])
-        translation = self.vocabularies[1].encode([tokens_of(pair.translation) for pair in pairs])
+        source = self.vocabularies[0].encode([self.tokens_of(pair.source) for pair in pairs])
+        translation = self.vocabularies[1].encode([self.tokens_of(pair.translation) for pair in pairs])
         return {group: resource.extract(source, translation) for group, resource in self.resources.items()}
 
     def save(self, directory: Path) -> None:
@@ -50,7 +53,8 @@ class FeatureSet:
         except (OSError, msgspec.DecodeError) as error:
             raise _damaged(path, error) from error
         resources = {group: load_arrays(directory, group, _RESOURCE_TYPES[group]) for group in groups}
-        return cls((Vocabulary(source), Vocabulary(target)), resources)
+        tokens_of = word_parts if model_format(directory) == 1 else written_words
+        return cls((Vocabulary(source), Vocabulary(target)), resources, tokens_of)
 
 
 def save_arrays(directory: Path, name: str, record: object) -> None:

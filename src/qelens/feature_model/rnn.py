@@ -1,4 +1,4 @@
-"""Scoring sentences with Mikolov's recurrent language model, which predicts a word's class, then the word."""
+"""Scoring sentences with a recurrent language model, which predicts a word's class, then the word."""
 
 import math
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class Rnn(NamedTuple):
     # Class c holds the words from class_starts[c] up to class_starts[c + 1].
     class_starts: Ids
     inputs: Weights
+    # Square in Mikolov's network. In an LSTM, it makes four gates from the word's inputs and the state.
     recurrent: Weights
     class_outputs: Weights
     word_outputs: Weights
@@ -33,10 +34,17 @@ class Rnn(NamedTuple):
 def sentence_bits(model: Rnn, ids: Ids, starts: NDArray[np.int64]) -> NDArray[np.float64]:
     """-log2 P of each sentence. Sentence n is `ids[starts[n]:starts[n + 1]]` and ends in its end mark."""
     bits = np.zeros(len(starts) - 1)
+    units = model.inputs.shape[1]
+    is_lstm = len(model.recurrent) > units
     for sentence in range(len(bits)):
-        state, previous = np.ones(len(model.recurrent), np.float32), 0
+        state, cells = np.full(units, 0 if is_lstm else 1, np.float32), np.zeros(units, np.float32)
+        previous = 0
         for word in model.numbers[ids[starts[sentence] : starts[sentence + 1]]]:
-            state = next_state(model, state, previous)
+            state = (
+                _next_lstm_state(model, state, cells, previous)
+                if is_lstm
+                else next_state(model, state, previous)
+            )
             word_class = model.class_of[word]
             first, last = model.class_starts[word_class], model.class_starts[word_class + 1]
             of_class = softmax(model.class_outputs @ state)[word_class]
@@ -50,10 +58,19 @@ def sentence_bits(model: Rnn, ids: Ids, starts: NDArray[np.int64]) -> NDArray[np
 @compiled
 def next_state(model: Rnn, state: Weights, word: int) -> Weights:
     activation: Weights = model.recurrent @ state
-    one = np.float32(1)
     for unit in range(len(activation)):
-        activation[unit] = one / (one + _exp(-activation[unit] - model.inputs[word, unit]))
+        activation[unit] = _sigmoid(activation[unit] + model.inputs[word, unit])
     return activation
+
+
+@compiled
+def _next_lstm_state(model: Rnn, state: Weights, cells: Weights, word: int) -> Weights:
+    """`state` and `cells` change in place."""
+    admit, keep, news, emit = (model.recurrent @ np.concatenate((model.inputs[word], state))).reshape(4, -1)
+    for unit in range(len(state)):
+        cells[unit] = _sigmoid(keep[unit]) * cells[unit] + _sigmoid(admit[unit]) * _tanh(news[unit])
+        state[unit] = _sigmoid(emit[unit]) * _tanh(cells[unit])
+    return state
 
 
 @compiled
@@ -65,6 +82,16 @@ def softmax(scores: Weights) -> Weights:
         total += scores[index]
     scores *= np.float32(1) / total
     return scores
+
+
+@compiled
+def _sigmoid(x: np.float32) -> np.float32:
+    return np.float32(1) / (np.float32(1) + _exp(-x))
+
+
+@compiled
+def _tanh(x: np.float32) -> np.float32:
+    return np.float32(2) * _sigmoid(x + x) - np.float32(1)
 
 
 @compiled

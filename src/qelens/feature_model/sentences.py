@@ -5,16 +5,23 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from qelens.feature_model.rnn import Ids
+from qelens.records import Span
 from qelens.stats.bootstrap import Rows
 from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.markup import MASK
 
 END, UNKNOWN = 0, 1
 # Three word numbers fit one 64-bit integer.
 WORD_BITS = 21
 Tokens = list[str]
+_WRITTEN_WORD = regex.compile(rf"{MASK}+|-?\w+(?:[^\w\s'’{MASK}]\w+)*-?|\S")
+_NEEDS_CUTTING = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+)
 
 
 @dataclass(frozen=True)
@@ -72,9 +79,23 @@ class Vocabulary:
         return Side(texts, Sentences(np.fromiter(ids, np.int32), starts))
 
 
-def tokens_of(text: Analysis) -> Tokens:
+def written_words(text: Analysis) -> Tokens:
+    """Words as they stand between spaces, which is what post-editors move and HTER counts."""
+    fold = analyser_for(text.language).morphology.fold
+    tokens: Tokens = []
+    for match in _WRITTEN_WORD.finditer(text.masked):
+        if _NEEDS_CUTTING.search(match[0]):
+            words = text.words_in(Span(*match.span(), match[0]))
+            tokens += word_parts(text.part(words.start, words.stop))
+        else:
+            tokens.append(MASK if match[0].startswith(MASK) else fold(match[0]) or match[0])
+    return tokens
+
+
+def word_parts(text: Analysis) -> Tokens:
+    """With compounds split, and without hyphens."""
     return [word.folded or word.text for word in text.words]
 
 
 def tokenise(text: str, language: str) -> Tokens:
-    return tokens_of(analyser_for(language).analyse(text))
+    return written_words(analyser_for(language).analyse(text))

@@ -37,3 +37,9 @@ class Svr:
 def squared_norms(rows: Matrix) -> Matrix:
     norms: Matrix = np.einsum("ij,ij->i", rows, rows)
     return norms
+
+
+def inverse_spread(features: Matrix) -> Matrix:
+    """One over each column's standard deviation; 0 for a constant column."""
+    spread = features.std(axis=0, dtype=np.float64)
+    return 1 / np.where(spread > 1e-9, spread, np.inf)

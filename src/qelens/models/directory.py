@@ -12,7 +12,7 @@ import msgspec
 from qelens.errors import ModelError
 from qelens.files.output import check_folder_of, copy_permissions, naming_a_full_disk, scratch_path
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 
 Config = TypeVar("Config")
@@ -26,6 +26,10 @@ class _Manifest(msgspec.Struct):
 
 def model_kind(directory: Path) -> str:
     return _read_manifest(directory).kind
+
+
+def model_format(directory: Path) -> int:
+    return _read_manifest(directory).format_version
 
 
 def read_config(directory: Path, kind: str, config_type: type[Config]) -> Config:

@@ -9,23 +9,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qelens.feature_model.feature_set import GROUPS, FeatureSet, Group, Resource, save_arrays
-from qelens.feature_model.model import KIND, REGRESSION, FeaturesConfig
+from qelens.feature_model.feature_set import GROUPS, FeatureSet, Group, Resource
+from qelens.feature_model.model import KIND, FeaturesConfig
 from qelens.feature_model.ratios import Ratios
+from qelens.feature_model.regression import Regression, Whitening, side_by_side
 from qelens.feature_model.sentences import Tokens, tokenise
-from qelens.feature_model.svr import Matrix, Svr
+from qelens.feature_model.svr import Matrix
 from qelens.models.directory import writing_model
 from qelens.progress import Progress, no_progress
 from qelens.records import MAX_SEGMENT_LENGTH, Languages, Segment
 from qelens.stats.agreement import Numbers
 from qelens.stats.bootstrap import Rows
 from qelens.training.feature_model.groups import (
+    Network,
     TrainingText,
     train_baseline,
     train_edits,
     train_embeddings,
     train_entropies,
 )
+from qelens.training.feature_model.lstm import new_lstm, train_lstm
+from qelens.training.feature_model.rnn import new_rnn, train_rnn
 from qelens.training.feature_model.svr import SvrSettings, train_svr
 from qelens.training.labels import Split, known_postedits
 from qelens.training.outcome import Outcome, judge_model, write_card
@@ -35,8 +39,8 @@ Corpus = Sequence[tuple[Tokens, Tokens]]
 # Each group's say in the kernel. Without this, hundreds of embedding columns would drown two entropies.
 _IMPORTANCE: dict[Group, float] = {
     "embeddings": 1.0,
-    "entropies": 0.25,
-    "baseline": 0.15,
+    "entropies": 0.35,
+    "baseline": 0.8,
     "ratios": 0.4,
     "edits": 0.25,
 }
@@ -49,12 +53,13 @@ class Recipe(NamedTuple):
     source_size: int | None = None
     target_size: int | None = None
     sampling: float | None = None
-    corpus_epochs: int = 2
-    epochs: int = 6
+    # A translation's entropy says far more than its source's, so it gets the slower network.
+    networks: tuple[Network, Network] = Network(new_rnn, train_rnn, 2, 6), Network(new_lstm, train_lstm, 1, 4)
 
 
 DEFAULT_RECIPE = Recipe()
-PAPER_RECIPE = Recipe(("embeddings", "entropies", "baseline"), 2048, 2048, 1e-5, corpus_epochs=20, epochs=20)
+_MIKOLOV = Network(new_rnn, train_rnn, 20, 20)
+PAPER_RECIPE = Recipe(("embeddings", "entropies", "baseline"), 2048, 2048, 1e-5, (_MIKOLOV, _MIKOLOV))
 
 
 def train_features(
@@ -78,7 +83,7 @@ def train_features(
     )
     with writing_model(directory, KIND, config) as folder:
         feature_set.save(folder)
-        save_arrays(folder, REGRESSION, regression)
+        regression.save(folder)
         outcome = judge_model(folder, split.dev, languages, fast=fast, progress=progress)
         write_card(folder, method, split, languages, outcome)
     return outcome
@@ -97,7 +102,7 @@ def train_feature_set(
     if "embeddings" in recipe.groups:
         trained["embeddings"] = train_embeddings(text, sizes, sampling, progress)
     if "entropies" in recipe.groups:
-        trained["entropies"] = train_entropies(text, recipe.corpus_epochs, recipe.epochs, progress)
+        trained["entropies"] = train_entropies(text, recipe.networks, progress)
     if "baseline" in recipe.groups:
         trained["baseline"] = train_baseline(text, progress)
     if "ratios" in recipe.groups:
@@ -110,12 +115,14 @@ def train_feature_set(
 
 def train_regression(
     features: Mapping[Group, Matrix], targets: Numbers, folds: Rows, progress: Progress = no_progress
-) -> tuple[Svr, SvrSettings]:
+) -> tuple[Regression, SvrSettings]:
     importance = [
         np.full(matrix.shape[1], _IMPORTANCE[group] / matrix.shape[1]) for group, matrix in features.items()
     ]
-    stacked = np.hstack(list(features.values()), dtype=np.float32)
-    return train_svr(stacked, targets, folds, np.concatenate(importance), progress)
+    whitening = Whitening.of(features["baseline"]) if "baseline" in features else None
+    stacked = side_by_side(features, whitening).astype(np.float32)
+    svr, settings = train_svr(stacked, targets, folds, np.concatenate(importance), progress)
+    return Regression(whitening, svr), settings
 
 
 def sample_corpus(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from gensim.models import Word2Vec
@@ -25,7 +25,6 @@ from qelens.parallel import available_cores
 from qelens.progress import Progress, no_progress
 from qelens.records import Languages, Segment
 from qelens.stats.bootstrap import Rows
-from qelens.training.feature_model.rnn import new_rnn, train_rnn
 from qelens.training.labels import assign_folds, known_postedits
 
 Result = TypeVar("Result")
@@ -34,6 +33,15 @@ Resource = TypeVar("Resource", Entropies, QuestFeatures, Edits)
 FOLDS = 4
 _MAX_THREADS = 4
 _MODEL_1 = fast_align.AlignerSettings(diagonal=False, alpha=0)
+
+
+class Network(NamedTuple):
+    """A kind of language model: how one is made from word counts, and how it learns and for how long."""
+
+    new: Callable[[Rows], Rnn]
+    train: Callable[[Rnn, Sentences, int], Rnn]
+    corpus_epochs: int
+    epochs: int
 
 
 @dataclass(frozen=True)
@@ -87,16 +95,20 @@ def train_embeddings(
 
 
 def train_entropies(
-    text: TrainingText, corpus_epochs: int, epochs: int, progress: Progress = no_progress
+    text: TrainingText, networks: tuple[Network, Network], progress: Progress = no_progress
 ) -> tuple[Entropies, Matrix]:
     """Every fold starts from one pair of networks that has read the corpus."""
     corpora = text.corpus_source.sentences, text.corpus_target.sentences
     sizes = [len(vocabulary) for vocabulary in text.vocabularies]
 
     def on_corpus(side: int) -> Rnn:
-        unedited = corpora[side] + (text.source, text.translation)[side].sentences
-        model = new_rnn(np.bincount(unedited.ids, minlength=sizes[side]))
-        return train_rnn(model, corpora[side], corpus_epochs) if len(corpora[side]) > 1 else model
+        network, corpus = networks[side], corpora[side]
+        unedited = (text.source, text.translation)[side].sentences
+        # However large the corpus, the rows have as much say in which words the network knows.
+        weight = max(len(corpus.ids) // len(unedited.ids), 1)
+        of_rows, of_corpus = (np.bincount(part.ids, minlength=sizes[side]) for part in (unedited, corpus))
+        model = network.new(weight * of_rows + of_corpus)
+        return network.train(model, corpus, network.corpus_epochs) if len(corpus) > 1 else model
 
     starts = _in_threads(on_corpus, 2, "Training recurrent language models on the corpus", progress)
 
@@ -104,7 +116,7 @@ def train_entropies(
         sentences = (text.source, text.target)[side].sentences.take(rows)
         counts = np.bincount((corpora[side] + sentences).ids, minlength=sizes[side])
         known = starts[side]._replace(numbers=np.where(counts > 1, starts[side].numbers, np.int32(UNKNOWN)))
-        return train_rnn(known, sentences, epochs)
+        return networks[side].train(known, sentences, networks[side].epochs)
 
     def train(rows: Rows) -> Entropies:
         return Entropies(on_rows(0, rows), on_rows(1, rows))

@@ -23,19 +23,25 @@ _MAX_VALIDATION_SENTENCES = 1000
 
 
 def new_rnn(counts: NDArray[np.int64]) -> Rnn:
-    """An untrained model of the words that occur more than once."""
-    by_frequency = np.argsort(-counts[UNKNOWN + 1 :], kind="stable")[:_MAX_WORDS] + UNKNOWN + 1
+    numbers, size = number_words(counts, _MAX_WORDS)
+    class_of = frequency_classes(np.bincount(numbers, counts, size), CLASSES)
+    class_starts = np.searchsorted(class_of, np.arange(class_of[-1] + 2)).astype(np.int32)
+    shapes = ((rows, HIDDEN_UNITS) for rows in (size, HIDDEN_UNITS, len(class_starts) - 1, size))
+    return Rnn(numbers, class_of, class_starts, *random_weights(*shapes))
+
+
+def number_words(counts: NDArray[np.int64], most: int) -> tuple[Ids, int]:
+    """A model's number for each word, and how many numbers there are. A word needs a count above one."""
+    by_frequency = np.argsort(-counts[UNKNOWN + 1 :], kind="stable")[:most] + UNKNOWN + 1
     words = np.concatenate([[END, UNKNOWN], by_frequency[counts[by_frequency] > 1]])
     numbers = np.full(len(counts), UNKNOWN, np.int32)
     numbers[words] = np.arange(len(words))
-    class_of = frequency_classes(np.bincount(numbers, counts, len(words)), CLASSES)
-    class_starts = np.searchsorted(class_of, np.arange(class_of[-1] + 2)).astype(np.int32)
+    return numbers, len(words)
+
+
+def random_weights(*shapes: tuple[int, int]) -> list[Weights]:
     generator = np.random.default_rng(0)
-    weights = [
-        generator.uniform(-0.1, 0.1, (3, rows, HIDDEN_UNITS)).sum(axis=0, dtype=np.float32)
-        for rows in (len(words), HIDDEN_UNITS, len(class_starts) - 1, len(words))
-    ]
-    return Rnn(numbers, class_of, class_starts, *weights)
+    return [generator.uniform(-0.1, 0.1, (3, *shape)).sum(axis=0, dtype=np.float32) for shape in shapes]
 
 
 def frequency_classes(counts: NDArray[np.int64], classes: int) -> Ids:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qelens.compiled import compiled
-from qelens.feature_model.svr import Matrix, Svr, squared_norms
+from qelens.feature_model.svr import Matrix, Svr, inverse_spread, squared_norms
 from qelens.progress import Progress, no_progress
 from qelens.stats.agreement import Numbers
 from qelens.stats.bootstrap import Rows
@@ -50,8 +50,8 @@ def train_svr(
 ) -> tuple[Svr, SvrSettings]:
     """Scale, search on a sample, then fit. `importance` is each feature's relative say in the distance."""
     importance = np.ones(features.shape[1]) if importance is None else importance
-    centre, spread = features.mean(axis=0, dtype=np.float64), features.std(axis=0, dtype=np.float64)
-    scale = np.sqrt(importance / importance.sum()) / np.where(spread > 1e-9, spread, np.inf)
+    centre = features.mean(axis=0, dtype=np.float64)
+    scale = np.sqrt(importance / importance.sum()) * inverse_spread(features)
     order = np.random.default_rng(0).permutation(len(features))[:MAX_ROWS]
     x = ((features[order] - centre) * scale).astype(np.float32)
     y = ((targets - targets.mean()) / targets.std())[order]

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from qelens.errors import ModelError, UsageError
 from qelens.files.output import replacing
 from qelens.progress import Progress
+from qelens.training.precision import mixed_precision
 from qelens.training.term_models.backbone import Backbone
 from qelens.training.term_models.inputs import Encoded, Inputs
 from qelens.training.term_models.options import Training
@@ -73,7 +74,7 @@ def fit(task: Task, training: Training, folder: Path, progress: Progress) -> lis
     """Train, leave the best epoch's weights in the task's modules, and return each epoch's dev score."""
     device = open_device(training.device)
     network = nn.ModuleList([task.backbone, task.head]).to(device)
-    with _mixed_precision(device):
+    with mixed_precision(device):
         task.inputs.cache(folder / "states", progress)
     state = _State(task, folder / "state.safetensors")
     steps_per_epoch = len(batches(task.sizes))
@@ -90,7 +91,7 @@ def fit(task: Task, training: Training, folder: Path, progress: Progress) -> lis
             )
             progress("Training", state.step, total)
         network.eval()
-        with torch.no_grad(), _mixed_precision(device):
+        with torch.no_grad(), mixed_precision(device):
             state.end_epoch(task.dev_score())
     state.restore_best()
     network.eval().cpu()
@@ -102,7 +103,7 @@ def _backward(task: Task, numbers: list[int], fgm: bool, device: torch.device) -
     entry = task.backbone.embeddings if encoded.lower is None else encoded.lower.requires_grad_(fgm)
 
     def accumulate() -> None:
-        with _mixed_precision(device):
+        with mixed_precision(device):
             loss = task.loss(numbers, encoded)
         if not loss.isfinite():
             raise ModelError("Training diverged: the loss is not a number. Try another --seed or encoder.")
@@ -127,15 +128,6 @@ def adversarial(vectors: Tensor) -> Iterator[None]:
         yield
     finally:
         vectors.data.copy_(original)
-
-
-def _mixed_precision(device: torch.device) -> torch.autocast:
-    """bf16 where the hardware has it; emulated, it is slower than fp32."""
-    if device.type == "cuda":
-        return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported(including_emulation=False))
-    return torch.autocast(
-        "cpu", torch.bfloat16, device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    )
 
 
 class _State:
