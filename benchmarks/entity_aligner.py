@@ -1,22 +1,19 @@
 """Exact spans for terms that the aligner never saw. Other options go to `qelens train aligner`."""
 
+import csv
+import gzip
+import random
+
 import numpy as np
 import torch
 
-from benchmarks.neural_common import (
-    LANGUAGES,
-    gold_terms,
-    make,
-    memory_file,
-    memory_pairs,
-    parser,
-    write_glossary,
-)
+from benchmarks.common import data_path, write_rows
+from benchmarks.neural_common import make, parser
 from qelens.alignment.encoder_links import link_words
 from qelens.mining.chunks import analyse_chunk
 from qelens.mining.projection import align_shard
 from qelens.models.encoder_store import load_encoder
-from qelens.records import Span
+from qelens.records import Span, Term
 from qelens.term_models.entity_aligner import EntityAligner
 from qelens.text.analysis import analyser_for
 from qelens.training.term_models.aligner_examples import locate_terms, with_negatives
@@ -24,8 +21,38 @@ from qelens.training.term_models.backbone import Backbone
 from qelens.training.term_models.options import MULTILINGUAL_ENCODER, Training
 
 PAIR = ("zh", "en")
+LANGUAGES = "--source-lang", "zh", "--target-lang", "en"
 OCCURRENCES = 2
 chinese, english = (analyser_for(language).analyse for language in PAIR)
+
+
+def memory_pairs():
+    """The software memory as distinct (Chinese, English) pairs."""
+    with gzip.open(memory_file(), "rt", encoding="utf-8", newline="\n") as file:
+        rows = [line.rstrip("\n").split("\t") for line in file][1:]
+    return list(dict.fromkeys((chinese, english) for _, english, chinese in rows))
+
+
+def gold_terms():
+    """The gold terms as (taught, withheld): two thirds and one third, with no translation in common."""
+    with data_path("terms/software.zh-en.gold.tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    random.Random(1).shuffle(rows)
+    taught, withheld = (
+        [Term(row["zh"], target) for row in part for target in row["en"].split("|")]
+        for part in (rows[len(rows) // 3 :], rows[: len(rows) // 3])
+    )
+    targets = {term.target.casefold() for term in withheld}
+    shared = {term.source for term in taught if term.target.casefold() in targets}
+    return [term for term in taught if term.source not in shared], withheld
+
+
+def write_glossary(work, terms):
+    return write_rows(work / "taught.jsonl", [{"zh": term.source, "en": term.target} for term in terms])
+
+
+def memory_file():
+    return data_path("memory/software.en-zh.tsv.gz")
 
 
 def trained_aligner(work, extra=()):
@@ -82,7 +109,7 @@ def by_plain_labse(items):
 
 def by_aligner(items, model):
     aligner = EntityAligner(model, threads=1)
-    return [aligner.align(chinese(item.source), item.term, english(item.translation)) for item in items]
+    return [aligner.align(chinese(item.source), [item.term], english(item.translation))[0] for item in items]
 
 
 def main():

@@ -20,9 +20,11 @@ from typing import NamedTuple
 from zlib import crc32
 
 from benchmarks.common import QELENS, read_rows, write_rows
+from benchmarks.neural_common import make
 from qelens import Scorer, Span
 
 SYSTEMS = ("CommandA_MT", "Erlendur", "MeGuMa", "organizers_MADLAD")
+LANGUAGES = "--source-lang", "zh-Hant", "--target-lang", "en"
 HAN_RUN = re.compile(r"[\u4e00-\u9fff]{2,}")
 
 
@@ -157,12 +159,34 @@ def report(name, alarms, rows, terms):
     )
 
 
+def write_memory(folder, memory):
+    return write_rows(Path(folder, "memory.jsonl"), ({"zh": row["zh"], "en": row["en"]} for row in memory))
+
+
 def build(folder, name, memory, *options):
-    rows = write_rows(Path(folder, "memory.jsonl"), ({"zh": row["zh"], "en": row["en"]} for row in memory))
     graph = Path(folder, f"{name}.db")
-    languages = ["--source-lang", "zh-Hant", "--target-lang", "en"]
-    subprocess.run([*QELENS, "graph", "build", rows, "-o", graph, *languages, *options], check=True)
+    command = ["graph", "build", write_memory(folder, memory), "-o", graph, *LANGUAGES, *options]
+    subprocess.run([*QELENS, *command], check=True)
     return graph
+
+
+def neural_graphs(work, memory):
+    """The two models learn from the statistical graph alone, so they see nothing of the term list."""
+    work.mkdir(parents=True, exist_ok=True)
+    rows, ner, aligner = write_memory(work, memory), work / "ner", work / "aligner"
+    command = "graph", "build", rows, *LANGUAGES, "--fast"
+    examples = "--graph", work / "counted.db", "--per-term", 1
+    steps = {
+        work / "counted.db": command,
+        ner: ("train", "ner", "--text", rows, *examples, "--lang", "zh-Hant"),
+        aligner: ("train", "aligner", rows, *examples, *LANGUAGES),
+        work / "ner.db": (*command, "--ner", ner),
+        work / "ner-aligner.db": (*command, "--ner", ner, "--aligner", aligner),
+    }
+    for output, step in steps.items():
+        print(f"{output.name}: {make(output, *step):.1f} CPU minutes", flush=True)
+        if output.suffix == ".db":
+            yield output
 
 
 def main():
@@ -175,12 +199,22 @@ def main():
         help="of the MT output; the terms are always 2022's",
     )
     parser.add_argument("--encoder", action="store_true", help="also build and score without --fast")
+    parser.add_argument(
+        "--neural",
+        type=Path,
+        metavar="FOLDER",
+        help="judge --ner and --aligner instead; finished steps are kept there",
+    )
     arguments = parser.parse_args()
     rows = read_rows("terms/finance.zh-en")
     memory = [row for row in rows if row["year"] < arguments.year]
     job, terms = [row for row in rows if row["year"] == arguments.year], settled_terms(memory)
     errors = [case for case in cases_of(job, terms) if case.is_error]
     print(f"{len(errors):,} errors in {len({case.term.text for case in errors})} of {len(terms)} terms")
+    if arguments.neural:
+        for graph in neural_graphs(arguments.neural, memory):
+            report(graph.name, qelens_rule(graph, fast=True), job, terms)
+        return
     with tempfile.TemporaryDirectory() as folder:
         paper = build(folder, "paper", memory, "--fast", "--false-alarm-rate", "1")
         rules = {

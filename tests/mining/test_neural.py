@@ -21,7 +21,7 @@ MEMORY = [
     for zh, en in NOUNS.items()
     for zh_verb, en_verb in VERBS.items()
 ]
-TYPES = {"基站": "site", "天线": "part", "base station": "site"}
+TYPES = {"基站": "site", "天线": "part", "馈线": "part", "base station": "site"}
 
 
 class ScriptedRecogniser:
@@ -43,10 +43,10 @@ def asked(monkeypatch):
         def __init__(self, directory):
             pass
 
-        def align(self, source, term, translation):
-            terms.append(term.text)
-            match = re.search("base station", translation.text)
-            return match and Span.of(translation.text, *match.span())
+        def align(self, source, spans, translation):
+            terms.extend(span.text for span in spans)
+            match = re.search("feeder line", translation.text)
+            return [match and Span.of(translation.text, *match.span())] * len(spans)
 
     monkeypatch.setattr("qelens.mining.neural.EntityAligner", ScriptedAligner)
     monkeypatch.setattr("qelens.mining.neural.Recogniser", ScriptedRecogniser)
@@ -54,9 +54,9 @@ def asked(monkeypatch):
     return terms
 
 
-def mined(folder, *languages, **options):
+def mined(folder, *languages, memory=MEMORY, **options):
     ner = [folder / language for language in languages]
-    report = build_graph(MEMORY, folder / "g.db", PAIR, fast=True, ner=ner, **options)
+    report = build_graph(memory, folder / "g.db", PAIR, fast=True, ner=ner, **options)
     with Graph(folder / "g.db") as graph:
         terms = {(t.source, t.target, t.type, t.count) for t in Terminology(graph, PAIR).terms()}
     return terms, report.build.models
@@ -70,11 +70,18 @@ def test_a_target_recogniser_keeps_only_the_translations_that_it_finds(asked, tm
     assert mined(tmp_path, "zh", "en")[0] == {("基站", "base station", "site", 5)}
 
 
-def test_the_aligner_sees_a_few_occurrences_and_the_graph_names_its_models(asked, tmp_path):
-    terms, models = mined(tmp_path, "zh", aligner=tmp_path)
-    assert terms == {("基站", "base station", "site", 5)}
-    assert sorted(asked) == ["基站"] * 3 + ["天线"] * 3
+@pytest.mark.parametrize("rare", [[], [Segment("馈线坏了。", "A feeder line seems broken.")]])
+def test_the_aligner_translates_only_rare_terms_and_the_graph_names_its_models(asked, tmp_path, rare):
+    terms, models = mined(tmp_path, "zh", memory=MEMORY + rare, aligner=tmp_path)
+    common = {("基站", "base station", "site", 5), ("天线", "antenna", "part", 5)}
+    assert terms == common | {("馈线", "feeder line", "part", 1) for _ in rare}
+    assert asked == ["馈线"] * len(rare)
     assert (models["aligner"], models["zh recogniser"]) == ("scripted", "ner-zh")
+
+
+def test_one_stray_translation_of_a_recognised_term_is_not_admitted(asked, tmp_path):
+    terms, _ = mined(tmp_path, "zh", memory=[*MEMORY, Segment("请检查天线。", "Please check the pole.")])
+    assert {target for source, target, *_ in terms if source == "天线"} == {"antenna"}
 
 
 def test_a_recogniser_of_another_language_is_refused(asked, tmp_path):

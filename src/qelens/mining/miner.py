@@ -66,14 +66,16 @@ class Miner:
         terms = selection.frequent_terms(corpus.take_candidates(), seeds, trusted_links=bool(trusted))
         if types is not None:
             terms = select(terms, terms["is_seed"])
+            # Where counts can judge a recognised term, they do. A seed keeps even its stray translations.
+            in_glossary = np.isin(terms["key"], np.array(self._glossary_terms, np.uint64))
+            terms["is_seed"] = in_glossary | (terms["count"] <= selection.FEWEST_USES)
         projections, words = passes.project(terms, trusted)
         aligner = self._trained and self._trained.aligner
         if aligner:
-            from qelens.mining.neural import aligned_projections
+            from qelens.mining.neural import realigned
 
             self._models["aligner"] = aligner.fingerprint
-            projections, terms["count"] = aligned_projections(aligner, corpus, terms, progress)
-            projections["contexts"] |= ~np.uint64(0)
+            projections = realigned(aligner, corpus, terms, projections, progress)
         if target_terms is not None:
             projections = select(
                 projections, np.isin(projections["target"], np.array(list(target_terms), np.uint64))

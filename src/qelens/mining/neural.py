@@ -1,7 +1,7 @@
 """The models that can take part in a build: the encoder, term recognisers and the entity aligner."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from qelens.errors import ModelError
 from qelens.mining.chunks import Chunk, TextPair, key_hash
 from qelens.mining.corpus import Corpus
 from qelens.mining.projection import tally_projections
-from qelens.mining.selection import term_occurrences
-from qelens.mining.tallies import Array, Tally, Total, positions_in, ranks_within
+from qelens.mining.selection import FEWEST_USES, term_occurrences
+from qelens.mining.tallies import Array, Tally, Total, select
 from qelens.models.encoder import Encoder
 from qelens.parallel import chunked
 from qelens.progress import Progress
@@ -27,7 +27,6 @@ from qelens.text.languages import base_language
 
 _PAIRS_TO_ENCODE = 200
 _CHARACTERS_TO_RECOGNISE = 500_000
-_OCCURRENCES_TO_ALIGN = 3
 
 
 class TrainedModels(NamedTuple):
@@ -94,42 +93,47 @@ def recognised_terms(recogniser: Recogniser, corpus: Corpus, side: int, progress
     return {term: counts.most_common(1)[0][0] for term, counts in types.items()}
 
 
-def aligned_projections(
-    aligner: EntityAligner, corpus: Corpus, terms: Tally, progress: Progress
-) -> tuple[Tally, Array]:
-    """Projections from a few short occurrences of each term, and how many each term had."""
-    tried = np.zeros(len(terms["key"]), np.int32)
-    total = int(np.minimum(terms["count"], _OCCURRENCES_TO_ALIGN).sum())
-    projections = Total()
+def realigned(
+    aligner: EntityAligner, corpus: Corpus, terms: Tally, counted: Tally, progress: Progress
+) -> Tally:
+    """The `counted` projections, with the aligner's for the terms that are too rare for counts.
+
+    A commoner term keeps what all its uses say: a few answers of the aligner are a worse guide than that.
+    """
+    # A phrase that occurs once, and that nothing vouches for, is not worth the time.
+    is_rare = (terms["count"] <= FEWEST_USES) & (terms["is_seed"] | (terms["count"] > 1))
+    rare = select(terms, is_rare)
+    projections = Total([select(counted, ~np.isin(counted["source"], rare["key"]))])
+    done, total = 0, int(rare["count"].sum())
     for chunk, texts in zip(corpus, corpus.texts, strict=True):
-        phrases = chunk.source.phrases
-        chosen = term_occurrences(terms, chunk.source)
-        term_of = positions_in(terms["key"], phrases.hashes[phrases.number[chosen]])
-        order = np.lexsort((np.diff(chunk.source.offsets)[phrases.pair[chosen]], term_of))
-        order = order[ranks_within(term_of[order]) + tried[term_of[order]] < _OCCURRENCES_TO_ALIGN]
-        spans = np.zeros((len(order), 2), np.int64)
-        for row, occurrence in enumerate(chosen[order]):
-            progress("Aligning terms", int(tried.sum()), total)
-            spans[row] = _aligned_tokens(aligner, corpus.languages, chunk, texts, occurrence)
-            tried[term_of[order[row]]] += 1
-        projections.add(tally_projections(terms, chunk, chosen[order], spans, np.ones(len(spans))))
-    return projections.result(), tried
+        chosen = term_occurrences(rare, chunk.source)
+        pairs = chunk.source.phrases.pair[chosen]
+        spans = np.zeros((len(chosen), 2), np.int64)
+        for pair in np.unique(pairs):
+            progress("Aligning terms", done, total)
+            rows = np.flatnonzero(pairs == pair)
+            spans[rows] = list(_aligned_tokens(aligner, corpus.languages, chunk, texts, chosen[rows]))
+            done += len(rows)
+        projections.add(tally_projections(terms, chunk, chosen, spans, np.ones(len(spans))))
+    return projections.result()
 
 
 def _aligned_tokens(
-    aligner: EntityAligner, languages: Languages, chunk: Chunk, texts: list[TextPair], occurrence: int
-) -> tuple[int, int]:
+    aligner: EntityAligner, languages: Languages, chunk: Chunk, texts: list[TextPair], occurrences: Array
+) -> Iterator[tuple[int, int]]:
+    """The occurrences are all in one pair, which is encoded once."""
     phrases = chunk.source.phrases
-    pair = phrases.pair[occurrence]
+    pair = phrases.pair[occurrences[0]]
     source, target = (
         analyser_for(tag).analyse(text) for tag, text in zip(languages, texts[pair], strict=True)
     )
-    first = phrases.first[occurrence] - chunk.source.offsets[pair]
-    span = aligner.align(source, source.span(first, first + phrases.length[occurrence]), target)
-    words = [
-        index
-        for index in (target.words_in(span) if span else ())
-        if may_bound_translation(target.words[index])
-    ]
+    firsts = phrases.first[occurrences] - chunk.source.offsets[pair]
+    terms = list(map(source.span, firsts, firsts + phrases.length[occurrences]))
     start = chunk.target.offsets[pair]
-    return (start + words[0], start + words[-1] + 1) if words else (0, 0)
+    for span in aligner.align(source, terms, target):
+        words = [
+            index
+            for index in (target.words_in(span) if span else ())
+            if may_bound_translation(target.words[index])
+        ]
+        yield (start + words[0], start + words[-1] + 1) if words else (0, 0)

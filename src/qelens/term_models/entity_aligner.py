@@ -1,5 +1,6 @@
 """Finding a term's translation in a sentence with a trained aligner."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,8 @@ OTHER, CONTEXT, TERM, TRANSLATION, LINKED = range(5)
 _CONTEXT_PIECES = 8
 _CONTEXT_CHARACTERS = 100
 _TERM_PIECES = 64
+_LONG_TRANSLATION_PIECES = 48
+_NEIGHBOUR_PIECES = 10
 _MARKER = "¶"
 
 
@@ -41,9 +44,10 @@ class Query(NamedTuple):
     offsets: NDArray[np.int64]
 
 
-def linked_words(source: Analysis, term: Span, translation: Analysis) -> Span | None:
-    """The encoder's answer, which needs no training."""
-    return link_words(load_encoder(), [(source, translation)])[0].project(term)
+def linked_words(source: Analysis, terms: Sequence[Span], translation: Analysis) -> list[Span | None]:
+    """The encoder's answers, which need no training."""
+    (links,) = link_words(load_encoder(), [(source, translation)])
+    return list(map(links.project, terms))
 
 
 def make_queries(
@@ -67,13 +71,22 @@ def make_queries(
     encoding = tokenizer.encode(translation, add_special_tokens=False)
     ids, offsets = encoding.ids, np.array(encoding.offsets, dtype=np.int64)
     queries = []
-    for window in overlapping([1] * len(ids), WINDOW_PIECES, OVERLAP_PIECES):
+    for window in _windows(offsets, linked):
         parts = [*question, (TRANSLATION, ids[window.start : window.stop]), (OTHER, closing)]
         roles = np.array([role for role, part in parts for _ in part], dtype=np.int64)
         if linked:
             roles[roles == TRANSLATION] += pieces_inside(offsets[window], linked)
         queries.append(Query([piece for _, part in parts for piece in part], roles, offsets[window]))
     return queries
+
+
+def _windows(offsets: NDArray[np.int64], linked: Span | None) -> list[range]:
+    """Of a long translation, only the linked words and their neighbours are read."""
+    is_long = len(offsets) > _LONG_TRANSLATION_PIECES
+    if linked and is_long and len(inside := np.flatnonzero(pieces_inside(offsets, linked))):
+        first = max(inside[0] - _NEIGHBOUR_PIECES, 0)
+        return [range(first, min(inside[-1] + 1 + _NEIGHBOUR_PIECES, first + WINDOW_PIECES, len(offsets)))]
+    return overlapping([1] * len(offsets), WINDOW_PIECES, OVERLAP_PIECES)
 
 
 def pieces_inside(offsets: NDArray[np.int64], span: Span) -> NDArray[np.bool_]:
@@ -110,10 +123,12 @@ class EntityAligner:
     def fingerprint(self) -> str:
         return fingerprint(self._directory)
 
-    def align(self, source: Analysis, term: Span, translation: Analysis) -> Span | None:
-        """The words of `translation` that translate `term`, a span of `source`; None if none do."""
-        linked = linked_words(source, term, translation) if self._config.reads_links else None
-        queries = make_queries(self._network.tokenizer, source.text, term, translation.text, linked)
-        return best_span(
-            translation, [(query, self._network.run(query.ids, query.roles)) for query in queries]
-        )
+    def align(self, source: Analysis, terms: Sequence[Span], translation: Analysis) -> list[Span | None]:
+        """For each of `terms`, spans of `source`, the words of `translation` that translate it, or None."""
+        links = linked_words(source, terms, translation) if self._config.reads_links else [None] * len(terms)
+        spans = []
+        for term, linked in zip(terms, links, strict=True):
+            queries = make_queries(self._network.tokenizer, source.text, term, translation.text, linked)
+            answers = [(query, self._network.run(query.ids, query.roles)) for query in queries]
+            spans.append(best_span(translation, answers))
+        return spans

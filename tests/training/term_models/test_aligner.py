@@ -27,12 +27,14 @@ def test_a_reloaded_aligner_marks_the_translation_or_none(training, tmp_path, ti
     aligner, analyse = EntityAligner(tmp_path / "m"), analyser_for("en").analyse
     assert aligner.languages == ("zh", "en")
     for item in EXAMPLES:
-        assert aligner.align(chinese(item.source), item.term, analyse(item.translation)) == item.rendering
-    assert aligner.align(chinese("基站"), Span(0, 2, "基站"), analyse(" ")) is None
+        assert aligner.align(chinese(item.source), [item.term], analyse(item.translation)) == [item.rendering]
+    assert aligner.align(chinese("基站"), [Span(0, 2, "基站")], analyse(" ")) == [None]
 
 
 def test_it_starts_from_the_encoders_links(training, tmp_path, tiny_xlmr):
     options = training(encoder=str(tiny_xlmr), trained_layers=0, epochs=1)
     train_aligner(EXAMPLES, EXAMPLES, ("zh", "en"), tmp_path / "m", options)
     source, translation = chinese("狗 追 猫"), analyser_for("en").analyse("dog chases cat")
-    assert EntityAligner(tmp_path / "m").align(source, span(source.text, "猫"), translation).text == "cat"
+    assert (
+        EntityAligner(tmp_path / "m").align(source, [span(source.text, "猫")], translation)[0].text == "cat"
+    )

@@ -132,7 +132,7 @@ class _Alignment:
         source, target = (analyser_for(tag).analyse for tag in languages)
 
         def queries(item: AlignedTerm) -> list[Query]:
-            linked = linked_words(source(item.source), item.term, target(item.translation))
+            (linked,) = linked_words(source(item.source), [item.term], target(item.translation))
             return make_queries(backbone.tokenizer, item.source, item.term, item.translation, linked)
 
         examples = [(query, item.rendering) for item in train for query in queries(item)]
