@@ -8,7 +8,9 @@ GRAPH is built from a software memory: as en-de, en-zh or zh-en.
 import random
 import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
@@ -37,15 +39,26 @@ def sample(languages, size):
     return [dict(zip(sides, (each.source, each.translation), strict=True)) for each in segments]
 
 
-def throughput(graph, *, fast, batch, batches, singles):
-    """Both sides score the same segments, in turn, each on its own copy of the graph."""
-    scorer = Scorer(graph=shutil.copy(graph, f"{graph}.copy"), fast=fast)
-    rows = sample(scorer.languages, batch * (batches + 1) + singles)
-    warm_up, *requests = chunked(rows[singles:], batch)
-    with serving(graph, *["--fast"] * fast) as (_, port), ThreadPoolExecutor(2) as two_clients:
+@cache
+def scorer_of(graph, fast):
+    return Scorer(graph=graph, fast=fast)
 
-        def in_python(segments):
-            list(scorer.score_all(segments))
+
+def in_python(graph, fast, requests):
+    return seconds(lambda: [len(list(scorer_of(graph, fast).score_all(segments))) for segments in requests])
+
+
+def throughput(graph, *, fast, batch, batches, singles):
+    """Both sides score the same segments, in turn, each in its own process with its own graph."""
+    with Graph(graph) as opened:
+        rows = sample(opened.require_pair(), batch * (batches + 1) + singles)
+    warm_up, *requests = chunked(rows[singles:], batch)
+    python_side = partial(in_python, shutil.copy(graph, f"{graph}.copy"), fast)
+    with (
+        serving(graph, *["--fast"] * fast) as (_, port),
+        ProcessPoolExecutor(1, get_context("spawn")) as program,
+        ThreadPoolExecutor(2) as two_clients,
+    ):
 
         def over_http(segments):
             Client(port).post("score", {"segments": segments})
@@ -53,7 +66,7 @@ def throughput(graph, *, fast, batch, batches, singles):
         def race(name, send):
             times = [
                 (
-                    seconds(list, map(in_python, group)),
+                    program.submit(python_side, group).result(),
                     seconds(lambda group: list(send(over_http, group)), group),
                 )
                 for group in chunked(requests, 4)
@@ -61,7 +74,7 @@ def throughput(graph, *, fast, batch, batches, singles):
             python, http = (batch * batches / sum(side) for side in zip(*times, strict=True))
             print(f"{name}: Python {python:,.0f} a second, HTTP {http:,.0f}: {http / python:.0%}")
 
-        in_python(warm_up)
+        program.submit(python_side, [warm_up]).result()
         over_http(warm_up)
         race("New text, one client", map)
         if fast:
@@ -102,7 +115,7 @@ def main(graph, *parts):
                 edit(copy, terms=1000)
                 edit(Path(folder, "large.db"))
             elif part == "fast":
-                throughput(shutil.copy(graph, copy), fast=True, batch=1000, batches=8, singles=1000)
+                throughput(shutil.copy(graph, copy), fast=True, batch=1000, batches=24, singles=1000)
             else:
                 throughput(shutil.copy(graph, copy), fast=False, batch=200, batches=4, singles=200)
 
