@@ -9,7 +9,7 @@ import random
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import quantiles
@@ -39,49 +39,45 @@ def sample(languages, size):
     return [dict(zip(sides, (each.source, each.translation), strict=True)) for each in segments]
 
 
-@cache
-def scorer_of(graph, fast):
-    return Scorer(graph=graph, fast=fast)
+def over_http(port, requests, clients=1):
+    def send(segments):
+        Client(port).post("score", {"segments": segments})
 
-
-def in_python(graph, fast, requests):
-    return seconds(lambda: [len(list(scorer_of(graph, fast).score_all(segments))) for segments in requests])
+    with ThreadPoolExecutor(clients) as pool:
+        return seconds(lambda: list(pool.map(send, requests)))
 
 
 def throughput(graph, *, fast, batch, batches, singles):
-    """Both sides score the same segments, in turn, each in its own process with its own graph."""
-    with Graph(graph) as opened:
-        rows = sample(opened.require_pair(), batch * (batches + 1) + singles)
+    """Both sides score the same segments, in turn, each on its own copy of the graph."""
+    scorer = Scorer(graph=shutil.copy(graph, f"{graph}.copy"), fast=fast)
+    rows = sample(scorer.languages, batch * (batches + 1) + singles)
     warm_up, *requests = chunked(rows[singles:], batch)
-    python_side = partial(in_python, shutil.copy(graph, f"{graph}.copy"), fast)
+    # A client has a process of its own, so its collector does not sweep a Scorer's caches.
     with (
         serving(graph, *["--fast"] * fast) as (_, port),
-        ProcessPoolExecutor(1, get_context("spawn")) as program,
-        ThreadPoolExecutor(2) as two_clients,
+        ProcessPoolExecutor(1, get_context("spawn")) as client,
     ):
 
-        def over_http(segments):
-            Client(port).post("score", {"segments": segments})
+        def in_python(group):
+            return seconds(lambda: [len(list(scorer.score_all(segments))) for segments in group])
 
-        def race(name, send):
+        def race(name, clients):
             times = [
-                (
-                    program.submit(python_side, group).result(),
-                    seconds(lambda group: list(send(over_http, group)), group),
-                )
+                (in_python(group), client.submit(over_http, port, group, clients).result())
                 for group in chunked(requests, 4)
             ]
             python, http = (batch * batches / sum(side) for side in zip(*times, strict=True))
             print(f"{name}: Python {python:,.0f} a second, HTTP {http:,.0f}: {http / python:.0%}")
 
-        program.submit(python_side, [warm_up]).result()
-        over_http(warm_up)
-        race("New text, one client", map)
+        in_python([warm_up])
+        over_http(port, [warm_up])
+        race("New text, one client", 1)
         if fast:
             # With warm caches, scoring is at its fastest and HTTP weighs most.
-            race("Repeated text, one client", map)
-            race("Repeated text, two clients", two_clients.map)
-        print("One segment:", percentiles([seconds(over_http, [row]) for row in rows[:singles]]))
+            race("Repeated text, one client", 1)
+            race("Repeated text, two clients", 2)
+        post = partial(Client(port).post, "score")
+        print("One segment:", percentiles([seconds(post, {"segments": [row]}) for row in rows[:singles]]))
 
 
 def edit(graph, terms=1_000_000, edits=100):
