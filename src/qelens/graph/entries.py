@@ -40,8 +40,6 @@ class Entry(Struct, frozen=True, eq=False):
     expected: tuple[str, ...]
     type: str | None
     stopped: bool
-    # Nobody has decided anything about it, as with most terms.
-    is_only_mined: bool = False
 
     def ranked_terms(self) -> list[Term]:
         return ranked(self.rows)
@@ -113,7 +111,6 @@ def _only_mined(edges: list[Edge]) -> Entry:
         expected=tuple([edge.term.target for edge in edges]),
         type=next((edge.term.type for edge in edges if edge.term.type), None),
         stopped=False,
-        is_only_mined=True,
     )
 
 

@@ -114,20 +114,13 @@ class RenderingFinder:
 
     def all_accepted(self, entries: Iterable[Entry]) -> dict[Entry, list[Use]]:
         found: dict[Entry, list[Use]] = {}
-        text, keys = self._keys.text, self._keys.pieces
         for entry in entries:
             uses = found[entry] = []
             for edge in entry.accepted:
                 if edge.decided and not is_mined(edge):
                     uses += [(edge, place) for place in self._as_prescribed(edge)]
-                elif (key := edge.target_key) not in text:
-                    continue
-                elif key in keys and text.count(key) == 1:
-                    # As most renderings are: one word, once.
-                    first = keys.index(key)
-                    uses.append((edge, (first, first + 1)))
-                else:
-                    for place in self.by_key(key):
+                elif edge.target_key in self._keys.text:
+                    for place in self.by_key(edge.target_key):
                         uses.append((edge, place))
         self._accepted |= found
         return found
@@ -147,6 +140,9 @@ class RenderingFinder:
 
     def by_key(self, key: str) -> list[Place]:
         keys = self._keys
+        if keys.text.count(key) == 1 and key in keys.pieces:
+            first = keys.pieces.index(key)
+            return [(first, first + 1)]
         padded = f" {key} "
         position = keys.text.find(padded)
         if position < 0:

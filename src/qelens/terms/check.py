@@ -16,13 +16,7 @@ from qelens.records import Finding, Severity, Span
 from qelens.terms import findings
 from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
-from qelens.terms.risk import (
-    SETTLED_SHARE,
-    PairRisks,
-    highest_risk_of_addition,
-    is_settled,
-    is_worth_looking_into,
-)
+from qelens.terms.risk import SETTLED_SHARE, PairRisks, highest_risk_of_addition, is_worth_looking_into
 from qelens.terms.substitutes import evident_substitute, substitute_for
 from qelens.text.analysis import Word
 
@@ -71,10 +65,8 @@ class TermCheck:
         """A quick test. A person has ruled on the translation, or the memory keeps it for its terms."""
         if self.matcher.has_decisions and (match.edges[-1].decided or "" in match.source_keys):
             return True
-        if self.thresholds is None or not is_settled(match.edges[0]):
-            return False
-        size = match.stop - match.first
-        return highest_risk_of_addition(match.edges[0], size, self._memory_size) >= self.thresholds.lost
+        highest = highest_risk_of_addition(match.commonest, match.stop - match.first, self._memory_size)
+        return self.thresholds is not None and highest >= self.thresholds.lost
 
 
 class _Judgement:
@@ -113,12 +105,12 @@ class _Judgement:
         """Alarms, whose words join `alarmed`, and then remarks on other words."""
         found = [self._misaligned(match, "major") for match in self._errors(alarmed)]
         taken = alarmed | self._reading.source_covered
-        for match in by_length(self._reading.missing):
-            positions = range(match.first, match.stop)
-            if taken.isdisjoint(positions) and self._is_worth_a_remark(match.entry):
-                taken.update(positions)
-                found.append(self._misaligned(match, "info"))
-        return found
+        remarkable = [
+            match
+            for match in self._reading.missing
+            if taken.isdisjoint(range(match.first, match.stop)) and self._is_worth_a_remark(match.entry)
+        ]
+        return found + [self._misaligned(match, "info") for match in longest_first(remarkable, taken)]
 
     @lazy
     def _risks(self) -> PairRisks:

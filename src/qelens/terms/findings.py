@@ -14,13 +14,13 @@ DETECTOR = "terms"
 def aligned(pair: Pair, rendered: Rendered) -> Finding:
     """The translation that was used comes first in `expected`."""
     entry, term, (first, stop) = rendered.entry, rendered.edge.term, rendered.place
-    used, expected = term.target or term.source, entry.expected
+    used = term.target or term.source
     return Finding(
         kind="aligned",
         severity="none",
         source=pair.source.span(rendered.first, rendered.stop),
         translation=pair.translation.span(first, stop),
-        expected=[used] if expected == (used,) else [used, *filter(used.__ne__, expected)],
+        expected=[used, *[other for other in entry.expected if other != used]],
         type=entry.type,
         message=f"Translated as “{used}”.",
         detector=DETECTOR,

@@ -56,7 +56,7 @@ class LinkedWords:
         """How strongly a word is linked to each word that the other side has."""
         if key in self._links:
             return self._links[key]
-        partners, others = (self._lexicon(self._side, key) or _UNSEEN).partners, self.other._keys
+        partners, others = self.record(key).partners, self.other._keys
         links = self._links[key] = {}
         for partner in others.intersection(partners):
             links[partner] = partners[partner]

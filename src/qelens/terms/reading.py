@@ -52,11 +52,7 @@ class TermReading(Struct, frozen=True, gc=False):
     @property
     def known(self) -> set[int]:
         """Positions of the source words in any known term."""
-        known = set(map(_FIRST, self.matches))
-        for match in self.matches:
-            if match.stop - match.first > 1:
-                known.update(range(match.first, match.stop))
-        return known
+        return {index for match in self.matches for index in range(match.first, match.stop)}
 
 
 def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> TermReading:
@@ -79,16 +75,14 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     absent: list[Match] = []
     for match in matches:
         entry = match.entry
-        if trust_all or not entry.is_only_mined:
-            if entry.acceptances and not entry.stopped:
-                reading.with_acceptances.append(match)
-            if entry.stopped or not (entry.accepted or entry.forbidden):
-                continue
-            is_decided = entry.binding or entry in bans
-            if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
-                firm.append(match)
-                continue
-        if seen[entry]:
+        if entry.acceptances and not entry.stopped:
+            reading.with_acceptances.append(match)
+        if entry.stopped or not (entry.accepted or entry.forbidden):
+            continue
+        is_decided = entry.binding or entry in bans
+        if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
+            firm.append(match)
+        elif seen[entry]:
             present.append(match)
         elif entry.mined or entry.binding:
             absent.append(match)
@@ -110,9 +104,6 @@ def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> li
     """A phrase is missing though all its parts are there, unless a longer one around it is there whole."""
     reach: dict[int, int] = {}
     for match in present:
-        if match.stop - match.first == 1:
-            reach.setdefault(match.first, match.stop)
-            continue
         for index in range(match.first, match.stop):
             if reach.get(index, 0) < match.stop:
                 reach[index] = match.stop

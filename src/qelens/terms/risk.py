@@ -114,9 +114,7 @@ class PairRisks:
         """The same signs several times over, the cheapest first. They only ever get milder."""
         text, covered = self._pair.source.words, self._reading.source_covered
         content = [index for index, word in enumerate(text) if word.role == "content"]
-        unaligned = [
-            text[index].key for index in term if index not in covered and text[index].role == "content"
-        ]
+        unaligned = self.words.unaligned(term)
         signs = _Signs(
             aligned_parts=len(covered.intersection(term)) / len(term),
             left_over_share=len(set(content) - covered) / (2 + len(content)),
