@@ -39,7 +39,7 @@ def test_help_imports_no_numeric_library():
         check=True,
     )
     imported = {line.rpartition("|")[2].strip() for line in report.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"numpy", "scipy", "numba", "onnxruntime", "torch"}
 
 
@@ -122,3 +122,20 @@ def test_a_missing_extra_names_the_command_that_adds_it_to_this_install():
     wanted = f'{sys.executable} -m pip install "qelens[serve]"'
     with pytest.raises(UsageError, match=re.escape(wanted)), needs_extra("serve"):
         import_module("no_such_library")
+
+
+def test_a_gate_of_nan_is_refused(qelens):
+    run = qelens("score", "job.csv", "--fail-under", "nan")
+    assert (run.returncode, "nan is not a number" in run.stderr) == (2, True)
+
+
+def test_help_lists_arguments_and_options_under_their_headings(qelens):
+    headings = [line for line in qelens("score", "--help").stdout.splitlines() if line[:1].isalpha()][1:]
+    assert headings == [
+        "Arguments:",
+        "Options:",
+        "Reading:",
+        "Evidence and settings:",
+        "Output:",
+        "Gate for CI:",
+    ]

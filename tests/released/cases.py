@@ -94,11 +94,8 @@ CASES = [
 ]
 
 
-def commands():
+def commands(app):
     """Each command with its options."""
-    from typer.main import get_command
-
-    from qelens.cli.app import make_app
 
     def walk(name, command):
         names = (name for option in command.params for name in [*option.opts, *option.secondary_opts])
@@ -106,4 +103,4 @@ def commands():
         for word, inner in getattr(command, "commands", {}).items():
             yield from walk(f"{name} {word}", inner)
 
-    return dict(walk("qelens", get_command(make_app())))
+    return dict(walk("qelens", app))

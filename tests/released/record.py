@@ -21,8 +21,9 @@ import transformers
 from cases import CASES, commands, succeed
 from qelens.training.neural import aligner, w2ner
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+from typer.main import get_command
 
-from qelens.cli.app import main
+from qelens.cli.app import app, main
 from qelens.training import adaptation, estimator_network
 from tests.memories import write_memory
 from tests.tiny_encoder import WIDTH, build_tiny_encoder
@@ -162,7 +163,9 @@ if __name__ == "__main__":
             store(Path(folder))
         with chdir(shutil.copytree(".", Path(folder, "copy"))):
             os.environ["QELENS_ENCODER"] = str(Path("encoder").resolve())
-            expected = {case.__name__: case(qelens) for case in CASES} | {"commands": commands()}
+            expected = {case.__name__: case(qelens) for case in CASES} | {
+                "commands": commands(get_command(app))
+            }
     lines = (
         f"{json.dumps(name)}: {json.dumps(value, ensure_ascii=False)}" for name, value in expected.items()
     )

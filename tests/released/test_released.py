@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 import qelens
+from qelens.cli.app import make_app
 from tests.released.cases import CASES, commands
 
 HERE = Path(__file__).parent
@@ -28,7 +29,7 @@ def test_a_stored_file_has_the_same_effect(case, qelens, tmp_path, monkeypatch):
 
 
 def test_every_command_and_option_is_still_there():
-    today = commands()
+    today = commands(make_app())
     released = [
         (name, option) for name, options in EXPECTED["commands"].items() for option in [None, *options]
     ]

@@ -1,35 +1,23 @@
 """The `qelens` command: its subcommands, and how errors become exit statuses."""
 
 import io
+import os
 import signal
 import sys
 import threading
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperCommand
+import click
 
-from qelens.cli.console import note, show
-from qelens.cli.groups import with_groups_spread
-from qelens.errors import QelensError, UsageError
+from qelens.cli.console import note
+from qelens.cli.parameters import Command
+from qelens.errors import QelensError
 from qelens.parallel import collect_garbage_seldom
+from qelens.printable import printable
 from qelens.version import __version__
 
-_CLOSED_PIPE = 141
-# Whoever repeats one of these expects both files to count. Other options are repeated to override.
-_ONE_FILE_OPTIONS = ("glossary", "graph", "sources")
-
-
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        given = self.make_parser(ctx).parse_args(list(args))[2]
-        for option in given:
-            if option.name in _ONE_FILE_OPTIONS and given.count(option) > 1:
-                raise UsageError(f"{option.opts[-1]} is given twice, but a run takes only one such file.")
-        return super().parse_args(ctx, args)
-
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 _GROUPS = {
     "graph": "Build a term graph, and read or change what it holds.",
@@ -51,32 +39,40 @@ _COMMANDS: dict[tuple[str, ...], tuple[str, str]] = {
 }
 
 
-def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except click.ClickException as error:
+            error.message = printable(error.message)
+            raise
+        # Click's own status for these two is 1, which here means that a gate failed.
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes both once more as it exits.
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            sys.exit(_CLOSED_PIPE)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Click would sort them, and cut each description short."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, command.help or "") for name, command in self.commands.items()])
+
+
+def make_app(arguments: Sequence[str] = ()) -> click.Group:
     """With only the command that `arguments` start with, if they do: preparing the others takes time."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_qelens)
-    groups = {name: typer.Typer(no_args_is_help=True, help=about) for name, about in _GROUPS.items()}
+    app = _Group(help="Estimate the quality of machine translation with no reference, and see why.")
+    click.version_option(__version__, message="qelens %(version)s")(app)
+    groups = {name: _Group(name, help=about) for name, about in _GROUPS.items()}
     for words in [words for words in _COMMANDS if words == tuple(arguments[: len(words)])] or _COMMANDS:
         module, function = _COMMANDS[words]
-        command = getattr(import_module(f"qelens.cli.{module}"), function)
-        groups.get(words[0], app).command(words[-1], cls=_Command)(with_groups_spread(command))
-    for name, group in groups.items():
-        app.add_typer(group, name=name)
+        command = Command(words[-1], getattr(import_module(f"qelens.cli.{module}"), function))
+        groups.get(words[0], app).add_command(command)
+    for group in groups.values():
+        app.add_command(group)
     return app
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        show(f"qelens {__version__}")
-        raise typer.Exit
-
-
-def _qelens(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
-    ] = False,
-) -> None:
-    """Estimate the quality of machine translation with no reference, and see why."""
 
 
 def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
@@ -96,12 +92,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        make_app(sys.argv[1:])(prog_name="qelens")
-    except SystemExit as stop:
-        if isinstance(stop.__context__, BrokenPipeError):
-            # Typer's own status for a closed pipe is 1, which here means that a gate failed.
-            sys.exit(_CLOSED_PIPE)
-        raise
+        make_app(sys.argv[1:])(prog_name="qelens", max_content_width=120)
     except QelensError as error:
         note(f"error: {error}")
         sys.exit(2)

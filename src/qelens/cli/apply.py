@@ -3,24 +3,22 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli.console import note, show
 from qelens.cli.options import Encoding, SourceColumn, TranslationColumn
+from qelens.cli.parameters import Argument, Option
 
 Edits = Annotated[
     Path,
-    typer.Argument(
+    Argument(
         metavar="EDITS",
         help="A sheet or JSON Lines from `score -o` with corrections in `postedit`, or its XLIFF, corrected.",
-        show_default=False,
     ),
 ]
 Directory = Annotated[
     Path | None,
-    typer.Option("-o", "--output", metavar="DIR", help="Write corrected copies here. Default: in place."),
+    Option("-o", "--output", metavar="DIR", help="Write corrected copies here. Default: in place."),
 ]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Check every row, and write nothing.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Check every row, and write nothing.")]
 
 
 def apply(
@@ -51,4 +49,4 @@ def apply(
     done = "can be applied" if dry_run else "applied"
     show(f"{sum(applied.values()):,} {done}, {needless:,} already there, {len(refused):,} refused.")
     if refused:
-        raise typer.Exit(1)
+        raise SystemExit(1)

@@ -4,11 +4,10 @@ import math
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli import label_options as labelled
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading
+from qelens.cli.parameters import Option
 from qelens.cli.results import check_results, deliver
 from qelens.cli.scorer_options import ScorerOptions, make_scorer
 from qelens.errors import InputError, UsageError
@@ -16,19 +15,19 @@ from qelens.files.output import check_writable
 from qelens.records import Segment
 from qelens.settings import SETTINGS_FILE
 
-MaxBad = Annotated[str, typer.Option(metavar="SHARE", help="The share of passed segments that may be bad.")]
-Confidence = Annotated[str, typer.Option(metavar="SHARE", help="How sure the promise must be.")]
+MaxBad = Annotated[str, Option(metavar="SHARE", help="The share of passed segments that may be bad.")]
+Confidence = Annotated[str, Option(metavar="SHARE", help="How sure the promise must be.")]
 BadFrom = Annotated[
     float | None,
-    typer.Option(
+    Option(
         metavar="LABEL",
         help="This label or a worse one is bad.",
         show_default="HTER 0.3, DA 70, MQM 5 points",
     ),
 ]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the threshold, but do not save it.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show the threshold, but do not save it.")]
 JsonPaths = Annotated[
-    list[Path] | None, typer.Option("-o", "--output", help="A .json file; - for standard output.")
+    list[Path] | None, Option("-o", "--output", help="A .json file; - for standard output.")
 ]
 
 

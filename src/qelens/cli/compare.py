@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading, Sources, report_reading
+from qelens.cli.parameters import Argument
 from qelens.cli.results import ResultPaths, check_results, deliver
 from qelens.cli.scorer_options import ScorerOptions, make_scorer
 from qelens.errors import UsageError
 
 Systems = Annotated[
     list[Path],
-    typer.Argument(
+    Argument(
         metavar="SYSTEM...",
         help="A file of translations for each system. Without -s, each is a job that holds the sources too.",
     ),

@@ -4,21 +4,20 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli.console import note, show, showing_progress
+from qelens.cli.parameters import Option
 
 
 def download(
     output: Annotated[
         Path | None,
-        typer.Option(
+        Option(
             "--output", "-o", metavar="DIR", help="Write them here, to copy to a machine with no network."
         ),
     ] = None,
     original: Annotated[
         Path | None,
-        typer.Option(
+        Option(
             "--from",
             metavar="DIR",
             help="Convert this copy of sentence-transformers/LaBSE; download nothing.",
@@ -26,9 +25,7 @@ def download(
     ] = None,
     original_reader: Annotated[
         Path | None,
-        typer.Option(
-            "--reader-from", metavar="DIR", help="Convert this copy of the second reader's own files."
-        ),
+        Option("--reader-from", metavar="DIR", help="Convert this copy of the second reader's own files."),
     ] = None,
 ) -> None:
     """Fetch and convert the encoder and the second reader now (2.5 GB to download, 750 MB converted)."""

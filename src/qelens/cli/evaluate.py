@@ -2,23 +2,23 @@
 
 from typing import Annotated
 
-import typer
 from msgspec.structs import replace
 
 from qelens.cli import label_options as labelled
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading
+from qelens.cli.parameters import Option
 from qelens.cli.results import ResultPaths, check_results, deliver
 from qelens.cli.scorer_options import ScorerOptions, make_scorer
 
 ScoreColumns = Annotated[
     list[str] | None,
-    typer.Option("--scores", metavar="COLUMN", help="Judge another tool's scores instead. Repeatable."),
+    Option("--scores", metavar="COLUMN", help="Judge another tool's scores instead. Repeatable."),
 ]
 LowerIsBetter = Annotated[
-    bool, typer.Option("--lower-is-better", help="The --scores columns fall as quality rises.")
+    bool, Option("--lower-is-better", help="The --scores columns fall as quality rises.")
 ]
-WithQelens = Annotated[bool, typer.Option("--with-qelens", help="Judge qelens beside the --scores columns.")]
+WithQelens = Annotated[bool, Option("--with-qelens", help="Judge qelens beside the --scores columns.")]
 
 
 def evaluate(

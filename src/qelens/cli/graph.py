@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
-import typer
 
 from qelens.cli.console import note, show
 from qelens.cli.options import (
@@ -16,6 +15,7 @@ from qelens.cli.options import (
     TargetLang,
     report_reading,
 )
+from qelens.cli.parameters import Argument, Option
 from qelens.errors import UsageError
 from qelens.printable import printable_json
 from qelens.records import Languages, Term
@@ -23,9 +23,9 @@ from qelens.records import Languages, Term
 if TYPE_CHECKING:
     from qelens.graph.terminology import Terminology
 
-GraphFile = Annotated[Path, typer.Argument(metavar="GRAPH", help="The graph file.", show_default=False)]
-SourceTerm = Annotated[str, typer.Argument(metavar="SOURCE", help="The source term.", show_default=False)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, not a table.")]
+GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="The graph file.")]
+SourceTerm = Annotated[str, Argument(metavar="SOURCE", help="The source term.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON Lines, not a table.")]
 
 _WORD_STATISTICS = (
     "An export lacks the build's word statistics and its vetting, so a graph made from one can give other "
@@ -35,9 +35,9 @@ _WORD_STATISTICS = (
 
 def graph_import(
     path: GraphFile,
-    file: Annotated[Path, typer.Argument(help="A TBX, MultiTerm, xlsx, CSV, TSV or JSON Lines glossary.")],
+    file: Annotated[Path, Argument(help="A TBX, MultiTerm, xlsx, CSV, TSV or JSON Lines glossary.")],
     replace: Annotated[
-        bool, typer.Option("--replace", help="Also drop the imported terms that the file lacks.")
+        bool, Option("--replace", help="Also drop the imported terms that the file lacks.")
     ] = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
@@ -70,7 +70,7 @@ def graph_import(
 
 def export(
     path: GraphFile,
-    output: Annotated[Path, typer.Option("-o", "--output", help="A .jsonl, .csv, .tsv, .xlsx or .tbx file.")],
+    output: Annotated[Path, Option("-o", "--output", help="A .jsonl, .csv, .tsv, .xlsx or .tbx file.")],
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
 ) -> None:
@@ -89,7 +89,7 @@ def export(
 
 def lookup(
     path: GraphFile,
-    term: Annotated[str, typer.Argument(help="A source term or a translation, in any inflection.")],
+    term: Annotated[str, Argument(help="A source term or a translation, in any inflection.")],
     as_json: AsJson = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
@@ -108,15 +108,13 @@ def lookup(
 def add(
     path: GraphFile,
     source: SourceTerm,
-    target: Annotated[str, typer.Argument(help="Its translation; none for do-not-translate.")] = "",
+    target: Annotated[str, Argument(help="Its translation; none for do-not-translate.")] = "",
     status: Annotated[
         Literal["preferred", "admitted", "forbidden", "do-not-translate"],
-        typer.Option(help="How the translation stands.", case_sensitive=False),
+        Option(help="How the translation stands."),
     ] = "preferred",
-    term_type: Annotated[str | None, typer.Option("--type", help="The term's type, for its weight.")] = None,
-    case_sensitive: Annotated[
-        bool, typer.Option("--case-sensitive", help="Match this letter case only.")
-    ] = False,
+    term_type: Annotated[str | None, Option("--type", help="The term's type, for its weight.")] = None,
+    case_sensitive: Annotated[bool, Option("--case-sensitive", help="Match this letter case only.")] = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
 ) -> None:
@@ -130,7 +128,7 @@ def add(
 def reject(
     path: GraphFile,
     source: SourceTerm,
-    target: Annotated[str, typer.Argument(help="One translation to withdraw. Default: the whole term.")] = "",
+    target: Annotated[str, Argument(help="One translation to withdraw. Default: the whole term.")] = "",
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
 ) -> None:
@@ -160,7 +158,7 @@ def resume(
 
 def decisions(
     path: GraphFile,
-    limit: Annotated[int, typer.Option(min=1, help="How many decisions to list.")] = 20,
+    limit: Annotated[int, Option(min=1, help="How many decisions to list.")] = 20,
     as_json: AsJson = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
@@ -177,7 +175,7 @@ def decisions(
 
 def undo(
     path: GraphFile,
-    decision: Annotated[int, typer.Argument(min=0, max=2**53, help="Its number: see `graph decisions`.")],
+    decision: Annotated[int, Argument(min=0, max=2**53, help="Its number: see `graph decisions`.")],
 ) -> None:
     """Take back one decision or one import, and leave every other as it is."""
     from qelens.graph import opening
@@ -191,7 +189,7 @@ def undo(
 
 def pending(
     path: GraphFile,
-    limit: Annotated[int, typer.Option(min=1, help="How many terms to list.")] = 100,
+    limit: Annotated[int, Option(min=1, help="How many terms to list.")] = 100,
     as_json: AsJson = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,

@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from qelens.cli.console import note, show, showing_progress
 from qelens.cli.graph import only_pair
 from qelens.cli.options import Exclude, Files, Inputs, Reading, Sources, Translations, report_reading
+from qelens.cli.parameters import Option
 from qelens.cli.scorer_options import ConfigOption
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import GraphError, InputError, QelensError, UsageError
@@ -29,32 +28,30 @@ def graph_build(
     translations: Translations = None,
     exclude: Exclude = None,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="The graph. Decisions in it are kept.")
+        Path | None, Option("-o", "--output", help="The graph. Decisions in it are kept.")
     ] = None,
-    glossary: Annotated[
-        Path | None, typer.Option(help="Terms to import, and to look for however rare.")
-    ] = None,
+    glossary: Annotated[Path | None, Option(help="Terms to import, and to look for however rare.")] = None,
     false_alarm_rate: Annotated[
         float,
-        typer.Option(
+        Option(
             min=0,
             max=1,
             help="The share of sound sentences that may raise an alarm. 1 alarms on every missing term.",
         ),
     ] = DEFAULT_FALSE_ALARM_RATE,
-    fast: Annotated[bool, typer.Option("--fast", help="Counts only: no encoder, no download.")] = False,
+    fast: Annotated[bool, Option("--fast", help="Counts only: no encoder, no download.")] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Rebuild even if most of the graph's mined terms would go.")
+        bool, Option("--force", help="Rebuild even if most of the graph's mined terms would go.")
     ] = False,
     ner: Annotated[
         list[Path] | None,
-        typer.Option(
+        Option(
             metavar="DIR",
             help="A term recogniser, in place of the candidate rules. One for each side at most.",
         ),
     ] = None,
     aligner: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="An entity aligner, in place of word links.")
+        Path | None, Option(metavar="DIR", help="An entity aligner, in place of word links.")
     ] = None,
     config: ConfigOption = None,
     jobs: Jobs = None,

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import typer
-
 from qelens.cli.console import note, show
 from qelens.cli.options import report_reading
+from qelens.cli.parameters import Argument, Option
 from qelens.progress import Progress
 from qelens.records import Languages, Segment
 
@@ -19,30 +18,24 @@ if TYPE_CHECKING:
 
 LabelledFiles = Annotated[
     list[Path],
-    typer.Argument(metavar="FILE...", help="Tables or JSON Lines with a source, a translation and a label."),
+    Argument(metavar="FILE...", help="Tables or JSON Lines with a source, a translation and a label."),
 ]
 LabelOption = Annotated[
     str,
-    typer.Option(
-        "--label", metavar="COLUMN", help="The column of human labels, or `postedit` to compute HTER."
-    ),
+    Option("--label", metavar="COLUMN", help="The column of human labels, or `postedit` to compute HTER."),
 ]
 LabelKindOption = Annotated[
     Literal["hter", "da", "mqm"] | None,
-    typer.Option(
+    Option(
         "--label-kind",
-        case_sensitive=False,
         help="An edit rate, a rating or MQM points. Default: from the column's name.",
-        show_default=False,
     ),
 ]
 DevOption = Annotated[
     Path | None,
-    typer.Option("--dev", metavar="FILE", help="Rows to judge the model on. Default: a tenth is held out."),
+    Option("--dev", metavar="FILE", help="Rows to judge the model on. Default: a tenth is held out."),
 ]
-ModelOutput = Annotated[
-    Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")
-]
+ModelOutput = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
 
 
 def read_segments(files: Sequence[Path], options: "ReadOptions") -> list[Segment]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
 from msgspec.structs import replace
 
 from qelens.cli.console import note
 from qelens.cli.options import report_reading
+from qelens.cli.parameters import Option
 
 if TYPE_CHECKING:
     from qelens.files.reading import ReadOptions
@@ -16,43 +16,33 @@ if TYPE_CHECKING:
 
 _PANEL = "Training"
 
-Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
+Output = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
 Encoder = Annotated[
     str | None,
-    typer.Option(
+    Option(
         metavar="NAME|DIR",
         help="A Hugging Face encoder, or a folder from `train encoder`.",
         show_default="by language",
-        rich_help_panel=_PANEL,
+        panel=_PANEL,
     ),
 ]
-Layers = Annotated[int, typer.Option(min=1, help="Cut the encoder after this layer.", rich_help_panel=_PANEL)]
+Layers = Annotated[int, Option(min=1, help="Cut the encoder after this layer.", panel=_PANEL)]
 TrainedLayers = Annotated[
     int,
-    typer.Option(
-        min=0, help="How many of its top layers learn. Each one adds much time.", rich_help_panel=_PANEL
-    ),
+    Option(min=0, help="How many of its top layers learn. Each one adds much time.", panel=_PANEL),
 ]
-Epochs = Annotated[int, typer.Option(min=1, help="Passes over the data.", rich_help_panel=_PANEL)]
-Fgm = Annotated[
-    bool, typer.Option("--fgm", help="Adversarial training: twice the time a pass.", rich_help_panel=_PANEL)
-]
+Epochs = Annotated[int, Option(min=1, help="Passes over the data.", panel=_PANEL)]
+Fgm = Annotated[bool, Option("--fgm", help="Adversarial training: twice the time a pass.", panel=_PANEL)]
 Seed = Annotated[
     int,
-    typer.Option(min=0, max=2**32, help="The same seed gives the same model.", rich_help_panel=_PANEL),
+    Option(min=0, max=2**32, help="The same seed gives the same model.", panel=_PANEL),
 ]
-Device = Annotated[str, typer.Option(help="Where to train, such as cuda or mps.", rich_help_panel=_PANEL)]
+Device = Annotated[str, Option(help="Where to train, such as cuda or mps.", panel=_PANEL)]
 
 _GLOSSARY = "Learning from a glossary"
-Glossary = Annotated[
-    Path | None, typer.Option(help="Make examples from this glossary's terms.", rich_help_panel=_GLOSSARY)
-]
-Graph = Annotated[
-    Path | None, typer.Option(help="Make examples from this graph's terms.", rich_help_panel=_GLOSSARY)
-]
-PerTerm = Annotated[
-    int, typer.Option(min=1, help="Sentences to take for each term.", rich_help_panel=_GLOSSARY)
-]
+Glossary = Annotated[Path | None, Option(help="Make examples from this glossary's terms.", panel=_GLOSSARY)]
+Graph = Annotated[Path | None, Option(help="Make examples from this graph's terms.", panel=_GLOSSARY)]
+PerTerm = Annotated[int, Option(min=1, help="Sentences to take for each term.", panel=_GLOSSARY)]
 
 
 def options_for(language: str, target_lang: str | None, encoding: str | None) -> "ReadOptions":

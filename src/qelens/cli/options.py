@@ -7,10 +7,10 @@ from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-import typer
 from msgspec.structs import replace
 
 from qelens.cli.console import note
+from qelens.cli.parameters import Argument, Option
 from qelens.errors import UsageError
 from qelens.project import Project
 from qelens.records import Languages
@@ -23,15 +23,14 @@ if TYPE_CHECKING:
 
 
 def _option(*names: str, help: str, metavar: str | None = None) -> object:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading", show_default=False)
+    return Option(*names, help=help, metavar=metavar, panel="Reading")
 
 
 Files = Annotated[
     list[Path] | None,
-    typer.Argument(
+    Argument(
         metavar="FILE...",
         help="Files, a project's folder, or - for standard input. Default: the paths in qelens.toml.",
-        show_default=False,
     ),
 ]
 Sources = Annotated[

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import typer
 
 from qelens.cli.console import note, show
+from qelens.cli.parameters import Option
 from qelens.cli.scorer_options import refuse_overwriting
 from qelens.errors import UsageError
 from qelens.files.output import Deliveries, check_writable
 
 ResultPaths = Annotated[
     list[Path] | None,
-    typer.Option("-o", "--output", help="A .json or .html file; - for JSON on standard output. Repeatable."),
+    Option("-o", "--output", help="A .json or .html file; - for JSON on standard output. Repeatable."),
 ]
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
 from msgspec.structs import replace
 
 from qelens.cli.console import note, showing_progress
@@ -20,6 +19,7 @@ from qelens.cli.options import (
     Translations,
     report_reading,
 )
+from qelens.cli.parameters import Option
 from qelens.cli.results import report_deliveries
 from qelens.cli.scorer_options import ScorerOptions, ThresholdOption, make_scorer, refuse_overwriting
 from qelens.cli.worker_options import Cluster, Jobs, open_workers
@@ -37,11 +37,11 @@ _WORST_BY_DEFAULT = 10
 
 
 def _output(*names: str, **details: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="Output", show_default=False, **details)
+    return Option(*names, panel="Output", **details)
 
 
 def _gate(*names: str, **details: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="Gate for CI", show_default=False, **details)
+    return Option(*names, panel="Gate for CI", **details)
 
 
 OutputPaths = Annotated[
@@ -60,11 +60,9 @@ Annotate = Annotated[
 ]
 MarkPassed = Annotated[
     Literal["translated", "approved"] | None,
-    _output(case_sensitive=False, help="In the annotated copies, give passed segments this state."),
+    _output(help="In the annotated copies, give passed segments this state."),
 ]
-OnlyOption = Annotated[
-    Verdict | None, _output(case_sensitive=False, help="List only segments with this verdict.")
-]
+OnlyOption = Annotated[Verdict | None, _output(help="List only segments with this verdict.")]
 Worst = Annotated[int | None, _output(min=0, help="How many segments the terminal shows. Default: 10.")]
 RecordUnknown = Annotated[
     bool, _output("--record-unknown", help="Add unknown terms to the graph's pending queue.")
@@ -72,7 +70,7 @@ RecordUnknown = Annotated[
 FailUnder = Annotated[float | None, _gate(metavar="MEAN", min=0, help="Exit 1 if the mean quality is lower.")]
 FailOnOption = Annotated[
     FailOn | None,
-    _gate(case_sensitive=False, help="Exit 1 on an alarm this grave or worse, or on any `review` verdict."),
+    _gate(help="Exit 1 on an alarm this grave or worse, or on any `review` verdict."),
 ]
 BaselineOption = Annotated[Path | None, _gate(metavar="FILE", help="Alarms to dismiss.")]
 UpdateBaseline = Annotated[bool, _gate("--update-baseline", help="Add this run's alarms to the baseline.")]
@@ -217,4 +215,4 @@ def _enforce(gate: "Gate", overview: "Overview", *, piped: bool) -> None:
     sys.stdout.flush()
     if failures := gate.failures(overview.summary):
         note(f"Failed {'; '.join(failures)}.")
-        raise typer.Exit(1)
+        raise SystemExit(1)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-import typer
-
 from qelens.cli.console import showing_progress
 from qelens.cli.options import Reading
+from qelens.cli.parameters import Option
 from qelens.errors import UsageError
 from qelens.settings import DEFAULT_CACHE_MEGABYTES, Settings, load_settings
 
@@ -18,53 +17,53 @@ _PANEL = "Evidence and settings"
 
 GraphOption = Annotated[
     Path | None,
-    typer.Option("--graph", help="A term graph, from `qelens graph build`.", rich_help_panel=_PANEL),
+    Option("--graph", help="A term graph, from `qelens graph build`.", panel=_PANEL),
 ]
 GlossaryOption = Annotated[
     Path | None,
-    typer.Option("--glossary", help="A glossary: TBX, MultiTerm, xlsx, CSV or TSV.", rich_help_panel=_PANEL),
+    Option("--glossary", help="A glossary: TBX, MultiTerm, xlsx, CSV or TSV.", panel=_PANEL),
 ]
 ModelOption = Annotated[
     Path | None,
-    typer.Option("--model", help="A model folder, from `qelens train`.", rich_help_panel=_PANEL),
+    Option("--model", help="A model folder, from `qelens train`.", panel=_PANEL),
 ]
 NerOption = Annotated[
     Path | None,
-    typer.Option("--ner", help="A term recogniser, from `qelens train ner`.", rich_help_panel=_PANEL),
+    Option("--ner", help="A term recogniser, from `qelens train ner`.", panel=_PANEL),
 ]
 FastOption = Annotated[
     bool,
-    typer.Option("--fast", help="Terms and rules only: no encoder, no download.", rich_help_panel=_PANEL),
+    Option("--fast", help="Terms and rules only: no encoder, no download.", panel=_PANEL),
 ]
 ConfigOption = Annotated[
     Path | None,
-    typer.Option("--config", help="A settings file.", show_default="qelens.toml", rich_help_panel=_PANEL),
+    Option("--config", help="A settings file.", show_default="qelens.toml", panel=_PANEL),
 ]
 CheckOption = Annotated[
     list[str] | None,
-    typer.Option(
+    Option(
         "--check",
         metavar="KIND=LEVEL",
         help="Switch a check off or set its severity, as in number=off or added=minor. Repeatable.",
-        rich_help_panel=_PANEL,
+        panel=_PANEL,
     ),
 ]
 CacheOption = Annotated[
     Path | None,
-    typer.Option(
+    Option(
         "--cache",
         metavar="DIR",
         help="Keep what is measured here, so that a rerun measures only what changed. It quotes your text.",
-        rich_help_panel=_PANEL,
+        panel=_PANEL,
     ),
 ]
 CacheSizeOption = Annotated[
     int,
-    typer.Option("--cache-size", metavar="MB", min=1, help="The cache's limit.", rich_help_panel=_PANEL),
+    Option("--cache-size", metavar="MB", min=1, help="The cache's limit.", panel=_PANEL),
 ]
 ThresholdOption = Annotated[
     float | None,
-    typer.Option("--pass-threshold", help="The lowest quality that passes.", rich_help_panel=_PANEL),
+    Option("--pass-threshold", help="The lowest quality that passes.", panel=_PANEL),
 ]
 
 

@@ -7,22 +7,25 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+import click
 
 from qelens.cli import options as reading
 from qelens.cli import scorer_options as scoring
 from qelens.cli.console import note
+from qelens.cli.parameters import Argument, Option
 from qelens.errors import UsageError, needs_extra
 from qelens.project import load_project
 
 _SHORTEST_TOKEN = 16
+_EXISTING = click.Path(exists=True, path_type=Path)
 
 
 def serve(
     folder: Annotated[
         Path | None,
-        typer.Argument(
-            help="A project's folder, or one file, to open as a job.", exists=True, show_default=False
+        Argument(
+            help="A project's folder, or one file, to open as a job.",
+            type=_EXISTING,
         ),
     ] = None,
     *,
@@ -37,11 +40,16 @@ def serve(
     source_lang: reading.SourceLang = None,
     target_lang: reading.TargetLang = None,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", exists=True, help="Alarms that are dismissed in every job.")
+        Path | None,
+        Option(
+            metavar="FILE",
+            type=_EXISTING,
+            help="Alarms that are dismissed in every job.",
+        ),
     ] = None,
     workspace: Annotated[
         Path | None,
-        typer.Option(
+        Option(
             metavar="DIR",
             help="Where to keep the hidden folder of stored jobs.",
             show_default="beside the graph, or here",
@@ -49,22 +57,22 @@ def serve(
     ] = None,
     record_unknown: Annotated[
         bool,
-        typer.Option(
+        Option(
             "--record-unknown",
             help="Add unknown terms to the graph's pending queue, each with an excerpt of its job.",
         ),
     ] = False,
     host: Annotated[
-        str, typer.Option(help="The address to listen on. Any but loopback needs a token.")
+        str, Option(help="The address to listen on. Any but loopback needs a token.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     allow_host: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="A name that clients reach the service by. Repeatable."),
+        Option(metavar="NAME", help="A name that clients reach the service by. Repeatable."),
     ] = None,
     token: Annotated[
         str | None,
-        typer.Option(envvar="QELENS_TOKEN", help="What clients must send. Safer in the environment."),
+        Option(envvar="QELENS_TOKEN", help="What clients must send. Safer in the environment."),
     ] = None,
 ) -> None:
     """Serve scores over HTTP, with a workbench for correcting jobs and deciding on terms."""

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli.console import note, showing_progress
 from qelens.cli.neural_options import options_for, read_texts
 from qelens.cli.options import Encoding, TargetLang
+from qelens.cli.parameters import Argument, Option
 from qelens.errors import UsageError
 
 
 def tag(
     file: Annotated[
-        Path, typer.Argument(help="Sentences: JSON Lines, CoNLL, one a line, or one side of a job or memory.")
+        Path, Argument(help="Sentences: JSON Lines, CoNLL, one a line, or one side of a job or memory.")
     ],
-    ner: Annotated[Path, typer.Option(metavar="DIR", help="A recogniser, from `qelens train ner`.")],
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="OUT.jsonl", help="One row a sentence.")],
+    ner: Annotated[Path, Option(metavar="DIR", help="A recogniser, from `qelens train ner`.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="OUT.jsonl", help="One row a sentence.")],
     target_lang: TargetLang = None,
     encoding: Encoding = None,
 ) -> None:

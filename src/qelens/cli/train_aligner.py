@@ -3,20 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli import neural_options as shared
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import (
     Reading,
     report_reading,
 )
+from qelens.cli.parameters import Argument
 from qelens.errors import needs_extra
 
 
 def train_aligner(
     files: Annotated[
-        list[Path], typer.Argument(help="Memories, with --glossary or --graph; or rows with a labelled term.")
+        list[Path], Argument(help="Memories, with --glossary or --graph; or rows with a labelled term.")
     ],
     *,
     output: shared.Output,

@@ -3,17 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli import neural_options as shared
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Encoding, TargetLang
+from qelens.cli.parameters import Argument, Option
 from qelens.errors import needs_extra
 
 
 def train_encoder(
-    files: Annotated[list[Path], typer.Argument(help="Text, one sentence a line; or memories.")],
-    lang: Annotated[str, typer.Option(metavar="TAG", help="The text's language, or a memory's side.")],
+    files: Annotated[list[Path], Argument(help="Text, one sentence a line; or memories.")],
+    lang: Annotated[str, Option(metavar="TAG", help="The text's language, or a memory's side.")],
     output: shared.Output,
     encoder: shared.Encoder = None,
     layers: shared.Layers = 12,

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from qelens.cli import label_options as labelled
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Reading, report_reading
+from qelens.cli.parameters import Option
 from qelens.errors import UsageError, needs_extra
 
 if TYPE_CHECKING:
@@ -15,12 +14,12 @@ if TYPE_CHECKING:
 
 CorpusFiles = Annotated[
     list[Path] | None,
-    typer.Option("--corpus", metavar="MEMORY", help="More text for the language resources. Repeatable."),
+    Option("--corpus", metavar="MEMORY", help="More text for the language resources. Repeatable."),
 ]
-CorpusPairs = Annotated[int, typer.Option(min=1, help="A larger corpus is sampled down to this many pairs.")]
+CorpusPairs = Annotated[int, Option(min=1, help="A larger corpus is sampled down to this many pairs.")]
 Groups = Annotated[
     str | None,
-    typer.Option(
+    Option(
         "--features",
         metavar="GROUP,...",
         help="Any of embeddings, entropies, baseline, ratios, edits.",
@@ -28,15 +27,13 @@ Groups = Annotated[
     ),
 ]
 Size = Annotated[
-    int | None, typer.Option(min=1, max=4096, help="Of that side's word vectors.", show_default="64 to 256")
+    int | None, Option(min=1, max=4096, help="Of that side's word vectors.", show_default="64 to 256")
 ]
 Paper = Annotated[
     bool,
-    typer.Option("--paper", help="The settings of Chen et al., which suit a corpus of millions of pairs."),
+    Option("--paper", help="The settings of Chen et al., which suit a corpus of millions of pairs."),
 ]
-Fast = Annotated[
-    bool, typer.Option("--fast", help="Compare with fast mode, not the shipped model: no download.")
-]
+Fast = Annotated[bool, Option("--fast", help="Compare with fast mode, not the shipped model: no download.")]
 
 
 def train_features(

@@ -3,25 +3,24 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from qelens.cli import neural_options as shared
 from qelens.cli.console import note, showing_progress
 from qelens.cli.options import Encoding, TargetLang
+from qelens.cli.parameters import Argument, Option
 from qelens.errors import UsageError, needs_extra
 
 _DEV_SENTENCES = 300
 
 
 def train_ner(
-    lang: Annotated[str, typer.Option(metavar="TAG", help="The sentences' language, such as zh or en.")],
+    lang: Annotated[str, Option(metavar="TAG", help="The sentences' language, such as zh or en.")],
     output: shared.Output,
-    file: Annotated[Path | None, typer.Argument(help="Labelled sentences: JSON Lines or CoNLL BIO.")] = None,
+    file: Annotated[Path | None, Argument(help="Labelled sentences: JSON Lines or CoNLL BIO.")] = None,
     dev: Annotated[
-        Path | None, typer.Option(help="Labelled sentences that choose the epoch.", show_default="a tenth")
+        Path | None, Option(help="Labelled sentences that choose the epoch.", show_default="a tenth")
     ] = None,
     text: Annotated[
-        list[Path] | None, typer.Option(help="Raw text or a memory, to label from --glossary or --graph.")
+        list[Path] | None, Option(help="Raw text or a memory, to label from --glossary or --graph.")
     ] = None,
     glossary: shared.Glossary = None,
     graph: shared.Graph = None,
@@ -30,7 +29,7 @@ def train_ner(
     layers: shared.Layers = 6,
     trained_layers: shared.TrainedLayers = 0,
     paper_sizes: Annotated[
-        bool, typer.Option("--paper-sizes", help="W2NER at its published size.", rich_help_panel="Training")
+        bool, Option("--paper-sizes", help="W2NER at its published size.", panel="Training")
     ] = False,
     epochs: shared.Epochs = 10,
     fgm: shared.Fgm = False,

@@ -3,16 +3,13 @@
 from contextlib import AbstractContextManager
 from typing import Annotated
 
-import typer
-
+from qelens.cli.parameters import Option
 from qelens.errors import UsageError
 from qelens.parallel import Workers, available_cores, start_workers
 
-Jobs = Annotated[
-    int | None, typer.Option(min=1, help="Worker processes.", show_default="as many as gain time")
-]
+Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="as many as gain time")]
 Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on, such as tcp://host:8786.")
+    str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on, such as tcp://host:8786.")
 ]
 
 
