@@ -14,7 +14,7 @@ from qelens.cli.console import note
 from qelens.cli.parameters import Command
 from qelens.errors import QelensError
 from qelens.parallel import collect_garbage_seldom
-from qelens.printable import printable
+from qelens.printable import printable_lines
 from qelens.version import __version__
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
@@ -43,9 +43,12 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except click.ClickException as error:
-            error.message = printable(error.message)
-            raise
+        except click.UsageError as error:
+            # It may quote an argument.
+            message = printable_lines(error.format_message())
+            raise (
+                error if message == error.format_message() else click.UsageError(message, error.ctx)
+            ) from None
         # Click's own status for these two is 1, which here means that a gate failed.
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
