@@ -76,6 +76,12 @@ def test_a_term_taken_over_with_hyphens_is_no_copy():
             "停止并remove the cover from the pump",
             "remove the cover from the pump",
         ),
+        (
+            "en zh",
+            "Select the default search path for the server",
+            "Select the default search path for为服务器",
+            "Select the default search path for",
+        ),
         ("zh en", "请重启基站。", "Please restart the 基站.", "基站"),
         ("ru en", "Откройте новое окно.", "Open a новое окно.", "новое окно"),
     ],

@@ -3,31 +3,42 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens import Term
-from qelens.graph import branches, matcher
+from qelens.graph import decided, pages
 from qelens.graph.matcher import Matcher
+from qelens.graph.rows import Edge
 from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 
 phrases = st.lists(st.sampled_from(["pump", "valve", "seal", "pumpkin"]), min_size=1, max_size=4).map(
     " ".join
 )
+texts = st.lists(phrases, max_size=4).map(" ".join)
 
 
-@given(
-    st.sets(phrases, max_size=60), st.lists(phrases, max_size=4).map(" ".join), st.sampled_from([1, 3, 999])
-)
-def test_every_term_is_found_whether_keys_are_asked_for_or_read_at_once(terms, text, questions):
+def places_of(terms, text):
+    words = text.split()
+    spans = [(first, stop) for first in range(len(words)) for stop in range(first + 1, len(words) + 1)]
+    return [(first, stop) for first, stop in spans if " ".join(words[first:stop]) in terms]
+
+
+@given(st.sets(phrases, max_size=60), texts, st.sampled_from([0, 10, 999]))
+def test_every_decided_term_is_found_whether_keys_are_asked_for_or_read_at_once(terms, text, keys):
     terminology = Terminology(Graph(None), ("en", "de"), create=True)
     terminology.import_terms(Term(source, "Teil") for source in sorted(terms))
-    words = text.split()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(branches, "_FEWEST_QUESTIONS", questions)
-        patch.setattr(branches, "_ROWS_FOR_A_QUESTION", 10)
-        patch.setattr(matcher, "_LARGEST_BRANCH", 4)
+        patch.setattr(decided, "_KEYS_FOR_A_QUESTION", keys)
         found = Matcher([terminology]).source_terms(terminology.source_analyser.analyse(text))
-    assert [(match.first, match.stop) for match in found] == [
-        (first, stop)
-        for first in range(len(words))
-        for stop in range(first + 1, len(words) + 1)
-        if " ".join(words[first:stop]) in terms
-    ]
+    assert [(match.first, match.stop) for match in found] == places_of(terms, text)
+
+
+@given(st.lists(phrases, max_size=60, unique=True), texts, st.sampled_from([1, 7, 999]))
+def test_every_mined_term_is_found_on_both_sides_however_small_the_pages(terms, text, edges_on_a_page):
+    terminology = Terminology(Graph(None), ("en-US", "en-GB"), create=True)
+    analyser = terminology.source_analyser
+    edges = [Edge(Term(term, term, origin="mined"), analyser.key(term), analyser.key(term)) for term in terms]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pages, "_EDGES_ON_A_PAGE", edges_on_a_page)
+        terminology.replace_mined(edges, [], None)
+    matcher, analysis = Matcher([terminology]), analyser.analyse(text)
+    for found in matcher.source_terms(analysis), matcher.target_terms(analysis):
+        assert [(match.first, match.stop) for match in found] == places_of(terms, text)

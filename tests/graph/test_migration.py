@@ -57,7 +57,7 @@ def query(path, statement):
 
 def test_every_decision_has_the_effect_that_it_had(old):
     assert raised(old) == RELEASED
-    assert query(old, "PRAGMA user_version") == [(2,)]
+    assert query(old, "PRAGMA user_version") == [(3,)]
     assert raised(old) == RELEASED
 
 
@@ -111,6 +111,13 @@ def test_it_ends_with_the_tables_of_a_new_graph(old, tmp_path):
         "FROM sqlite_master AS t LEFT JOIN pragma_table_info(t.name) AS c"
     )
     assert set(query(old, columns)) == set(query(tmp_path / "new.db", columns))
+
+
+def test_a_graph_of_format_2_gets_its_pages(old):
+    assert raised(old) == RELEASED
+    with closing(sqlite3.connect(old)) as connection:
+        connection.executescript("DROP TABLE pages; PRAGMA user_version = 2")
+    assert raised(old) == RELEASED
 
 
 def test_a_read_only_file_is_read_as_it_is_and_takes_no_decision(old, monkeypatch):

@@ -10,17 +10,24 @@ def test_a_dictionary_is_stored_whole_and_read_back(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     original = DefaultDictionaryFactory().get_dictionary("ms")
     for made_then_read in uncached("ms"), uncached("ms"):
-        assert all(made_then_read.get(form) == lemma for form, lemma in original.items())
-        assert all((lemma in made_then_read) == (lemma in original) for lemma in original.values())
+        for form, lemma in original.items():
+            if form in (form.lower(), form.capitalize()):
+                assert made_then_read.get(form.lower(), capital=form != form.lower()) == lemma
         assert made_then_read.get("no such word") is None
-    assert [path.name for path in (tmp_path / "qelens" / VERSION).rglob("*")] == ["ms.lemmas"]
+    assert [path.name for path in (tmp_path / "qelens" / VERSION).rglob("*")] == ["ms.forms"]
+
+
+def test_a_capital_chooses_only_where_both_spellings_are_listed():
+    german = lemmas("de")
+    assert [german.get("pumpen"), german.get("pumpen", capital=True)] == ["pumpen", "Pumpe"]
+    assert german.get("ventile") == german.get("ventile", capital=True) == "Ventil"
 
 
 @pytest.mark.parametrize("length", [0, 5, 1001, -9])
 def test_a_file_that_is_cut_short_is_made_again(tmp_path, monkeypatch, length):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     uncached("ms")
-    path = tmp_path / "qelens" / VERSION / "ms.lemmas"
+    path = tmp_path / "qelens" / VERSION / "ms.forms"
     whole = path.read_bytes()
     path.write_bytes(whole[:length])
     assert uncached("ms").get("bukunya") == "buku"

@@ -13,6 +13,7 @@ from qelens.text.locales import locale_of
 
 # A phrase, a short word, and the phrase again at the end of a clause.
 _LISTED_TWICE = re.compile(r"(?<![\w-])((?:[^\W\d]{1,20} )?[^\W\d]{4,30}),? ([^\W\d]{1,5}) \1(?![\w-]| \w)")
+_LONGEST_ITEM = 51
 # In words between the two, and in characters. Shorter phrases are often grammar that no list has.
 _FARTHEST, _SHORTEST = 8, 9
 # So many content words, twice, need half as many twice in the source.
@@ -38,9 +39,7 @@ def _finding(span: Span, phrase: str) -> Finding:
 def _listed_twice(pair: Pair) -> tuple[Span, str] | None:
     """Two things that became one: "design and design". Not "bigger and bigger", for "immer größer"."""
     text = pair.translation
-    # Quick tests: there is a list, and a word comes again soon.
-    has_list = any(map(text.masked.__contains__, _spaced_conjunctions(text.language)))
-    if has_list and any(any(map(is_, text.words, text.words[step:])) for step in (2, 3, 4)):
+    if _may_list_twice(text) and any(any(map(is_, text.words, text.words[step:])) for step in (2, 3, 4)):
         for match in _LISTED_TWICE.finditer(text.masked):
             is_list = match[2] in _conjunctions(text.language)
             if is_list and any(
@@ -48,6 +47,16 @@ def _listed_twice(pair: Pair) -> tuple[Span, str] | None:
             ):
                 return Span.of(text.text, *match.span()), match[1]
     return None
+
+
+def _may_list_twice(text: Analysis) -> bool:
+    """A quick test: the letters before a conjunction come again soon after it."""
+    for conjunction in _spaced_conjunctions(text.language):
+        if conjunction in text.masked:
+            for before, after in pairwise(text.masked.split(conjunction)):
+                if before.removesuffix(",")[-4:] in after[:_LONGEST_ITEM]:
+                    return True
+    return False
 
 
 def _said_twice(text: Analysis) -> tuple[Span, str] | None:

@@ -25,7 +25,7 @@ def check(pair: Pair) -> list[Finding]:
     translation, language = pair.translation, pair.translation.language
     if not _is_in_doubt(translation):
         return []
-    copied = {word.folded for word in pair.source.words}
+    copied = set(pair.source.folded)
     own = [w for w in translation.words if w.role in ("content", "function") and w.folded not in copied]
     neighbour = likelier_neighbour(own, language)
     if not (neighbour or _in_other_script(own, language) or _in_other_words(own, language)):

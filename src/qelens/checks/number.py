@@ -170,7 +170,7 @@ def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
 def _has_number_words(text: Analysis, scales_only: bool = False) -> bool:
     if (telling := _telling_words(text.language, scales_only)) is None:
         return bool((_CJK_SCALE if scales_only else _CJK_NUMERAL).search(text.masked))
-    return not telling.isdisjoint([word.folded for word in text.words])
+    return not telling.isdisjoint(text.folded)
 
 
 def number_word_ends(text: Analysis) -> list[int]:

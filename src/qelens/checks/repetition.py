@@ -32,7 +32,7 @@ class _Loop(NamedTuple):
 
 def check(pair: Pair) -> list[Finding]:
     translation = pair.translation
-    keys = [word.folded for word in translation.words]
+    keys = translation.folded
     loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []
     if loops and any(severity for _, severity in loops):
         in_source = _most_repeats(pair.source)

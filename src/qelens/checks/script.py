@@ -130,7 +130,7 @@ def _must_not_be_latin(language: str) -> bool:
 
 
 def _in_latin(pair: Pair) -> Iterator[Finding]:
-    copied = {word.folded for word in pair.source.words}
+    copied = set(pair.source.folded)
     own = (word for word in pair.translation.words if word.role == "content" and word.folded not in copied)
     if any(word.text[1:].islower() and word.text.isalpha() for word in own):
         yield _not_in_script(pair, 0, len(pair.translation.text))

@@ -38,7 +38,7 @@ def check(pair: Pair) -> list[Finding]:
         return list(_leftovers(pair, foreign_script)) if foreign_script.search(translation.masked) else []
     if len(translation.words) < _SHORTEST_PASSAGE:
         return []
-    if len(grammar.intersection(translation.masked.split())) < 2:
+    if len(_folded(grammar, translation.language).intersection(translation.folded)) < 2:
         return []
     return list(_passages(pair, grammar))
 
@@ -49,10 +49,13 @@ def _is_copy(source: Analysis, translation: Analysis) -> bool:
     old, new = source.masked[:1], translation.masked[:1]
     if old.isalpha() and new.isalpha() and old.casefold()[0] != new.casefold()[0]:
         return False
-    first, second = _LETTERS.search(source.masked), _LETTERS.search(translation.masked)
-    if not first or not second or first[0].lower() != second[0].lower():
-        return False
-    return _SPELLING.findall(source.masked.lower()) == _SPELLING.findall(translation.masked.lower())
+    old, new = source.masked.lower(), translation.masked.lower()
+    position = other_position = 0
+    while (first := _SPELLING.search(old, position)) and (second := _SPELLING.search(new, other_position)):
+        if first[0] != second[0]:
+            return False
+        position, other_position = first.end(), second.end()
+    return position > 0 and not first and not _SPELLING.search(new, other_position)
 
 
 def _copy(pair: Pair, foreign_script: regex.Pattern[str] | None) -> list[Finding]:
@@ -193,6 +196,11 @@ def _foreign(source_lang: str, target_lang: str) -> tuple[regex.Pattern[str] | N
 def _foreign_grammar(source_lang: str, target_lang: str) -> frozenset[str]:
     own, target = (function_words(base_language(tag)) for tag in (source_lang, target_lang))
     return frozenset(own) - frozenset(target)
+
+
+@cache
+def _folded(words: frozenset[str], language: str) -> frozenset[str]:
+    return frozenset(map(analyser_for(language).morphology.fold, words))
 
 
 def _foreign_script(source_lang: str, target_lang: str) -> regex.Pattern[str] | None:

@@ -20,7 +20,6 @@ from qelens.terms.check import TermCheck
 from qelens.terms.findings import DETECTOR
 from qelens.terms.reading import TermReading
 from qelens.terms.unknown import unknown_terms, with_mentions
-from qelens.text.analysis import analyser_for
 from qelens.text.languages import base_language
 
 if TYPE_CHECKING:
@@ -91,8 +90,7 @@ class TermDetector(Detector):
     def known_terms(self, source_text: str, languages: Languages) -> list[Term]:
         """What the graph and the glossary hold for a source term, best translation first."""
         check = self.checks.get(languages)
-        entry = check and check.matcher.entry(analyser_for(languages[0]).key(source_text), source_text)
-        return entry.ranked_terms() if entry else []
+        return list(check.known_terms(source_text)) if check else []
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
         return map(self._findings, drafts) if self.checks or self._recogniser else [()] * len(drafts)

@@ -41,9 +41,6 @@ class Entry(Struct, frozen=True, eq=False):
     type: str | None
     stopped: bool
 
-    def ranked_terms(self) -> list[Term]:
-        return ranked(self.rows)
-
 
 def ranked(edges: Iterable[Edge]) -> list[Term]:
     return [replace(edge.term, rank=rank) for rank, edge in enumerate(edges, 1)]
@@ -60,7 +57,7 @@ def is_accepted(edge: Edge) -> bool:
 def fold(mined: Sequence[Edge], decisions: Sequence[Decision], same_word: SameWord) -> Entry | None:
     """None if nothing is known of the term. `decisions` are oldest first."""
     if not decisions:
-        return _only_mined(_mined_rows(mined, ())) if mined else None
+        return only_mined(mined) if mined else None
     decisions = _not_replaced(decisions)
     record = _mined_rows(mined, decisions)
     state = _State(record, decisions, same_word)
@@ -96,7 +93,8 @@ def fold(mined: Sequence[Edge], decisions: Sequence[Decision], same_word: SameWo
     )
 
 
-def _only_mined(edges: list[Edge]) -> Entry:
+def only_mined(mined: Sequence[Edge]) -> Entry:
+    edges = _mined_rows(mined, ())
     return Entry(
         key=edges[0].source_key,
         accepted=edges,

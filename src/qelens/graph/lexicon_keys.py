@@ -5,9 +5,8 @@ from collections import defaultdict
 
 import msgspec
 
+from qelens.graph.rows import SIDES
 from qelens.text.analysis import Analyser
-
-_SIDES = ("source", "target")
 
 
 def extend_lexicon(connection: sqlite3.Connection, pair: int, analysers: tuple[Analyser, Analyser]) -> None:
@@ -20,13 +19,13 @@ def extend_lexicon(connection: sqlite3.Connection, pair: int, analysers: tuple[A
         "SELECT source, target, example_source, example_translation FROM mined WHERE pair = ?", [pair]
     ).fetchall()
     heirs: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for column, (side, analyser) in enumerate(zip(_SIDES, analysers, strict=True)):
+    for column, (side, analyser) in enumerate(zip(SIDES, analysers, strict=True)):
         for text in {text for row in texts for text in row[column::2] if text}:
             for word in analyser.analyse(text).words:
                 if word.stem and (side, word.key) not in records:
                     heirs[side, word.stem].add(word.key)
     for (side, key), (count, unlinked, partners) in records.items():
-        other_side = _SIDES[side == "source"]
+        other_side = SIDES[side == "source"]
         links = {
             heir: strength
             for partner, strength in msgspec.json.decode(partners).items()

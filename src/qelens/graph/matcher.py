@@ -1,25 +1,20 @@
 """Finding a graph's terms in a text, at a cost that does not grow with the graph."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
-from itertools import accumulate, filterfalse
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-from qelens.graph.branches import Branches
+from qelens.graph.decided import Decided
 from qelens.graph.decisions import Decision
-from qelens.graph.entries import Entry
+from qelens.graph.entries import Entry, only_mined
 from qelens.graph.families import Family
-from qelens.graph.rows import Edge
-from qelens.graph.terminology import SIDES, Side, Terminology
-from qelens.records import Languages
+from qelens.graph.rows import SIDES, Edge, Side
+from qelens.graph.terminology import Terminology
 from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.readings import other_readings
 
 _MOST_CACHED_KEYS = 100_000
-_LARGEST_BRANCH = 64
-# Stands after the last word of a text. No key has it.
-_END = "\n"
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -63,104 +58,100 @@ Located = TypeVar("Located", bound=_Located)
 class _Node(Struct, gc=False):
     """What the graph has under one key: terms, longer terms, both or neither."""
 
-    # What may follow this key on the way to a longer term.
-    sequels: Container[str]
+    # What may follow on the way to a longer term: a word's key or, if that is spelt, its first letter.
+    sequels: Container[str] = ()
     # Of a source key: its entry or, where decisions make that depend on the text's spelling, its family.
     # Of a target key: its edges.
     found: Any = None
 
 
-class _Anything:
-    """The sequels of a key that has too many to list."""
-
-    def __contains__(self, key: object) -> bool:
-        return key != _END
+_NOWHERE = _Node()
 
 
-class _Nodes(dict[str, _Node | None]):
-    """One side's keys, read as texts call for them. A key that leads nowhere has None."""
+class _Trie:
+    """One side's keys, read as texts call for them."""
 
-    def __init__(self, side: Side, branches: list[Branches], languages: Languages) -> None:
-        self._side: Side = side
-        self._branches, self._languages = branches, languages
-        self._spells_keys = analyser_for(languages[side == "target"]).spells_keys
+    def __init__(self, side: Side, terminologies: Sequence[Terminology]) -> None:
+        self._side, self._languages = side, terminologies[0].languages
+        self._pages = [terminology.pages(side) for terminology in terminologies]
+        self.decided = [Decided(each, side) for each in terminologies if each.lines_up_to(1)]
+        self._spells_keys = analyser_for(self._languages[side == "target"]).spells_keys
+        self._nodes: dict[str, _Node] = {}
+
+    def node(self, key: str) -> _Node:
+        return self._nodes.get(key) or self._read(key)
 
     def walk(
-        self, keys: list[str], firsts: Iterable[int], match: Callable[[int, int, Any], Located]
+        self, keys: list[str], skip: Container[int], match: Callable[[int, int, Any], Located]
     ) -> list[Located]:
-        """The terms that start at these positions, each with what its node holds."""
-        if len(self) > _MOST_CACHED_KEYS:
-            self._forget()
-        terms = []
-        keys = [*keys, _END]
-        for first in firsts:
-            node = self[key := keys[first]]
-            stop = first + 1
-            while node is not None:
+        """The terms that start at a position outside `skip`, each with what its node holds."""
+        nodes, terms, size, spells = self._nodes, [], len(keys), self._spells_keys
+        for first in range(size):
+            if first in skip:
+                continue
+            key, stop = keys[first], first + 1
+            while (node := nodes.get(key) or self._read(key)) is not _NOWHERE:
                 if node.found is not None:
                     terms.append(match(first, stop, node.found))
-                if keys[stop] not in node.sequels:
+                if stop == size or (keys[stop][:1] if spells else keys[stop]) not in node.sequels:
                     break
-                node = self[key := f"{key} {keys[stop]}"]
-                stop += 1
+                key, stop = f"{key} {keys[stop]}", stop + 1
         return terms
 
-    def __missing__(self, key: str) -> _Node | None:
+    def _read(self, key: str) -> _Node:
         edges: list[Edge] = []
         decisions: list[Decision] = []
-        branch: list[str] = []
-        for branches in self._branches:
-            keys = branches.keys_from(self._side, key, _LARGEST_BRANCH)
-            if keys and keys[0] == key:
-                edges += branches.edges(self._side, key)
-                decisions += branches.decisions(self._side, key)
-            branch += keys
-        node = _Node(self._sequels(branch, key), self._found(edges, decisions)) if branch else None
-        self[key] = node
+        longer: list[str] = []
+        for pages in self._pages:
+            own_edges, keys = pages.branch(key)
+            edges += own_edges
+            longer += keys
+        for decided in self.decided:
+            lines, keys = decided.branch(key)
+            decisions += lines
+            longer += keys
+        found = self._found(edges, decisions) if edges or decisions else None
+        node = _Node(self._sequels(longer, len(key) + 1), found) if found or longer else _NOWHERE
+        self._nodes[key] = node
         return node
 
     def _found(self, edges: list[Edge], decisions: list[Decision]) -> object:
         if self._side == "source":
-            family = Family(self._languages, edges, decisions)
-            return family if decisions else family.entry()
-        edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
+            return Family(self._languages, edges, decisions) if decisions else only_mined(edges)
+        if decisions:
+            edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
         if len(edges) > 1:
             edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
         return edges or None
 
-    def _sequels(self, branch: list[str], root: str) -> Container[str]:
-        if branch == [root]:
+    def _sequels(self, longer: list[str], start: int) -> Container[str]:
+        if not longer:
             return ()
-        if len(branch) >= _LARGEST_BRANCH:
-            return _Anything()
-        rests = [key[len(root) + 1 :] for key in branch]
-        if not self._spells_keys:
-            return {rest.partition(" ")[0] for rest in rests}
-        # One word may be several units of a key, where keys are spelt letter by letter.
-        return {start for rest in rests for start in accumulate(rest.split(" "), "{} {}".format)}
+        if self._spells_keys:
+            return {key[start : start + 1] for key in longer}
+        return {key[start:].partition(" ")[0] for key in longer}
 
-    def _forget(self) -> None:
-        """Most keys led nowhere, and those cost least to look up again."""
-        useful = {key: node for key, node in self.items() if node is not None}
-        self.clear()
-        if len(useful) < _MOST_CACHED_KEYS // 2:
-            self.update(useful)
+    def limit_memory(self) -> None:
+        """Only between texts, so that a term has one entry in each. Keys that lead nowhere go first."""
+        if len(self._nodes) > _MOST_CACHED_KEYS:
+            useful = {key: node for key, node in self._nodes.items() if node is not _NOWHERE}
+            self._nodes = useful if len(useful) < _MOST_CACHED_KEYS // 2 else {}
 
 
 class Matcher:
     """A later graph's decisions overrule an earlier one's."""
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
-        branches = list(map(Branches, terminologies))
-        self.has_decisions = any(each.has_decisions for each in branches)
-        self._source, self._target = (_Nodes(side, branches, terminologies[0].languages) for side in SIDES)
+        self._source, self._target = (_Trie(side, terminologies) for side in SIDES)
+        self.has_decisions = bool(self._source.decided)
 
     def source_terms(self, source: Analysis) -> list[Match]:
         """Every term in the text, also those inside longer ones."""
+        self._source.limit_memory()
         words = source.words
-        matches = self._source.walk([word.key for word in words], range(len(words)), Match)
+        matches = self._source.walk(source.keys, (), Match)
         for reading, words_at in other_readings(source):
-            for match in self._source.walk(reading, range(len(reading)), Match):
+            for match in self._source.walk(reading, (), Match):
                 if place := words_at(match.first, match.stop):
                     matches.append(Match(*place, match.entry))
         if self.has_decisions:
@@ -169,13 +160,12 @@ class Matcher:
 
     def target_terms(self, translation: Analysis, skip: Container[int] = ()) -> list[TargetMatch]:
         """Every known translation in the text that starts at a position outside `skip`."""
-        keys = [word.key for word in translation.words]
-        return self._target.walk(keys, filterfalse(skip.__contains__, range(len(keys))), TargetMatch)
+        self._target.limit_memory()
+        return self._target.walk(translation.keys, skip, TargetMatch)
 
     def entry(self, source_key: str, source: str | None = None) -> Entry | None:
-        """What holds for a key. Where several terms share it, `source` says which."""
-        node = self._source[source_key]
-        found: Family | Entry | None = node.found if node else None
+        """What holds for a key, less its examples. Where several terms share it, `source` says which."""
+        found: Family | Entry | None = self._source.node(source_key).found
         return found.entry(source) if isinstance(found, Family) else found
 
 
@@ -200,9 +190,17 @@ def by_length(matches: Iterable[Located]) -> list[Located]:
 def longest_first(matches: Iterable[Located], taken: set[int] | None = None) -> list[Located]:
     """The longest matches that overlap neither each other nor the positions in `taken`, which they join."""
     taken = set() if taken is None else taken
+    words: list[Located] = []
+    phrases: list[Located] = []
+    for match in matches:
+        (words if match.stop - match.first == 1 else phrases).append(match)
     chosen = []
-    for match in by_length(matches):
-        if match.first not in taken and taken.isdisjoint(positions := range(match.first, match.stop)):
+    for match in by_length(phrases) if len(phrases) > 1 else phrases:
+        if taken.isdisjoint(positions := range(match.first, match.stop)):
             taken.update(positions)
+            chosen.append(match)
+    for match in words:
+        if match.first not in taken:
+            taken.add(match.first)
             chosen.append(match)
     return chosen

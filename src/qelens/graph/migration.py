@@ -1,4 +1,4 @@
-"""From graph format 1, which kept mined rows and people's in one table."""
+"""From each graph format to the next, inside a transaction."""
 
 import sqlite3
 from math import log
@@ -7,8 +7,9 @@ import msgspec
 
 from qelens.graph.decisions import Action, Decision, action_of
 from qelens.graph.entries import is_mined
+from qelens.graph.pages import rewrite_pages
 from qelens.graph.rows import UNVETTED_THRESHOLDS, Build, Edge, Risks, Vetting
-from qelens.graph.tables import DECISIONS_TABLE, INSERT_DECISION, decision_row
+from qelens.graph.tables import DECISIONS_TABLE, INSERT_DECISION, PAGES_TABLE, decision_row
 from qelens.records import Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
@@ -44,7 +45,7 @@ _FEWEST_TO_SHOW_A_CHOICE = 500
 
 
 def from_format_1(connection: sqlite3.Connection) -> None:
-    """Call it inside a transaction."""
+    """It kept mined rows and people's in one table."""
     for statement in DECISIONS_TABLE.split(";"):
         connection.execute(statement)
     for row in connection.execute(_DECIDED).fetchall():
@@ -68,6 +69,12 @@ def from_format_1(connection: sqlite3.Connection) -> None:
         connection.execute(statement)
     for pair, record in connection.execute("SELECT id, build FROM pairs WHERE build NOT NULL").fetchall():
         connection.execute("UPDATE pairs SET build = ? WHERE id = ?", (_build_record(record), pair))
+
+
+def from_format_2(connection: sqlite3.Connection) -> None:
+    connection.execute(PAGES_TABLE)
+    for (pair,) in connection.execute("SELECT id FROM pairs").fetchall():
+        rewrite_pages(connection, pair)
 
 
 def _build_record(record: str) -> str:

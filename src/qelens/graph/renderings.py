@@ -1,7 +1,7 @@
 """Finding where a translation uses a given rendering of a term, in any inflection."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, wraps
 from itertools import accumulate
 from typing import TypeVar, cast
@@ -104,26 +104,24 @@ class RenderingFinder:
         self._words = translation.words
         self._language = translation.language
         self._base, self._spells_keys, self._kinship = _traits(translation.language)
-        self._keys = _Joined([word.key for word in translation.words], " ")
+        self._translation = translation
+        self._keys = keys = translation.keys
+        self._key_text = f" {' '.join(keys)} "
         self._accepted: dict[Entry, list[Use]] = {}
-        self.searched: dict[tuple[object, Edge], object] = {}
 
     def accepted(self, entry: Entry) -> list[Use]:
         """Where each of a term's accepted renderings is. Mined ones are found as they were counted."""
-        return self._accepted[entry] if entry in self._accepted else self.all_accepted([entry])[entry]
-
-    def all_accepted(self, entries: Iterable[Entry]) -> dict[Entry, list[Use]]:
-        found: dict[Entry, list[Use]] = {}
-        for entry in entries:
-            uses = found[entry] = []
-            for edge in entry.accepted:
-                if edge.decided and not is_mined(edge):
-                    uses += [(edge, place) for place in self._as_prescribed(edge)]
-                elif edge.target_key in self._keys.text:
-                    for place in self.by_key(edge.target_key):
-                        uses.append((edge, place))
-        self._accepted |= found
-        return found
+        if entry in self._accepted:
+            return self._accepted[entry]
+        uses: list[Use] = []
+        for edge in entry.accepted:
+            if edge.decided and not is_mined(edge):
+                uses += [(edge, place) for place in self._as_prescribed(edge)]
+            elif edge.target_key in self._key_text:
+                for place in self.by_key(edge.target_key):
+                    uses.append((edge, place))
+        self._accepted[entry] = uses
+        return uses
 
     def in_every_form(self, entry: Entry) -> list[Use]:
         """`accepted` stops at the first form that it finds. A term that recurs may have another as well."""
@@ -139,20 +137,28 @@ class RenderingFinder:
         return [(edge, place) for edge in entry.forbidden for place in self.strictly(edge)]
 
     def by_key(self, key: str) -> list[Place]:
-        keys = self._keys
-        if keys.text.count(key) == 1 and key in keys.pieces:
-            first = keys.pieces.index(key)
+        keys, text = self._keys, self._key_text
+        if not self._spells_keys and " " not in key:
+            if (count := keys.count(key)) == 1:
+                first = keys.index(key)
+                return [(first, first + 1)]
+            if not count:
+                return []
+        elif key in keys and text.count(key) == 1:
+            first = keys.index(key)
             return [(first, first + 1)]
         padded = f" {key} "
-        position = keys.text.find(padded)
+        position = text.find(padded)
         if position < 0:
             return []
-        if not self._spells_keys and position == keys.text.rfind(padded):
-            first = keys.text.count(" ", 0, position)
+        if not self._spells_keys and position == text.rfind(padded):
+            first = text.count(" ", 0, position)
             return [(first, first + key.count(" ") + 1)]
         # Such keys run letter by letter. A match with both ends inside words straddles them.
         return [
-            (first, stop) for first, stop, before, after in self._keys.find(key) if not (before and after)
+            (first, stop)
+            for first, stop, before, after in self._joined_keys.find(key)
+            if not (before and after)
         ]
 
     @_once_an_edge
@@ -161,7 +167,7 @@ class RenderingFinder:
         wanted = words_of(self._language, edge.term.target)
         places = {
             (first, stop)
-            for first, stop, before, after in self._keys.find(edge.target_key)
+            for first, stop, before, after in self._joined_keys.find(edge.target_key)
             if not (before or after) and stop - first != len(wanted)
         }
         for first in self._candidates(wanted[0]) if wanted else ():
@@ -271,7 +277,15 @@ class RenderingFinder:
 
     @lazy
     def _letters(self) -> _Joined:
-        return _Joined([word.folded for word in self._words], "")
+        return _Joined(self._translation.folded, "")
+
+    @lazy
+    def _joined_keys(self) -> _Joined:
+        return _Joined(self._keys, " ")
+
+    @lazy
+    def searched(self) -> dict[tuple[object, Edge], object]:
+        return {}
 
     def _word_by_word(self, wanted: Sequence[Word]) -> list[Place]:
         """Where a term has articles or prepositions, they may change with its inflection."""

@@ -1,8 +1,13 @@
 """What a graph stores for a language pair."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from qelens.records import Term
+
+Side = Literal["source", "target"]
+SIDES: tuple[Side, Side] = ("source", "target")
 
 
 class Edge(Struct, frozen=True, gc=False, cache_hash=True):

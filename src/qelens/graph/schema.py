@@ -7,10 +7,10 @@ from pathlib import Path
 
 from qelens.errors import GraphError
 from qelens.graph.database import create_tables, open_database, pragma
-from qelens.graph.migration import from_format_1
+from qelens.graph.migration import from_format_1, from_format_2
 from qelens.graph.tables import TABLES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"qlns")
 # Long enough to wait out the one transaction in which a large build writes its terms.
 _SECONDS_TO_WAIT_FOR_LOCK = 120
@@ -36,9 +36,9 @@ def is_current(connection: sqlite3.Connection) -> bool:
 def upgrade(connection: sqlite3.Connection) -> None:
     """Call it inside a transaction, so that a crash leaves the old graph whole."""
     # Another process may have done it while this one waited for the lock.
-    if not is_current(connection):
-        from_format_1(connection)
-        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    for migrate in (from_format_1, from_format_2)[pragma(connection, "user_version") - 1 :]:
+        migrate(connection)
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The tables of a graph file, and their rows. The columns of `mined` are the fields of `Edge` and `Term`."""
 
+from collections.abc import Sequence
 from operator import attrgetter
 from sys import intern
 from typing import Any
@@ -26,6 +27,16 @@ CREATE TABLE decisions (
 CREATE INDEX decisions_by_source ON decisions (pair, source_key);
 CREATE INDEX decisions_by_target ON decisions (pair, target_key);
 CREATE INDEX decisions_by_number ON decisions (number)
+"""
+PAGES_TABLE = """
+CREATE TABLE pages (
+    pair INTEGER NOT NULL,
+    side TEXT NOT NULL,
+    start TEXT NOT NULL,
+    keys TEXT NOT NULL,
+    edges BLOB NOT NULL,
+    PRIMARY KEY (pair, side, start)
+)
 """
 TABLES = f"""
 CREATE TABLE state (revision INTEGER NOT NULL, stamp TEXT NOT NULL);
@@ -82,6 +93,7 @@ CREATE TABLE pending (
     example_translation TEXT NOT NULL,
     PRIMARY KEY (pair, source_key)
 );
+{PAGES_TABLE};
 {DECISIONS_TABLE}
 """
 
@@ -92,22 +104,20 @@ _edge_values, _term_values = attrgetter(*_EDGE_FIELDS), attrgetter(*_TERM_FIELDS
 
 MINED_COLUMNS = ", ".join(_EDGE_FIELDS + _TERM_FIELDS)
 INSERT_MINED = (
-    f"INSERT INTO mined (pair, {MINED_COLUMNS}) VALUES (?{', ?' * len(_EDGE_FIELDS + _TERM_FIELDS)})"
+    f"INSERT INTO mined (pair, {MINED_COLUMNS}) VALUES ({{pair}}{', ?' * len(_EDGE_FIELDS + _TERM_FIELDS)})"
 )
 DECISION_COLUMNS = "number, action, source_key, target_key, term"
 INSERT_DECISION = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
-def mined_row(pair: int, edge: Edge) -> tuple[Any, ...]:
-    return (pair, *_edge_values(edge), *_term_values(edge.term))
+def mined_row(edge: Edge) -> tuple[Any, ...]:
+    return (*_edge_values(edge), *_term_values(edge.term))
 
 
-def mined_from(row: tuple[Any, ...]) -> Edge:
-    source_key, target_key, *statistics = row[: len(_EDGE_FIELDS)]
-    source, target, status, case_sensitive, *rest = row[len(_EDGE_FIELDS) :]
-    term = Term(source, target, status, bool(case_sensitive), *rest)
+def mined_from(row: Sequence[Any]) -> Edge:
+    term = Term(row[7], row[8], row[9], bool(row[10]), *row[11:])
     # As the words' keys are, so that equal ones are compared at once.
-    return Edge(term, intern(source_key), intern(target_key), False, *statistics)
+    return Edge(term, intern(row[0]), intern(row[1]), False, *row[2:7])
 
 
 def decision_row(pair: int, decision: Decision) -> tuple[Any, ...]:

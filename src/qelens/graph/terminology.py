@@ -4,9 +4,8 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec.structs import astuple, replace
@@ -19,18 +18,13 @@ from qelens.graph.exports import exported
 from qelens.graph.families import Family
 from qelens.graph.importing import ImportReport, plan_import
 from qelens.graph.lexicon_keys import extend_lexicon
-from qelens.graph.rows import Build, Edge, LexiconWord, Pending
+from qelens.graph.pages import Pages, rewrite_pages, write_pages
+from qelens.graph.rows import Build, Edge, LexiconWord, Pending, Side
 from qelens.graph.store import Graph
-from qelens.parallel import chunked
 from qelens.records import Languages, Term
 from qelens.text.analysis import analyser_for, cut_into_letters
 
-Side = Literal["source", "target"]
-SIDES: tuple[Side, Side] = ("source", "target")
-
-# The next character in order, and so the end of all keys that go on with a space.
-AFTER_SPACE = "!"
-_PAGE = 5000
+_KEYS_AT_ONCE = 5000
 # Drawn by chance, so that no other graph has the same. JSON and spreadsheets hold twelve digits exactly.
 DECISION_NUMBERS = range(10**11, 10**12)
 # A rebuild that leaves less than this share of the pairs or of the terms was probably given the wrong file.
@@ -67,32 +61,22 @@ class Terminology:
     def family(self, source_key: str) -> Family:
         return Family(self.languages, self.edges("source", source_key), self.decisions("source", source_key))
 
-    def all_edges(self) -> list[Edge]:
-        return self._mined("1")
+    def pages(self, side: Side) -> Pages:
+        return Pages(self.graph.query, self._pair, side)
 
-    def rows_up_to(self, limit: int) -> int:
-        """How many mined rows and lines of the log there are, without counting past `limit`."""
-        rows = "SELECT 1 FROM mined WHERE pair = ?1 UNION ALL SELECT 1 FROM decisions WHERE pair = ?1"
-        return int(self.graph.query(f"SELECT count(*) FROM ({rows} LIMIT ?2)", (self._pair, limit))[0][0])
+    def lines_up_to(self, limit: int) -> int:
+        """How many lines the log has, without counting past `limit`."""
+        lines = "SELECT 1 FROM decisions WHERE pair = ? LIMIT ?"
+        return int(self.graph.query(f"SELECT count(*) FROM ({lines})", (self._pair, limit))[0][0])
 
-    def keys(self, side: Side, limit: int) -> list[str]:
-        """The first in order."""
-        return self._keys(side, "1", limit)
-
-    def all_keys(self, side: Side) -> list[str]:
-        """In order. As JSON they are read in a third of the time that rows take."""
-        of_table = f"SELECT json_group_array({side}_key) FROM {{}} WHERE pair = ?1"
+    def decided_keys(self, side: Side, first: str = "", stop: str = "\U0010ffff") -> list[str]:
+        """Those of the log in this range, in order."""
         rows = self.graph.query(
-            f"{of_table.format('mined')} UNION {of_table.format('decisions')}", [self._pair]
+            f"SELECT DISTINCT {side}_key FROM decisions "
+            f"WHERE pair = ? AND {side}_key >= ? AND {side}_key < ? ORDER BY 1",
+            (self._pair, first, stop),
         )
-        return sorted(dict.fromkeys(chain.from_iterable(msgspec.json.decode(keys) for (keys,) in rows)))
-
-    def keys_from(self, side: Side, key: str, limit: int) -> list[str]:
-        """`key` and the longer keys that start with it: one branch of a trie that is never loaded whole."""
-        return self._keys(side, f"{side}_key >= ?2 AND {side}_key < ?3", limit, key, key + AFTER_SPACE)
-
-    def has_decisions(self) -> bool:
-        return bool(self.graph.query("SELECT 1 FROM decisions WHERE pair = ? LIMIT 1", [self._pair]))
+        return [key for (key,) in rows]
 
     def word(self, side: Side, key: str) -> LexiconWord | None:
         rows = self.graph.query(
@@ -213,7 +197,7 @@ class Terminology:
         """
         edges = [self._edge_of(term) for term in terms]
         with self.graph.writing():
-            is_empty = not self.keys("source", 1)
+            is_empty = not self._keys("1", 1)
             family = (lambda _: Family(self.languages, [], [])) if is_empty else self.family
             earlier = self.graph.query(
                 "SELECT DISTINCT source_key FROM decisions WHERE pair = ?", [self._pair]
@@ -251,15 +235,15 @@ class Terminology:
         force: bool = False,
     ) -> None:
         """Swap everything mined for a new build, in one step. Decisions stay."""
-        digest = hashlib.sha256(msgspec.json.encode(build))
+        rows = list(map(tables.mined_row, edges))
+        digest = hashlib.sha256(msgspec.msgpack.encode([build, rows]))
         with self.graph.writing() as connection:
             if build and not force:
                 self.check_rebuild(segments=build.segments, terms=build.terms)
             connection.execute("DELETE FROM mined WHERE pair = ?", [self._pair])
             connection.execute("DELETE FROM words WHERE pair = ?", [self._pair])
-            for rows in chunked((tables.mined_row(self._pair, edge) for edge in edges), _PAGE):
-                digest.update(msgspec.msgpack.encode(rows))
-                connection.executemany(tables.INSERT_MINED, rows)
+            connection.executemany(tables.INSERT_MINED.format(pair=self._pair), rows)
+            write_pages(connection, self._pair, rows)
             connection.executemany(
                 "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?, ?, ?)",
                 (
@@ -308,9 +292,7 @@ class Terminology:
             "(instr(' ' || source_key || ' ', ?2) OR instr(?2, ' ' || source_key || ' '))",
             (self._pair, f" {key} "),
         )
-        if any(queued_key == key for queued_key, *_ in rows) or self._keys(
-            "source", "source_key = ?2", 1, key
-        ):
+        if any(queued_key == key for queued_key, *_ in rows) or self._keys("source_key = ?2", 1, key):
             return []
         return [source for _, source, example in rows if key in self.source_analyser.key(example)]
 
@@ -343,28 +325,28 @@ class Terminology:
         )
         return list(map(tables.decision_from, rows))
 
-    def _keys(self, side: Side, condition: str, limit: int, *values: str) -> list[str]:
+    def _keys(self, condition: str, limit: int, *values: str) -> list[str]:
         rows = self.graph.query(
-            f"SELECT {side}_key FROM mined WHERE pair = ?1 AND {condition} UNION "
-            f"SELECT {side}_key FROM decisions WHERE pair = ?1 AND {condition} ORDER BY 1 LIMIT {limit}",
+            f"SELECT source_key FROM mined WHERE pair = ?1 AND {condition} UNION "
+            f"SELECT source_key FROM decisions WHERE pair = ?1 AND {condition} ORDER BY 1 LIMIT {limit}",
             (self._pair, *values),
         )
         return [key for (key,) in rows]
 
     def _families(self) -> Iterator[Family]:
-        """Read a page at a time, so that writers are not held up."""
-        keys = self.keys("source", _PAGE)
+        """Read some at a time, so that writers are not held up."""
+        keys = self._keys("1", _KEYS_AT_ONCE)
         while keys:
             families = {key: Family(self.languages, [], []) for key in keys}
-            page = "source_key BETWEEN ?2 AND ?3", keys[0], keys[-1]
-            for edge in self._mined(*page):
+            between = "source_key BETWEEN ?2 AND ?3", keys[0], keys[-1]
+            for edge in self._mined(*between):
                 if edge.source_key in families:
                     families[edge.source_key].mined.append(edge)
-            for decision in self._decisions(*page):
+            for decision in self._decisions(*between):
                 if decision.edge.source_key in families:
                     families[decision.edge.source_key].decisions.append(decision)
             yield from families.values()
-            keys = self._keys("source", "source_key > ?2", _PAGE, keys[-1])
+            keys = self._keys("source_key > ?2", _KEYS_AT_ONCE, keys[-1])
 
     def _edge_of(self, term: Term) -> Edge:
         term = checked(term)
@@ -389,6 +371,7 @@ class Terminology:
             connection.execute(
                 "UPDATE OR IGNORE pending SET source_key = source_key_of(source) WHERE pair = ?", [self._pair]
             )
+            rewrite_pages(connection, self._pair)
             extend_lexicon(connection, self._pair, (self.source_analyser, self.target_analyser))
             if any(cut_into_letters(made_by, language) for language in self.languages):
                 connection.execute(
@@ -397,6 +380,15 @@ class Terminology:
                     [self._pair],
                 )
             connection.execute("UPDATE pairs SET keys_made_by = ? WHERE id = ?", (signature, self._pair))
+
+
+def known_terms(terminologies: Sequence[Terminology], source: str) -> list[Term]:
+    """What holds for a source term, best translation first. A later graph overrules an earlier one."""
+    key = terminologies[0].source_analyser.key(source)
+    edges = [edge for each in terminologies for edge in each.edges("source", key)]
+    decisions = [line for each in terminologies for line in each.decisions("source", key)]
+    entry = Family(terminologies[0].languages, edges, decisions).entry(source)
+    return ranked(entry.rows) if entry else []
 
 
 def check_rebuild(path: Path, languages: Languages, segments: int) -> None:

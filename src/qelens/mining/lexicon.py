@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qelens.alignment.symmetrise import Links
-from qelens.graph.rows import LexiconWord
-from qelens.graph.terminology import Side
+from qelens.graph.rows import LexiconWord, Side
 from qelens.mining.chunks import Chunk
 from qelens.mining.tallies import Array, Tally, combine, mix, positions_in, ranks_within, select
 

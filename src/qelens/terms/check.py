@@ -1,7 +1,7 @@
 """The term check of KG-IQES: aligned, misaligned and forbidden terms, and terms that the translation adds."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from qelens.graph.entries import Entry, is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, by_length, longest_first
 from qelens.graph.renderings import words_of
 from qelens.graph.rows import UNVETTED_THRESHOLDS, Edge
-from qelens.graph.terminology import Terminology
+from qelens.graph.terminology import Terminology, known_terms
 from qelens.lazy import lazy
 from qelens.records import Finding, Severity, Span
 from qelens.terms import findings
@@ -37,6 +37,7 @@ class TermCheck:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self.matcher = Matcher(terminologies)
         self.terminology = terminologies[0]
+        self.known_terms = lru_cache(20_000)(partial(known_terms, terminologies))
         self.lexicon = lru_cache(50_000)(self.terminology.word)
         build = self.terminology.build
         thresholds = build.vetting.thresholds if build else UNVETTED_THRESHOLDS
@@ -198,7 +199,7 @@ class _Judgement:
         in_term = _count_open(self._pair.translation.words[match.first : match.stop], set())
         if in_source > min(_MOST_OPEN_WORDS, in_translation - in_term):
             return False
-        source_keys = f" {' '.join(word.key for word in self._pair.source.words)} "
+        source_keys = f" {' '.join(self._pair.source.keys)} "
         return not any(f" {key} " in source_keys for key in [*match.source_keys, record.target_key])
 
     def _is_spelt_as(self, edge: Edge, match: TargetMatch) -> bool:

@@ -15,12 +15,15 @@ def aligned(pair: Pair, rendered: Rendered) -> Finding:
     """The translation that was used comes first in `expected`."""
     entry, term, (first, stop) = rendered.entry, rendered.edge.term, rendered.place
     used = term.target or term.source
+    expected = [*entry.expected]
+    if not expected or expected[0] != used:
+        expected = [used, *[other for other in expected if other != used]]
     return Finding(
         kind="aligned",
         severity="none",
         source=pair.source.span(rendered.first, rendered.stop),
         translation=pair.translation.span(first, stop),
-        expected=[used, *[other for other in entry.expected if other != used]],
+        expected=expected,
         type=entry.type,
         message=f"Translated as “{used}”.",
         detector=DETECTOR,
@@ -34,10 +37,10 @@ def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity
         )
     elif entry.rows[0].term.status == "do-not-translate":
         message = f"“{source.text}” must stay untranslated."
-    elif entry.binding or not any(edge.term.count for edge in entry.accepted):
+    elif entry.binding or not (record := _record(entry)):
         message = f"“{source.text}” should be {_choices(entry.expected)}."
     else:
-        message = f"“{source.text}” is {_record(entry)}, but not here."
+        message = f"“{source.text}” is {record}, but not here."
     if said:
         message += f" The translation says “{said.text}”."
     return Finding(
@@ -82,7 +85,8 @@ def added(term: Term, span: Span) -> Finding:
 def _record(entry: Entry) -> str:
     """Only what the memory has and people have let stand, so that the counts of the evidence add up to it."""
     counted = [edge.term for edge in entry.accepted if edge.term.count]
-    uses = sum(term.count for term in counted)
+    if not (uses := sum(term.count for term in counted)):
+        return ""
     return f"{_choices(term.target for term in counted)} in {uses:,} of {entry.segments:,} memory segments"
 
 

@@ -6,8 +6,7 @@ from itertools import islice
 from math import fsum, sqrt
 from weakref import proxy
 
-from qelens.graph.rows import LexiconWord
-from qelens.graph.terminology import Side
+from qelens.graph.rows import LexiconWord, Side
 from qelens.lazy import lazy
 from qelens.text.analysis import Analysis, Word
 
@@ -58,7 +57,7 @@ class LinkedWords:
             return self._links[key]
         partners, others = self.record(key).partners, self.other._keys
         links = self._links[key] = {}
-        for partner in others.intersection(partners):
+        for partner in partners.keys() & others:
             links[partner] = partners[partner]
         if key in others:
             links[key] = 1.0

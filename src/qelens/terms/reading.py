@@ -13,7 +13,7 @@ from qelens.graph.renderings import Place, RenderingFinder, Use, is_verb_of_noun
 from qelens.graph.rows import Edge
 from qelens.terms.repeats import substitutes
 
-_FIRST, _ENTRY, _FORBIDDEN, _SOURCE_KEY = map(attrgetter, ("first", "entry", "forbidden", "source_key"))
+_FIRST = attrgetter("first")
 
 
 class Rendered(Struct, frozen=True, gc=False):
@@ -52,7 +52,10 @@ class TermReading(Struct, frozen=True, gc=False):
     @property
     def known(self) -> set[int]:
         """Positions of the source words in any known term."""
-        return {index for match in self.matches for index in range(match.first, match.stop)}
+        known: set[int] = set()
+        for match in self.matches:
+            _cover(known, match.first, match.stop)
+        return known
 
 
 def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> TermReading:
@@ -61,14 +64,17 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     matches = matcher.source_terms(pair.source)
     reading = TermReading(finder, matches)
     # Each term's renderings, right and banned.
-    seen = finder.all_accepted(dict.fromkeys(map(_ENTRY, matches)))
+    seen: dict[Entry, list[Use]] = {}
     bans: dict[Entry, list[Use]] = {}
-    for entry in filter(_FORBIDDEN, seen):
-        if broken := _bans_broken(entry, matches, pair, finder):
-            bans[entry] = broken
-            seen[entry] = seen[entry] + broken
-    for _, (first, stop) in chain.from_iterable(seen.values()):
-        reading.target_covered.update(range(first, stop))
+    for match in matches:
+        if (entry := match.entry) not in seen:
+            uses = finder.accepted(entry)
+            if entry.forbidden and (broken := _bans_broken(entry, matches, pair, finder)):
+                bans[entry] = broken
+                uses = uses + broken
+            seen[entry] = uses
+            for _, (first, stop) in uses:
+                _cover(reading.target_covered, first, stop)
 
     firm: list[Match] = []
     present: list[Match] = []
@@ -93,18 +99,32 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     if absent:
         reading.missing.extend(_missing(absent, present, covered))
     if chosen := firm + longest_first(present, covered):
-        _pair_all(chosen, seen, bans, pair, reading)
+        # With no decisions, a term has one entry.
+        may_repeat = matcher.has_decisions or len(seen) < len(matches)
+        chosen.sort(key=_FIRST)
+        _pair_all(_by_term(chosen) if may_repeat else zip(chosen), seen, bans, pair, reading)
     if known := matcher.target_terms(pair.translation, reading.target_covered):
-        is_unprompted = {entry.key for entry in seen if entry.accepted or entry.forbidden}.isdisjoint
-        reading.unprompted.extend([each for each in known if is_unprompted(map(_SOURCE_KEY, each.edges))])
+        prompts = {entry.key for entry in seen if entry.accepted or entry.forbidden}
+        for translation in known:
+            for edge in translation.edges:
+                if edge.source_key in prompts:
+                    break
+            else:
+                reading.unprompted.append(translation)
     return reading
+
+
+def _cover(positions: set[int], first: int, stop: int) -> None:
+    positions.add(first)
+    if stop - first > 1:
+        positions.update(range(first, stop))
 
 
 def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> list[Match]:
     """A phrase is missing though all its parts are there, unless a longer one around it is there whole."""
     reach: dict[int, int] = {}
     for match in present:
-        for index in range(match.first, match.stop):
+        for index in (match.first,) if match.stop - match.first == 1 else range(match.first, match.stop):
             if reach.get(index, 0) < match.stop:
                 reach[index] = match.stop
     return [
@@ -116,20 +136,18 @@ def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> li
 
 
 def _pair_all(
-    chosen: list[Match],
+    terms: Iterable[Sequence[Match]],
     seen: dict[Entry, list[Use]],
     bans: dict[Entry, list[Use]],
     pair: Pair,
     reading: TermReading,
 ) -> None:
-    chosen.sort(key=_FIRST)
-    has_repeats = len({match.entry.key for match in chosen}) < len(chosen)
-    for occurrences in _by_term(chosen) if has_repeats else zip(chosen):
+    for occurrences in terms:
         match = occurrences[0]
         uses = seen[match.entry]
-        if len(uses) == 1 == len(occurrences) and not bans:
-            # As most terms are: once on each side.
-            edge, place = uses[0]
+        if uses and len(occurrences) == 1 and not bans:
+            # As most terms are.
+            edge, place = uses[0] if len(uses) == 1 else min(uses, key=_reading_order)
             reading.aligned.append(Rendered(match.first, match.stop, match.entry, edge, place))
         else:
             _pair_up(occurrences, bans.get(match.entry, []), pair, reading)
@@ -247,12 +265,16 @@ def _pair_up(occurrences: Sequence[Match], banned: list[Use], pair: Pair, readin
         (reading.aligned if is_accepted(rendered.edge) else reading.forbidden).append(rendered)
 
 
+def _reading_order(use: Use) -> tuple[int, int]:
+    return use[1][0], -use[1][1]
+
+
 def _in_order(uses: list[Use]) -> list[Use]:
     """By position, with the longer of any two that overlap."""
     if len(uses) < 2:
         return uses
     ordered: list[Use] = []
-    for use in sorted(uses, key=lambda use: (use[1][0], -use[1][1])):
+    for use in sorted(uses, key=_reading_order):
         if not ordered or use[1][0] >= ordered[-1][1][1]:
             ordered.append(use)
     return ordered

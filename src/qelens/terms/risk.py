@@ -4,7 +4,7 @@ A risk is in rough log-odds. It starts from how consistently the memory treats t
 with what kind of term it is and with what the rest of the pair shows.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from math import inf, log, log1p
 from typing import NamedTuple
@@ -185,7 +185,7 @@ class PairRisks:
 
     @lazy
     def _letters(self) -> str:
-        return _letters(self._pair.translation.words)
+        return _letters(self._pair.translation.folded)
 
     @lazy
     def _long_forms(self) -> set[str]:
@@ -306,7 +306,7 @@ def _short_forms(entry: Entry, language: str) -> list[tuple[str, str, bool]]:
     forms = []
     for edge in entry.accepted:
         words = words_of(language, edge.term.target)
-        letters = _letters(words)
+        letters = _letters([word.folded for word in words])
         root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
         forms.append((root, initials_of(words), len(words) > 1))
     return forms
@@ -329,8 +329,8 @@ def is_settled(edge: Edge) -> bool:
     return edge.target_segments >= FEWEST_SETTLED_SEGMENTS and (edge.target_reliability or 0) >= SETTLED_SHARE
 
 
-def _letters(words: Sequence[Word]) -> str:
-    return "".join([word.folded for word in words]).replace("iz", "is")
+def _letters(folded: list[str]) -> str:
+    return "".join(folded).replace("iz", "is")
 
 
 def _is_participle(word: Word, language: str) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 from sys import intern
 from typing import Literal
@@ -43,8 +43,8 @@ _TOKEN = regex.compile(
 )
 # These never join the tokens around them. A stretch is one of them, a last stop, or what stands between.
 _MARKS = r"""()\[\]{}<>"«»„“”:;!?=/|*\n"""
-_STRETCH = re.compile(rf"[{_MARKS}]|[.,]\Z|[^{_MARKS}]+?(?=[{_MARKS}]|[.,]?\Z)")
-_DIGIT = re.compile(r"\d")
+_STRETCH = re.compile(rf"[{_MARKS}]|[.,]\Z|[^{_MARKS}]++(?!(?<=[^.,][.,])\Z)|[^{_MARKS}]+(?=.\Z)")
+_DIGIT, _ASCII_DIGIT = re.compile(r"\d"), re.compile("[0-9]")
 _CHARACTER = regex.compile(r"\X[&_~]?")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
@@ -88,7 +88,7 @@ _Token = tuple[Word, int, int]
 _Piece = Word | tuple[_Token, ...]
 
 
-class Analysis(Struct, frozen=True, gc=False):
+class Analysis(Struct, gc=False):
     text: str
     language: str
     masked: str
@@ -98,6 +98,20 @@ class Analysis(Struct, frozen=True, gc=False):
     ends: list[int]
     # False if `masked` is known to have no digit, which spares it most of the rules on numbers.
     has_digit: bool = True
+    _keys: list[str] | None = None
+    _folded: list[str] | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        if self._keys is None:
+            self._keys = [word.key for word in self.words]
+        return self._keys
+
+    @property
+    def folded(self) -> list[str]:
+        if self._folded is None:
+            self._folded = [word.folded for word in self.words]
+        return self._folded
 
     def span(self, first: int, stop: int) -> Span:
         """The text of `words[first:stop]`."""
@@ -110,9 +124,8 @@ class Analysis(Struct, frozen=True, gc=False):
 
     def part(self, first: int, stop: int) -> "Analysis":
         """The same text with only `words[first:stop]`."""
-        return replace(
-            self, words=self.words[first:stop], starts=self.starts[first:stop], ends=self.ends[first:stop]
-        )
+        words, starts, ends = self.words[first:stop], self.starts[first:stop], self.ends[first:stop]
+        return Analysis(self.text, self.language, self.masked, self.markup, words, starts, ends)
 
     def gap_before(self, index: int) -> str:
         """What stands between a word and the one before it. Nothing at either end of the text."""
@@ -133,7 +146,7 @@ class Analyser:
         self._function_words = frozenset(map(self.morphology.fold, function_words(self._base)))
         self.splitter = CompoundSplitter(self.morphology) if self._base in COMPOUNDING_LANGUAGES else None
         self._lemma = self.splitter.lemma if self.splitter else self.morphology.lemma_of_plain
-        self._part = lru_cache(_MOST_CACHED_PIECES // 4)(self._word)
+        self._part = cache(self._word)
         self._cutter = None
         self._split_pieces = chinese.split_pieces if self._base == "zh" else None
         if self._base in unspaced.LANGUAGES:
@@ -158,11 +171,11 @@ class Analyser:
         position = 0
         # Only between texts, so that a word which one text has twice is one object.
         if len(self._pieces) > _MOST_CACHED_PIECES:
-            self._pieces.clear()
+            self._forget()
         known = self._pieces
-        for piece, tokens in zip(pieces, [*map(known.get, pieces)], strict=True):
-            if tokens is None:
-                tokens = known.get(piece) or self._tokenise(piece)
+        for piece in pieces:
+            if (tokens := known.get(piece)) is None:
+                tokens = self._tokenise(piece)
             if isinstance(tokens, Word):
                 words.append(tokens)
                 starts.append(position)
@@ -175,45 +188,65 @@ class Analyser:
                     ends.append(position + end)
                 position += len(piece)
             position += gap
-        has_digit = _DIGIT.search(masked) is not None
+        has_digit = (_ASCII_DIGIT if masked.isascii() else _DIGIT).search(masked) is not None
         return Analysis(text, self.language, masked, markup, words, starts, ends, has_digit)
 
     def key(self, phrase: str) -> str:
-        return " ".join(word.key for word in self.analyse(phrase).words)
+        return " ".join(self.analyse(phrase).keys)
+
+    def _forget(self) -> None:
+        self._pieces.clear()
+        self._part.cache_clear()
+        if self.splitter:
+            self.splitter.forget()
 
     def _tokenise(self, piece: str) -> _Piece:
-        """Most new pieces are words, or known ones with brackets or stops around them."""
-        if piece.isalpha() or len(stretches := _STRETCH.findall(piece)) < 2:
-            return self._tokenise_stretch(piece)
+        """Most new pieces are words, or known ones with hyphens, brackets or stops around them."""
+        if _is_one_word(piece):
+            tokens = self._token(piece, "word")
+        elif "-" in piece and all(map(_is_one_word, words := piece.split("-"))):
+            tokens = tuple(self._hyphenated(self._in_a_row(words, gap=1)))
+        elif not piece.isalpha() and len(stretches := _STRETCH.findall(piece)) > 1:
+            tokens = tuple(self._in_a_row(stretches, gap=0))
+        else:
+            tokens = self._matched(piece)
+        return self._remember(piece, tokens)
+
+    def _in_a_row(self, pieces: list[str], gap: int) -> list[_Token]:
         tokens: list[_Token] = []
         start = 0
-        for stretch in stretches:
-            end = start + len(stretch)
-            _add(tokens, self._pieces.get(stretch) or self._tokenise_stretch(stretch), start, end)
-            start = end
-        return self._remember(piece, tuple(tokens))
+        for piece in pieces:
+            end = start + len(piece)
+            _add(tokens, self._pieces.get(piece) or self._tokenise(piece), start, end)
+            start = end + gap
+        return tokens
 
-    def _tokenise_stretch(self, piece: str) -> _Piece:
-        # Letters below Thai make one word, which is quicker to test than to match.
-        if piece.isalpha() and (piece.isascii() or max(piece) < "\u0e00"):
-            return self._remember(piece, self._token(piece, "word"))
+    def _matched(self, piece: str) -> _Piece:
         tokens: list[_Token] = []
-        for match in _TOKEN.finditer(piece):
+        position = 0
+        while match := _TOKEN.search(piece, position):
+            start, position = match.span()
             if kind := match.lastgroup:
-                parts = self._pieces.get(match[0]) or self._remember(match[0], self._token(match[0], kind))
-                _add(tokens, parts, *match.span())
+                text = piece[start:position]
+                parts = self._pieces.get(text) or self._remember(text, self._token(text, kind))
+                if len(text) == len(piece):
+                    return parts
+                _add(tokens, parts, start, position)
         if len(tokens) > 1 and _HYPHEN.search(piece):
             for match in _HYPHENATED.finditer(piece):
                 first, stop = (bisect_left(tokens, end, key=itemgetter(1)) for end in match.span())
                 tokens[first:stop] = self._hyphenated(tokens[first:stop])
-        return self._pieces.get(piece) or self._remember(piece, tuple(tokens))
+        return tuple(tokens)
 
     def _token(self, text: str, kind: str) -> _Piece:
-        words = self._read(text, kind)
+        words = self._read_word(text) if kind == "word" else self._read(text, kind)
         if len(words) == 1:
             return words[0]
-        ends = list(accumulate([len(word.text) for word in words]))
-        return tuple(zip(words, [0, *ends], ends, strict=False))
+        tokens = []
+        end = 0
+        for word in words:
+            tokens.append((word, end, end := end + len(word.text)))
+        return tuple(tokens)
 
     def _remember(self, piece: str, tokens: _Piece) -> _Piece:
         if len(piece) < 100:
@@ -222,17 +255,22 @@ class Analyser:
 
     def _hyphenated(self, parts: list[_Token]) -> list[_Token]:
         """A `plug-in` is no plug, while what is `battery-powered` does have a battery."""
-        words = [word for word, _, _ in parts]
-        is_listed = any(self.morphology.lemma(joint.join(word.text for word in words)) for joint in ("-", ""))
-        particles = [word.role == "function" and len(word.text) > 1 for word in words]
-        for at, word in enumerate(words):
+        texts = [word.text for word, _, _ in parts]
+        is_listed = self.morphology.lemma("-".join(texts)) or self.morphology.lemma("".join(texts))
+        follows_prefix = False
+        tokens: list[_Token] = []
+        for word, start, end in parts:
+            is_particle = word.role == "function" and len(word.text) > 1
             # A function word bound into a longer one is part of its content.
             if word.role == "function":
-                word = words[at] = replace(word, role="content")
-            has_prefix = at == 1 and particles[0]
-            if at and (is_listed or has_prefix or (particles[at] and self._base not in _CLITIC_LANGUAGES)):
-                words[at] = replace(word, glued=True, in_listed_compound=True)
-        return [(word, start, end) for word, (_, start, end) in zip(words, parts, strict=True)]
+                word = replace(word, role="content")
+            if tokens and (
+                is_listed or follows_prefix or (is_particle and self._base not in _CLITIC_LANGUAGES)
+            ):
+                word = replace(word, glued=True, in_listed_compound=True)
+            follows_prefix = is_particle and not tokens
+            tokens.append((word, start, end))
+        return tokens
 
     def _read(self, text: str, kind: str) -> list[Word]:
         """The words that a token is made of. Their texts add up to it."""
@@ -243,19 +281,25 @@ class Analyser:
                 return self._cut_words(text, self._cutter)
             is_chinese = self._base == "zh" and _HAN.match(text)
             return self._chinese_words(text) if is_chinese else self._characters(text)
-        if kind != "word":
-            folded = self.morphology.fold(text).replace(" ", "") or text
-            return [Word(text, folded, folded, "number" if kind == "number" else "punctuation")]
+        folded = self.morphology.fold(text).replace(" ", "") or text
+        return [Word(text, folded, folded, "number" if kind == "number" else "punctuation")]
+
+    def _read_word(self, text: str) -> list[Word]:
         spelling = plain(text)
         parts = self.splitter.parts(spelling) if self.splitter else ()
         if len(parts) < 2:
             return [self._word(text, spelling)]
-        cuts = [_offset_in(text, cut) for cut in accumulate([length for length, _ in parts[:-1]])]
         is_listed = self._lemma(spelling) is not None
-        return [
-            replace(self._part(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
-            for (start, end), (_, form) in zip(pairwise([0, *cuts, len(text)]), parts, strict=True)
-        ]
+        words = []
+        start = letters = 0
+        for length, form in parts:
+            letters += length
+            end = len(text) if letters == len(spelling) else _offset_in(text, letters)
+            words.append(
+                replace(self._part(text[start:end], form), glued=start > 0, in_listed_compound=is_listed)
+            )
+            start = end
+        return words
 
     def _word(self, text: str, form: str) -> Word:
         morphology = self.morphology
@@ -298,7 +342,8 @@ class Analyser:
         return not (lemma and folded.endswith(_NOT_NOUN_ENDINGS.get(self._base, ())))
 
     def _chinese_words(self, text: str) -> list[Word]:
-        folded = "".join(map(self.morphology.fold, text))
+        is_plain = plain(text) == text
+        folded = chinese.simplify(text) if is_plain else "".join(map(self.morphology.fold, text))
         tag = chinese.part_of_speech(folded)
         # A key is spelt character by character, so it is the same however a sentence was cut.
         if folded in self._function_words or chinese.is_function_word(folded, tag):
@@ -334,11 +379,17 @@ class Analyser:
         return words
 
 
+def _is_one_word(piece: str) -> bool:
+    """Letters below Thai make one, which is quicker to test than to match."""
+    return piece.isalpha() and (piece.isascii() or max(piece) < "\u0e00")
+
+
 def _add(tokens: list[_Token], piece: _Piece, start: int, end: int) -> None:
     if isinstance(piece, Word):
         tokens.append((piece, start, end))
     else:
-        tokens += [(word, start + first, start + last) for word, first, last in piece]
+        for word, first, last in piece:
+            tokens.append((word, start + first, start + last))
 
 
 def _offset_in(text: str, plain_offset: int) -> int:

@@ -1,7 +1,6 @@
 """Dividing closed compounds, such as Aufgabenprotokoll, into words that the dictionary knows."""
 
-from functools import cache, lru_cache
-from itertools import product
+from functools import cache
 
 from qelens.text.function_words import function_words
 from qelens.text.morphology import Morphology, plain, shared_length
@@ -37,9 +36,13 @@ class CompoundSplitter:
         self._links = _LINKS[morphology.language]
         self._function_words = function_words(morphology.language)
         self._capital_nouns = morphology.language == "de"
-        self.lemma = lru_cache(200_000)(morphology.lemma_of_plain)
+        self.lemma = cache(morphology.lemma_of_plain)
         self._known_starts = morphology.known_starts
-        self.parts = lru_cache(100_000)(self._parts)
+        self.parts = cache(self._parts)
+
+    def forget(self) -> None:
+        self.lemma.cache_clear()
+        self.parts.cache_clear()
 
     def _parts(self, word: str) -> Parts:
         """A simple word is its own only part."""
@@ -75,8 +78,10 @@ class CompoundSplitter:
         return whole
 
     def _joined(self, cut: int, head: str, tail: str) -> Parts:
-        *first, (length, last) = self.parts(head)
-        return (*first, (length + cut - len(head), last), *self.parts(tail))
+        heads = self.parts(head)
+        if cut > len(head):
+            heads = (*heads[:-1], (heads[-1][0] + cut - len(head), heads[-1][1]))
+        return heads + self.parts(tail)
 
     def may_start(self, text: str) -> bool:
         """Whether `text` could be the first part of a compound, and is no mere prefix."""
@@ -95,15 +100,16 @@ class CompoundSplitter:
 
     def _heads(self, word: str) -> dict[int, str]:
         """For each start of `word` that can be a first part, by its length: the word that it is."""
-        forms = {
-            length: form
-            for length in self._known_starts(word)
-            if length >= 3 and (form := word[:length]).casefold() not in self._function_words
-        }
-        heads = dict(forms)
-        for link, length in product(self._links, forms):
-            if word.startswith(link, length):
-                heads.setdefault(length + len(link), forms[length])
+        heads, linked = {}, []
+        for length in self._known_starts(word):
+            if length >= 3 and (form := word[:length]).casefold() not in self._function_words:
+                heads[length] = form
+                if word.startswith(self._links, length):
+                    linked.append(form)
+        for link in self._links if linked else ():
+            for form in linked:
+                if word.startswith(link, len(form)):
+                    heads.setdefault(len(form) + len(link), form)
         return heads
 
     def _tail(self, word: str, cut: int) -> str:

@@ -32,7 +32,7 @@ class Derivation:
         """`stem`, with what was cut from `word` that is no inflection."""
         if stem == word:
             return stem
-        if self._language == "de" and word.translate(_UMLAUTS).startswith(stem):
+        if self._language == "de" and not word.isascii() and word.translate(_UMLAUTS).startswith(stem):
             # Drücken is not drucken.
             stem = word[: len(stem)]
         elif self._language == "ar":

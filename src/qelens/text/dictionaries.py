@@ -12,13 +12,13 @@ from qelens.cache import kept
 
 VERSION = f"simplemma-{version('simplemma')}"
 _NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
-# A file has this header, the place of each form's lemma, the lemmas (each after its size) and the trie.
+# A file has this header, two places of lemmas for each form, the lemmas (each after its size) and the trie.
 # The header says where the last two start.
 _HEADER = struct.Struct("II")
 
 
 class Dictionary:
-    """Word form to lemma."""
+    """Word form, in lower case, to lemma."""
 
     def __init__(self, content: memoryview) -> None:
         lemmas_at, trie_at = content[: _HEADER.size].cast("I")
@@ -36,25 +36,28 @@ class Dictionary:
     def __contains__(self, form: str) -> bool:
         return form in self._trie
 
-    def get(self, form: str) -> str | None:
+    def get(self, form: str, capital: bool = False) -> str | None:
+        """Where the form is listed both with a capital and without, `capital` chooses."""
         if (number := self._trie.get(form)) is None:
             return None
-        start = self._places[number] + 1
+        start = self._places[2 * number + capital] + 1
         return str(self._content[start : start + self._content[start - 1]], "utf-8")
 
 
 def _packed(by_form: Mapping[str, str]) -> bytes:
-    trie = Trie(by_form, num_tries=1)
-    places = array("I", [0]) * len(trie)
+    forms = {form.lower() for form in by_form if form in (form.lower(), form.lower().capitalize())}
+    trie = Trie(forms, num_tries=1)
+    places = array("I", [0]) * 2 * len(trie)
     lemmas_at = _HEADER.size + len(places) * places.itemsize
     text = bytearray()
     written: dict[str, int] = {}
     for form, number in trie.iteritems():
-        if (lemma := by_form[form]) not in written:
-            written[lemma] = lemmas_at + len(text)
-            text.append(len(lemma.encode()))
-            text += lemma.encode()
-        places[number] = written[lemma]
+        small, capital = by_form.get(form, ""), by_form.get(form.capitalize(), "")
+        for at, lemma in enumerate((small or capital, capital or small), 2 * number):
+            if lemma not in written:
+                written[lemma] = lemmas_at + len(text)
+                text += bytes([len(encoded := lemma.encode())]) + encoded
+            places[at] = written[lemma]
     # The trie must start at a multiple of eight.
     text += bytes(-(lemmas_at + len(text)) % 8)
     return b"".join([_HEADER.pack(lemmas_at, lemmas_at + len(text)), places, text, trie.tobytes()])
@@ -67,7 +70,7 @@ NO_DICTIONARY = Dictionary(memoryview(_packed({})))
 def lemmas(language: str) -> Dictionary:
     """It is empty for a language that simplemma lacks."""
     name = _NAMES.get(language, language)
-    return kept(f"{VERSION}/{name}.lemmas", partial(_made, name), Dictionary)
+    return kept(f"{VERSION}/{name}.forms", partial(_made, name), Dictionary)
 
 
 def _made(name: str) -> bytes:

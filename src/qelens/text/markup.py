@@ -1,6 +1,7 @@
 """The parts of a text that are not prose: variables, tags, URLs and code."""
 
 import re
+from functools import cache
 from typing import Literal, NamedTuple
 
 # `syntax` is what a format needs and a translator may change: escapes, entities, the frame of an ICU message.
@@ -84,7 +85,6 @@ _MAILBOX = re.compile(r"[\w.+-]{1,64}$", re.ASCII)
 _MOST_PROTECTED = 200
 
 _ICU_SELECTOR = re.compile(r"\s*+((?:offset: ?\d+ +)?=?[\w-]+ ?\{|\})")
-_ICU_BRANCH = re.compile(rf"{_ANY}|\}}|#", re.ASCII)
 
 
 def find_markup(text: str) -> list[Markup]:
@@ -162,6 +162,12 @@ def _address_length(url: str) -> int:
     return len(url)
 
 
+@cache
+def _markup_in_branch() -> re.Pattern[str]:
+    """Compiling it takes as long as twenty segments do, and few jobs need it."""
+    return re.compile(rf"{_ANY}|\}}|#", re.ASCII)
+
+
 def _add_icu_message(text: str, position: int, found: list[Markup]) -> int:
     """Add the frame of a plural or select message, whose branches are prose, and return where it ends."""
     depth = 1  # Odd between branches, even inside one.
@@ -172,7 +178,7 @@ def _add_icu_message(text: str, position: int, found: list[Markup]) -> int:
             found.append(Markup(*selector.span(1), "syntax"))
             position = selector.end()
             depth += -1 if selector[1] == "}" else 1
-        elif not (match := _ICU_BRANCH.search(text, position)):
+        elif not (match := _markup_in_branch().search(text, position)):
             break
         elif match.lastgroup:
             position = _add(match, found)

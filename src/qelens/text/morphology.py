@@ -3,13 +3,13 @@
 import re
 import threading
 import unicodedata
-from functools import cached_property
 from importlib.metadata import version
 from itertools import takewhile
 from operator import eq
 
 import Stemmer
 
+from qelens.lazy import lazy
 from qelens.text import chinese, dictionaries
 
 # Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly omit.
@@ -50,12 +50,12 @@ class Morphology:
         except KeyError:
             self._stemmer = None
 
-    @cached_property
+    @lazy
     def dictionary(self) -> dictionaries.Dictionary:
         is_needless = self.language in ("zh", "ja", "ko")
         return dictionaries.NO_DICTIONARY if is_needless else dictionaries.lemmas(self.language)
 
-    @cached_property
+    @lazy
     def signature(self) -> str:
         """Names what makes this language's keys, so that keys made otherwise can be told apart."""
         tools = [dictionaries.VERSION if self.dictionary else "no-lemmatiser"]
@@ -85,13 +85,12 @@ class Morphology:
             lemma = look_up(bare) or look_up(word)
             return lemma or next(filter(None, map(look_up, _without_prefixes(bare))), None)
         # Only German spells nouns with a capital wherever they stand.
-        first = word.capitalize() if self.language == "de" and word[:1].isupper() else lower
-        return look_up(first) or look_up(word.capitalize() if first.islower() else lower)
+        return look_up(lower, self.language == "de" and word[:1].isupper())
 
     def known_starts(self, word: str) -> set[int]:
         """The lengths of the starts of a plain word that have a lemma, in a language that joins words."""
-        lower, prefixes = word.lower(), self.dictionary.prefixes
-        starts = prefixes(lower) + prefixes(word.capitalize())
+        lower = word.lower()
+        starts = self.dictionary.prefixes(lower)
         if lower.startswith(_OWN_LEMMAS):
             starts += filter(lower.startswith, _OWN_LEMMAS)
         return set(map(len, starts))
@@ -149,7 +148,9 @@ def is_korean_particle(word: str) -> bool:
 
 def plain(word: str) -> str:
     """`word` in its usual characters, with its letter case kept."""
-    if word.isalnum() and word.isascii():
+    if word.isalnum() and (
+        word.isascii() or (unicodedata.is_normalized("NFKC", word) and "\u0640" not in word)
+    ):
         return word
     normal = unicodedata.normalize("NFKC", _SILENT.sub("", word) or word)
     # That takes the Thai and Lao vowel am apart, which nobody writes so.

@@ -111,13 +111,7 @@ def _attests(language: str, rival: str, word: str) -> bool:
 
 
 def _is_listed(language: str, word: str) -> bool:
-    dictionary = dictionaries.lemmas(language)
-    return (
-        len(word) == 1
-        or word in function_words(language)
-        or word in dictionary
-        or word.capitalize() in dictionary
-    )
+    return len(word) == 1 or word in function_words(language) or word in dictionaries.lemmas(language)
 
 
 @cache

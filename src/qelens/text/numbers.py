@@ -105,7 +105,11 @@ def _tokens(text: str, words: NumberWords) -> Iterator[_Token]:
         elif kind == "symbol":
             yield _Token(start, end, "symbol", Decimal(unicodedata.numeric(match[0])))
         elif kind in ("digits", "han"):
-            digits = re.sub(r"\d", lambda digit: str(int(digit[0])), token.translate(_TO_ASCII))
+            digits = (
+                token
+                if token.isascii()
+                else re.sub(r"\d", lambda digit: str(int(digit[0])), token.translate(_TO_ASCII))
+            )
             value = _value(digits, words.decimal_mark)
             yield _Token(start, end, "digits" if kind == "digits" else "word", value, digits)
         elif token in words.first_words and (

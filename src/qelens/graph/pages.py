@@ -1,0 +1,76 @@
+"""The mined terms once more, without their examples, packed for the matcher.
+
+A job asks for thousands of keys, and a query for each would take longer than checking it does. A page has the
+edges of a few hundred neighbouring keys of one side, and always all the keys that start with one word.
+"""
+
+import sqlite3
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import json
+
+from qelens.graph import tables
+from qelens.graph.rows import SIDES, Edge, Side
+
+# The next character in order, and so the end of all keys that go on with a space.
+AFTER_SPACE = "!"
+_EDGES_ON_A_PAGE = 200
+_MOST_PAGES_KEPT = 500
+_EXAMPLE_COLUMNS = 2
+
+_encode, _decode = json.Encoder().encode, json.Decoder().decode
+
+
+class Pages:
+    """Those of one side, read as keys call for them."""
+
+    def __init__(self, query: Callable[[str, Sequence[object]], list[Any]], pair: int, side: Side) -> None:
+        self._query, self._whose = query, (pair, side)
+        starts = query("SELECT start FROM pages WHERE pair = ? AND side = ? ORDER BY start", self._whose)
+        self._starts: list[str] = [start for (start,) in starts]
+        self._page = lru_cache(_MOST_PAGES_KEPT)(self._read)
+
+    def branch(self, key: str) -> tuple[list[Edge], list[str]]:
+        """The edges with this key, in the order of their rows, and the longer keys that start with it."""
+        keys, lines = self._page(bisect_right(self._starts, key))
+        first = bisect_left(keys, key)
+        edges = []
+        while first < len(keys) and keys[first] == key:
+            edges.append(tables.mined_from(_decode(lines[first])))
+            first += 1
+        return edges, keys[first : bisect_left(keys, key + AFTER_SPACE, first)]
+
+    def _read(self, number: int) -> tuple[list[str], list[bytes]]:
+        """They count from 1. Another process may have replaced this one since."""
+        page = "SELECT keys, edges FROM pages WHERE pair = ? AND side = ? AND start = ?"
+        for keys, edges in self._query(page, (*self._whose, self._starts[number - 1])) if number else ():
+            return keys.split("\n"), edges.split(b"\n")
+        return [], []
+
+
+def write_pages(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[Any, ...]]) -> None:
+    """`rows` are all of the pair's, with `MINED_COLUMNS`."""
+    lines = [_encode(row[:-_EXAMPLE_COLUMNS]) for row in rows]
+    connection.execute("DELETE FROM pages WHERE pair = ?", [pair])
+    for column, side in enumerate(SIDES):
+        keys = [row[column] for row in rows]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        pages = _cut([keys[at] for at in order], [lines[at] for at in order])
+        connection.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", ((pair, side, *p) for p in pages))
+
+
+def rewrite_pages(connection: sqlite3.Connection, pair: int) -> None:
+    rows = connection.execute(f"SELECT {tables.MINED_COLUMNS} FROM mined WHERE pair = ? ORDER BY id", [pair])
+    write_pages(connection, pair, rows.fetchall())
+
+
+def _cut(keys: list[str], lines: list[bytes]) -> Iterator[tuple[str, str, bytes]]:
+    first = 0
+    while first < len(keys):
+        last_word = keys[min(first + _EDGES_ON_A_PAGE, len(keys)) - 1].partition(" ")[0]
+        stop = bisect_left(keys, last_word + AFTER_SPACE, first)
+        yield keys[first].partition(" ")[0], "\n".join(keys[first:stop]), b"\n".join(lines[first:stop])
+        first = stop
