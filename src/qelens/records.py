@@ -84,7 +84,7 @@ class InlineCode(Struct, frozen=True, omit_defaults=True):
     optional: bool = False
 
 
-class Context(Struct, frozen=True, omit_defaults=True):
+class Context(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """What a file says about a segment, besides its texts.
 
     Tags that a file has by name, such as Android's `<a href>`, stay in the texts with their attributes.

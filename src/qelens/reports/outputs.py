@@ -169,8 +169,15 @@ def _json_lines(path: Path) -> Iterator[_Write]:
         yield lambda estimate: stream.write(printable_json(msgspec.json.encode(estimate)) + b"\n")
         stream.flush()
     else:
-        with replacing(path) as scratch, scratch.open("wb", buffering=1 << 20) as file:
-            yield lambda estimate: file.write(msgspec.json.encode(estimate) + b"\n")
+        encode, line = msgspec.json.Encoder().encode_into, bytearray()
+
+        def write(estimate: Estimate) -> None:
+            encode(estimate, line)
+            file.write(line)
+            file.write(b"\n")
+
+        with replacing(path) as scratch, scratch.open("wb", buffering=1 << 17) as file:
+            yield write
 
 
 @contextmanager

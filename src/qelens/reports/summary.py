@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from string import punctuation
 
 from msgspec import Struct
 
@@ -14,8 +15,8 @@ HISTOGRAM_BINS = 20
 # As CAT tools count: each Han character or kana is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
-# It counts the same in ASCII text, in half the time.
-_ASCII_WORD = re.compile(r"\w[!-~]*", re.ASCII)
+# With these gone from ASCII text, spaces part the same words, in a quarter of the time.
+_SIGNS = punctuation.replace("_", "").encode()
 
 
 class Workload(Struct):
@@ -125,7 +126,7 @@ def kinds_of(findings: Iterable[Finding]) -> list[str]:
 def count_words(text: str) -> int:
     if "<" in text:
         text = mask_markup(text, find_markup(text))
-    return len((_ASCII_WORD if text.isascii() else _WORD).findall(text))
+    return len(text.encode().translate(None, _SIGNS).split() if text.isascii() else _WORD.findall(text))
 
 
 def worst_first(estimate: Estimate) -> tuple[bool, float]:

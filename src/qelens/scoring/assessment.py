@@ -67,15 +67,18 @@ class Assessor:
         read = [self._read(segment) for segment in segments]
         drafts = [draft for draft in read if isinstance(draft, Draft)]
         for detector in self._detectors if drafts else ():
-            all_results = list(detector.detect(drafts))
+            results = list(detector.detect(drafts))
             # Most detectors have nothing to say of most segments.
-            for draft, results in compress(zip(drafts, all_results, strict=True), all_results):
-                self._take_in(draft, results, detector.name)
+            for draft, said in zip(compress(drafts, results), filter(None, results), strict=True):
+                self._take_in(draft, said, detector.name)
         return list(map(self._assessment, segments, read))
 
     def identity(self, segment: Segment) -> Identity:
         """That of the assessment which it would get now."""
-        return self._label(segment.languages)[0], segment.key, segment.context.without_remarks
+        return self.stamp(segment.languages), segment.key, segment.context.without_remarks
+
+    def stamp(self, languages: Languages) -> str:
+        return self._label(languages)[0]
 
     def model_name(self, languages: Languages | None = None) -> str:
         names = {d.name: name for d in self._detectors if (name := d.model_name(languages))}

@@ -111,7 +111,12 @@ def term_weights(findings: Iterable[Finding], settings: Settings) -> tuple[float
 
 def term_score(findings: Iterable[Finding], settings: Settings) -> float | None:
     right, judged = term_weights(findings, settings)
-    return round(100 * max(right / judged, 0.0), 2) if judged else None
+    return _percent(max(right / judged, 0.0)) if judged else None
+
+
+def _percent(share: float) -> float:
+    # Rounding is slow, and most segments are faultless.
+    return 100.0 if share == 1 else round(100 * share, 2)
 
 
 def _all_settled(
@@ -138,7 +143,7 @@ def _quality_and_effort(assessment: Assessment, findings: list[Finding]) -> tupl
     """`findings` are the assessment's, settled and in its order."""
     predictions = assessment.predictions
     if not predictions:
-        return round(100 * _share_left(findings), 2), None
+        return _percent(_share_left(findings)), None
     # Of the last model's predictions, the one that was made without the most of the alarms that are gone.
     prediction = max(
         (

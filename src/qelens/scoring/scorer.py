@@ -142,7 +142,7 @@ class Scorer:
         """A segment that has come before, or that the cache has, is not assessed again."""
         if self._cache:
             self._follow_graph()
-        reuse = Reuse(self.assessor.identity, self._cache)
+        reuse = Reuse(self.assessor, self._cache)
         if workers.executor is None:
             return reuse.assessed(self._chunks(prepared), partial(map, self._assess))
         return reuse.assessed(chunked(prepared, _CHUNK_FOR_WORKER), partial(self._assess_by, workers))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -45,8 +46,9 @@ class Entry(Struct, gc=False):
     # From the lines that start with `#,` and `#.`.
     flags: list[str] = []
     notes: list[str] = []
-    # The lines of the string after each keyword.
-    strings: dict[str, list[str]] = {}
+    # The string after each keyword. Until the entry is whole, that is only its first line.
+    strings: dict[str, str] = {}
+    later_lines: list[tuple[str, str]] = []
 
 
 def read(file: InputFile) -> Iterator[Segment]:
@@ -114,7 +116,7 @@ def _forms(file: InputFile) -> Iterator[tuple[Segment, Entry, str]]:
     languages = _languages(file, "")
     number, rule = 0, ""
     for entry in read_entries(file):
-        strings = {keyword: "".join(pieces) for keyword, pieces in entry.strings.items()}
+        strings = entry.strings
         if not strings["msgid"] and "msgctxt" not in strings:
             languages = _languages(file, strings.get("msgstr", ""))
             rule = _fields(strings.get("msgstr", "")).get("plural-forms", "")
@@ -156,22 +158,24 @@ def po_encoding(file: InputFile) -> str:
 
 def read_entries(file: InputFile) -> Iterator[Entry]:
     encoding = po_encoding(file)
-    entry, keyword = None, ""
-    pieces: list[str] = []
-    for number, raw in enumerate(file.lines(encoding), 1):
-        if not (line := raw.strip()):
+    entry, keyword, has_msgstr = None, "", False
+    for number, line in enumerate(map(str.strip, file.lines(encoding)), 1):
+        if not line:
             continue
-        match = _LINE.fullmatch(line)
-        if keyword.startswith("msgstr") and entry and (not match or match[1] in ("msgctxt", "msgid")):
+        word, string = match.groups() if (match := _LINE.fullmatch(line)) else (None, "")
+        if has_msgstr and entry and word in (None, "msgctxt", "msgid"):
             yield _whole(file, entry)
-            entry, keyword = None, ""
+            entry, keyword, has_msgstr = None, "", False
         entry = entry or Entry(number)
-        if match and (match[1] or keyword) and match[1] not in entry.strings:
-            if match[1]:
-                keyword = match[1]
-                pieces = entry.strings[keyword] = []
-                entry.line = number if keyword == "msgid" else entry.line
-            pieces.append(_unescape(match[2], encoding) if "\\" in line else match[2])
+        if "\\" in string:
+            string = _unescape(string, encoding)
+        if word and word not in entry.strings:
+            keyword, has_msgstr = word, word.startswith("msgstr")
+            entry.strings[word] = string
+            if word == "msgid":
+                entry.line = number
+        elif word == "" and keyword:
+            entry.later_lines.append((keyword, string))
         elif not line.startswith("#"):
             raise file.error(f"is not valid PO: {_fault(match)}. Repair that line.", number)
         elif line.startswith("#~") and not keyword:
@@ -207,6 +211,8 @@ def _whole(file: InputFile, entry: Entry) -> Entry:
     if not entry.line or not ("msgstr" in entry.strings or "msgstr[0]" in entry.strings):
         problem = "the entry lacks its msgid or its msgstr. The file may be cut short."
         raise file.error(problem, entry.line or entry.first_line)
+    for keyword, lines in groupby(entry.later_lines, itemgetter(0)) if entry.later_lines else ():
+        entry.strings[keyword] += "".join(map(itemgetter(1), lines))
     return entry
 
 
