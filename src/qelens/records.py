@@ -111,7 +111,10 @@ class Context(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     @property
     def without_remarks(self) -> "Context":
         """All that detectors are shown. Notes and the sense are for people."""
-        return self if self.notes == () and not self.sense else replace(self, notes=(), sense="")
+        if not (self.notes or self.sense):
+            return self
+        bare = replace(self, notes=(), sense="")
+        return NO_CONTEXT if bare == NO_CONTEXT else bare
 
 
 NO_CONTEXT = Context()

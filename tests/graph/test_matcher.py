@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens import Term
-from qelens.graph import decided, pages
+from qelens.graph import keyed_rows, pages
 from qelens.graph.matcher import Matcher
 from qelens.graph.rows import Edge
 from qelens.graph.store import Graph
@@ -26,7 +26,7 @@ def test_every_decided_term_is_found_whether_keys_are_asked_for_or_read_at_once(
     terminology = Terminology(Graph(None), ("en", "de"), create=True)
     terminology.import_terms(Term(source, "Teil") for source in sorted(terms))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(decided, "_KEYS_FOR_A_QUESTION", keys)
+        patch.setattr(keyed_rows, "_KEYS_FOR_A_QUESTION", keys)
         found = Matcher([terminology]).source_terms(terminology.source_analyser.analyse(text))
     assert [(match.first, match.stop) for match in found] == places_of(terms, text)
 
@@ -35,10 +35,29 @@ def test_every_decided_term_is_found_whether_keys_are_asked_for_or_read_at_once(
 def test_every_mined_term_is_found_on_both_sides_however_small_the_pages(terms, text, edges_on_a_page):
     terminology = Terminology(Graph(None), ("en-US", "en-GB"), create=True)
     analyser = terminology.source_analyser
-    edges = [Edge(Term(term, term, origin="mined"), analyser.key(term), analyser.key(term)) for term in terms]
+    settled = terms[::2]
+    edges = [
+        Edge(Term(term, term, origin="mined"), key, key, False, 5, 0.9 if term in settled else 0.3)
+        for term, key in zip(terms, map(analyser.key, terms), strict=True)
+    ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pages, "_EDGES_ON_A_PAGE", edges_on_a_page)
         terminology.replace_mined(edges, [], None)
     matcher, analysis = Matcher([terminology]), analyser.analyse(text)
-    for found in matcher.source_terms(analysis), matcher.target_terms(analysis):
-        assert [(match.first, match.stop) for match in found] == places_of(terms, text)
+    for found, wanted in [
+        (matcher.source_terms(analysis), terms),
+        (matcher.target_terms(analysis), terms),
+        (matcher.telling_terms(analysis, ()), settled),
+    ]:
+        assert [(match.first, match.stop) for match in found] == places_of(wanted, text)
+
+
+def test_a_translation_that_people_have_ruled_on_keeps_its_record_though_it_is_not_settled():
+    terminology = Terminology(Graph(None), ("en", "de"), create=True)
+    key = terminology.target_analyser.key("Teil")
+    terminology.replace_mined(
+        [Edge(Term("part", "Teil", origin="mined"), "part", key, False, 50, 0.3)], [], None
+    )
+    terminology.add(Term("piece", "Teil"))
+    (match,) = Matcher([terminology]).telling_terms(terminology.target_analyser.analyse("ein Teil"), ())
+    assert [edge.term.source for edge in match.edges] == ["part", "piece"]

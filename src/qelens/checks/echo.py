@@ -21,8 +21,7 @@ _LONG = 8
 
 
 def check(pair: Pair) -> list[Finding]:
-    words = pair.translation.words
-    if not (repeats := len(words) - len(set(words))):
+    if not (repeats := pair.translation.repeats):
         return []
     found = _listed_twice(pair) or (_said_twice(pair.translation) if repeats > 1 else None)
     if found and not _repeats(pair.source, 1):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from operator import eq
+from operator import eq, sub
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
@@ -32,8 +32,8 @@ class _Loop(NamedTuple):
 
 def check(pair: Pair) -> list[Finding]:
     translation = pair.translation
-    keys = translation.folded
-    loops = [(loop, _severity(loop, translation)) for loop in _loops(keys)] if _may_loop(keys) else []
+    found = _loops(translation.folded) if translation.repeats and _may_loop(translation) else None
+    loops = [(loop, _severity(loop, translation)) for loop in found] if found else []
     if loops and any(severity for _, severity in loops):
         in_source = _most_repeats(pair.source)
         return [
@@ -41,19 +41,15 @@ def check(pair: Pair) -> list[Finding]:
             for loop, severity in loops
             if severity and (in_source == 1 or loop.times > in_source + 1)
         ]
-    return (
-        _stutter(pair)
-        if len(translation.text) > _LONG_WORD and keys and max(map(len, keys)) > _LONG_WORD
-        else []
-    )
+    lengths = map(sub, translation.ends, translation.starts)
+    is_long = len(translation.text) > _LONG_WORD and max(lengths, default=0) > _LONG_WORD
+    return _stutter(pair) if is_long else []
 
 
-def _may_loop(keys: list[str]) -> bool:
+def _may_loop(text: Analysis) -> bool:
     """A quick test: every loop has a word twice in a row, or the same two words twice."""
-    repeats = len(keys) - len(set(keys))
-    return bool(repeats) and (
-        any(map(eq, keys, keys[1:])) or (repeats > 1 and len(set(pairwise(keys))) < len(keys) - 1)
-    )
+    keys = text.keys
+    return any(map(eq, keys, keys[1:])) or (text.repeats > 1 and len(set(pairwise(keys))) < len(keys) - 1)
 
 
 def _loops(keys: list[str]) -> Iterator[_Loop]:

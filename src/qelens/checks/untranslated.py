@@ -38,7 +38,7 @@ def check(pair: Pair) -> list[Finding]:
         return list(_leftovers(pair, foreign_script)) if foreign_script.search(translation.masked) else []
     if len(translation.words) < _SHORTEST_PASSAGE:
         return []
-    if len(_folded(grammar, translation.language).intersection(translation.folded)) < 2:
+    if len(_keys(grammar, translation.language).intersection(translation.keys)) < 2:
         return []
     return list(_passages(pair, grammar))
 
@@ -199,8 +199,8 @@ def _foreign_grammar(source_lang: str, target_lang: str) -> frozenset[str]:
 
 
 @cache
-def _folded(words: frozenset[str], language: str) -> frozenset[str]:
-    return frozenset(map(analyser_for(language).morphology.fold, words))
+def _keys(words: frozenset[str], language: str) -> frozenset[str]:
+    return frozenset(analyser_for(language).analyse(" ".join(words)).keys)
 
 
 def _foreign_script(source_lang: str, target_lang: str) -> regex.Pattern[str] | None:

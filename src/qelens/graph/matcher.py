@@ -5,12 +5,14 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-from qelens.graph.decided import Decided
 from qelens.graph.decisions import Decision
 from qelens.graph.entries import Entry, only_mined
 from qelens.graph.families import Family
+from qelens.graph.keyed_rows import KeyedRows
+from qelens.graph.pages import Pages
 from qelens.graph.rows import SIDES, Edge, Side
 from qelens.graph.terminology import Terminology
+from qelens.lazy import lazy
 from qelens.text.analysis import Analysis, Word, analyser_for
 from qelens.text.readings import other_readings
 
@@ -71,10 +73,13 @@ _NOWHERE = _Node()
 class _Trie:
     """One side's keys, read as texts call for them."""
 
-    def __init__(self, side: Side, terminologies: Sequence[Terminology]) -> None:
+    def __init__(
+        self, side: Side, terminologies: Sequence[Terminology], mined: Sequence[Pages | KeyedRows[Edge]]
+    ) -> None:
         self._side, self._languages = side, terminologies[0].languages
-        self._pages = [terminology.pages(side) for terminology in terminologies]
-        self.decided = [Decided(each, side) for each in terminologies if each.lines_up_to(1)]
+        self._terminologies, self._mined = terminologies, mined
+        logs = (KeyedRows(each, "decisions", side, each.decisions) for each in terminologies)
+        self.decided = [log for log in logs if log.size]
         self._spells_keys = analyser_for(self._languages[side == "target"]).spells_keys
         self._nodes: dict[str, _Node] = {}
 
@@ -86,10 +91,10 @@ class _Trie:
     ) -> list[Located]:
         """The terms that start at a position outside `skip`, each with what its node holds."""
         nodes, terms, size, spells = self._nodes, [], len(keys), self._spells_keys
-        for first in range(size):
+        for first, key in enumerate(keys):
             if first in skip:
                 continue
-            key, stop = keys[first], first + 1
+            stop = first + 1
             while (node := nodes.get(key) or self._read(key)) is not _NOWHERE:
                 if node.found is not None:
                     terms.append(match(first, stop, node.found))
@@ -102,23 +107,25 @@ class _Trie:
         edges: list[Edge] = []
         decisions: list[Decision] = []
         longer: list[str] = []
-        for pages in self._pages:
-            own_edges, keys = pages.branch(key)
+        for mined in self._mined:
+            own_edges, keys = mined.branch(key)
             edges += own_edges
             longer += keys
         for decided in self.decided:
             lines, keys = decided.branch(key)
             decisions += lines
             longer += keys
-        found = self._found(edges, decisions) if edges or decisions else None
+        found = self._found(key, edges, decisions) if edges or decisions else None
         node = _Node(self._sequels(longer, len(key) + 1), found) if found or longer else _NOWHERE
         self._nodes[key] = node
         return node
 
-    def _found(self, edges: list[Edge], decisions: list[Decision]) -> object:
+    def _found(self, key: str, edges: list[Edge], decisions: list[Decision]) -> object:
         if self._side == "source":
             return Family(self._languages, edges, decisions) if decisions else only_mined(edges)
         if decisions:
+            # Pages lack those that are not settled.
+            edges = [edge for each in self._terminologies for edge in each.edges("target", key)]
             edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
         if len(edges) > 1:
             edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
@@ -142,7 +149,10 @@ class Matcher:
     """A later graph's decisions overrule an earlier one's."""
 
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
-        self._source, self._target = (_Trie(side, terminologies) for side in SIDES)
+        self._terminologies = terminologies
+        self._source, self._telling = (
+            _Trie(side, terminologies, [each.pages(side) for each in terminologies]) for side in SIDES
+        )
         self.has_decisions = bool(self._source.decided)
 
     def source_terms(self, source: Analysis) -> list[Match]:
@@ -156,12 +166,23 @@ class Matcher:
                     matches.append(Match(*place, match.entry))
         if self.has_decisions:
             return [spelt for match in matches if (spelt := _as_spelt(match, words))]
-        return [match for match in matches if _may_be_mined(match, words)]
+        # The first test spares most matches the call.
+        return [m for m in matches if words[m.first].role == "content" or _may_be_mined(m, words)]
 
-    def target_terms(self, translation: Analysis, skip: Container[int] = ()) -> list[TargetMatch]:
-        """Every known translation in the text that starts at a position outside `skip`."""
+    def target_terms(self, translation: Analysis) -> list[TargetMatch]:
+        """Every known translation in the text."""
         self._target.limit_memory()
-        return self._target.walk(translation.keys, skip, TargetMatch)
+        return self._target.walk(translation.keys, (), TargetMatch)
+
+    def telling_terms(self, translation: Analysis, skip: Container[int]) -> list[TargetMatch]:
+        """Those that are settled or that people have ruled on, and start at a position outside `skip`."""
+        self._telling.limit_memory()
+        return self._telling.walk(translation.keys, skip, TargetMatch)
+
+    @lazy
+    def _target(self) -> _Trie:
+        mined = [KeyedRows(each, "mined", "target", each.edges) for each in self._terminologies]
+        return _Trie("target", self._terminologies, mined)
 
     def entry(self, source_key: str, source: str | None = None) -> Entry | None:
         """What holds for a key, less its examples. Where several terms share it, `source` says which."""

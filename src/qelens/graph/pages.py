@@ -2,6 +2,7 @@
 
 A job asks for thousands of keys, and a query for each would take longer than checking it does. A page has the
 edges of a few hundred neighbouring keys of one side, and always all the keys that start with one word.
+The target side has only the settled translations, since no other can raise an alarm by itself.
 """
 
 import sqlite3
@@ -13,7 +14,7 @@ from typing import Any
 from msgspec import json
 
 from qelens.graph import tables
-from qelens.graph.rows import SIDES, Edge, Side
+from qelens.graph.rows import Edge, Side, is_settled
 
 # The next character in order, and so the end of all keys that go on with a space.
 AFTER_SPACE = "!"
@@ -55,10 +56,13 @@ def write_pages(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[
     """`rows` are all of the pair's, with `MINED_COLUMNS`."""
     lines = [_encode(row[:-_EXAMPLE_COLUMNS]) for row in rows]
     connection.execute("DELETE FROM pages WHERE pair = ?", [pair])
-    for column, side in enumerate(SIDES):
-        keys = [row[column] for row in rows]
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        pages = _cut([keys[at] for at in order], [lines[at] for at in order])
+    settled = {row[1] for row in rows if is_settled(row[2], row[3])}
+    sides = {
+        "source": sorted([(row[0], at) for at, row in enumerate(rows)]),
+        "target": sorted([(row[1], at) for at, row in enumerate(rows) if row[1] in settled]),
+    }
+    for side, places in sides.items():
+        pages = _cut([key for key, _ in places], [lines[at] for _, at in places])
         connection.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", ((pair, side, *p) for p in pages))
 
 

@@ -29,6 +29,8 @@ _SEPARABLE_PARTICLES = {
     "nl": "samen terug door vast aan toe uit weg af in na om op".split(),
 }
 _WIDEST_GAP = 3
+# No key has it, since it is white space.
+_BETWEEN_WORDS = "\n"
 _SENTENCE_ENDS = (".", "!", "?", "¿", "¡")
 
 
@@ -60,26 +62,17 @@ def same_letter_case(words: Sequence[Word], term_words: Sequence[Word]) -> bool:
 class _Joined:
     """One string for all the words, so that a search runs at the speed of `str.find`."""
 
-    def __init__(self, pieces: list[str], separator: str) -> None:
-        self.pieces = pieces
-        self._separator = separator
-        self.text = f"{separator}{separator.join(pieces)}{separator}"
-
-    @lazy
-    def _starts(self) -> list[int]:
-        gap = len(self._separator)
-        return list(accumulate([len(piece) + gap for piece in self.pieces], initial=gap))
+    def __init__(self, pieces: list[str]) -> None:
+        self._text = "".join(pieces)
+        self._starts = list(accumulate(map(len, pieces), initial=0))
 
     def find(self, needle: str) -> list[tuple[int, int, int, int]]:
         """The words that each occurrence touches, and how many characters it leaves over at either end."""
-        gap = len(self._separator)
-        padded = f"{self._separator}{needle}{self._separator}"
-        found = []
-        end = 0
-        while (position := self.text.find(padded, end)) >= 0:
-            start, end, starts = position + gap, position + gap + len(needle), self._starts
+        found, end, starts = [], 0, self._starts
+        while (start := self._text.find(needle, end)) >= 0:
+            end = start + len(needle)
             first, stop = bisect_right(starts, start) - 1, bisect_right(starts, end - 1)
-            found.append((first, stop, start - starts[first], starts[stop] - gap - end))
+            found.append((first, stop, start - starts[first], starts[stop] - end))
         return found
 
 
@@ -105,8 +98,8 @@ class RenderingFinder:
         self._language = translation.language
         self._base, self._spells_keys, self._kinship = _traits(translation.language)
         self._translation = translation
-        self._keys = keys = translation.keys
-        self._key_text = f" {' '.join(keys)} "
+        self._marked_key_text = _BETWEEN_WORDS.join(["", *translation.keys, ""])
+        self._key_text = self._marked_key_text.replace(_BETWEEN_WORDS, " ")
         self._accepted: dict[Entry, list[Use]] = {}
 
     def accepted(self, entry: Entry) -> list[Use]:
@@ -136,30 +129,18 @@ class RenderingFinder:
     def banned(self, entry: Entry) -> list[Use]:
         return [(edge, place) for edge in entry.forbidden for place in self.strictly(edge)]
 
-    def by_key(self, key: str) -> list[Place]:
-        keys, text = self._keys, self._key_text
-        if not self._spells_keys and " " not in key:
-            if (count := keys.count(key)) == 1:
-                first = keys.index(key)
-                return [(first, first + 1)]
-            if not count:
-                return []
-        elif key in keys and text.count(key) == 1:
-            first = keys.index(key)
-            return [(first, first + 1)]
-        padded = f" {key} "
-        position = text.find(padded)
-        if position < 0:
-            return []
-        if not self._spells_keys and position == text.rfind(padded):
-            first = text.count(" ", 0, position)
-            return [(first, first + key.count(" ") + 1)]
-        # Such keys run letter by letter. A match with both ends inside words straddles them.
-        return [
-            (first, stop)
-            for first, stop, before, after in self._joined_keys.find(key)
-            if not (before and after)
-        ]
+    def by_key(self, key: str, *, ends_inside: int = 1) -> list[Place]:
+        """Some keys run letter by letter. Only so many ends of a match may then be inside words."""
+        text, marked, padded = self._key_text, self._marked_key_text, f" {key} "
+        places: list[Place] = []
+        stop = end = 0
+        while (start := text.find(padded, end)) >= 0:
+            first = stop + marked.count(_BETWEEN_WORDS, end, start + 1) - 1
+            end = start + len(key) + 1
+            stop = first + marked.count(_BETWEEN_WORDS, start + 1, end) + 1
+            if (marked[start] == " ") + (marked[end] == " ") <= ends_inside:
+                places.append((first, stop))
+        return places
 
     @_once_an_edge
     def strictly(self, edge: Edge) -> list[Place]:
@@ -167,8 +148,8 @@ class RenderingFinder:
         wanted = words_of(self._language, edge.term.target)
         places = {
             (first, stop)
-            for first, stop, before, after in self._joined_keys.find(edge.target_key)
-            if not (before or after) and stop - first != len(wanted)
+            for first, stop in self.by_key(edge.target_key, ends_inside=0)
+            if stop - first != len(wanted)
         }
         for first in self._candidates(wanted[0]) if wanted else ():
             found = self._words[first : first + len(wanted)]
@@ -277,11 +258,7 @@ class RenderingFinder:
 
     @lazy
     def _letters(self) -> _Joined:
-        return _Joined(self._translation.folded, "")
-
-    @lazy
-    def _joined_keys(self) -> _Joined:
-        return _Joined(self._keys, " ")
+        return _Joined(self._translation.folded)
 
     @lazy
     def searched(self) -> dict[tuple[object, Edge], object]:

@@ -8,6 +8,13 @@ from qelens.records import Term
 
 Side = Literal["source", "target"]
 SIDES: tuple[Side, Side] = ("source", "target")
+# A translation that is this often its term's is that term's and no other's. Stored pages depend on both.
+SETTLED_SHARE = 0.8
+_FEWEST_SETTLED_SEGMENTS = 3
+
+
+def is_settled(segments: int, reliability: float | None) -> bool:
+    return segments >= _FEWEST_SETTLED_SEGMENTS and (reliability or 0) >= SETTLED_SHARE
 
 
 class Edge(Struct, frozen=True, gc=False, cache_hash=True):
@@ -30,6 +37,11 @@ class Edge(Struct, frozen=True, gc=False, cache_hash=True):
     @property
     def is_name(self) -> bool:
         return self.name >= 0.5
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the memory uses the translation for its own terms and little else."""
+        return is_settled(self.target_segments, self.target_reliability)
 
 
 # Stored as columns of the table `mined`, and carried by an export.

@@ -14,7 +14,6 @@ FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"qlns")
 # Long enough to wait out the one transaction in which a large build writes its terms.
 _SECONDS_TO_WAIT_FOR_LOCK = 120
-_KILOBYTES_CACHED = 16_000
 
 _SCHEMA = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {TABLES}"
 
@@ -59,7 +58,6 @@ def _prepare(connection: sqlite3.Connection, path: Path | None, create: bool) ->
         create_tables(connection, _SCHEMA)
     if pragma(connection, "application_id") != _APPLICATION_ID:
         raise _not_a_graph(path)
-    connection.execute(f"PRAGMA cache_size = -{_KILOBYTES_CACHED}")
     if (version := pragma(connection, "user_version")) > FORMAT_VERSION:
         raise GraphError(
             f"{path}: has graph format {version}, and this qelens reads up to {FORMAT_VERSION}. "

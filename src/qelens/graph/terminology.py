@@ -1,11 +1,11 @@
 """The terms of one language pair in a graph: reading them, deciding on them, and replacing the mined ones."""
 
 import hashlib
-import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec.structs import astuple, replace
@@ -23,6 +23,8 @@ from qelens.graph.rows import Build, Edge, LexiconWord, Pending, Side
 from qelens.graph.store import Graph
 from qelens.records import Languages, Term
 from qelens.text.analysis import analyser_for, cut_into_letters
+
+Table = Literal["mined", "decisions"]
 
 _KEYS_AT_ONCE = 5000
 # Drawn by chance, so that no other graph has the same. JSON and spreadsheets hold twelve digits exactly.
@@ -64,15 +66,15 @@ class Terminology:
     def pages(self, side: Side) -> Pages:
         return Pages(self.graph.query, self._pair, side)
 
-    def lines_up_to(self, limit: int) -> int:
-        """How many lines the log has, without counting past `limit`."""
-        lines = "SELECT 1 FROM decisions WHERE pair = ? LIMIT ?"
-        return int(self.graph.query(f"SELECT count(*) FROM ({lines})", (self._pair, limit))[0][0])
+    def rows_up_to(self, table: Table, limit: int) -> int:
+        """How many rows the pair has there, without counting past `limit`."""
+        rows = f"SELECT 1 FROM {table} WHERE pair = ? LIMIT ?"
+        return int(self.graph.query(f"SELECT count(*) FROM ({rows})", (self._pair, limit))[0][0])
 
-    def decided_keys(self, side: Side, first: str = "", stop: str = "\U0010ffff") -> list[str]:
-        """Those of the log in this range, in order."""
+    def keys_in(self, table: Table, side: Side, first: str = "", stop: str = "\U0010ffff") -> list[str]:
+        """Those in this range, in order."""
         rows = self.graph.query(
-            f"SELECT DISTINCT {side}_key FROM decisions "
+            f"SELECT DISTINCT {side}_key FROM {table} "
             f"WHERE pair = ? AND {side}_key >= ? AND {side}_key < ? ORDER BY 1",
             (self._pair, first, stop),
         )
@@ -297,6 +299,8 @@ class Terminology:
         return [source for _, source, example in rows if key in self.source_analyser.key(example)]
 
     def _new_number(self) -> int:
+        import secrets
+
         while True:
             number = secrets.choice(DECISION_NUMBERS)
             if not self.graph.query("SELECT 1 FROM decisions WHERE number = ?", [number]):

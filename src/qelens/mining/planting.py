@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.graph.matcher import Matcher, longest_first
+from qelens.graph.rows import is_settled
 from qelens.terms.reading import Rendered, TermReading
-from qelens.terms.risk import FEWEST_SETTLED_SEGMENTS, SETTLED_SHARE
 
 # In words. Longer ones are mostly boilerplate.
 _LONGEST_PHRASE = 4
@@ -21,11 +21,11 @@ def planted_errors(pair: Pair, reading: TermReading, matcher: Matcher) -> Iterat
     """One for each name or noun phrase with a settled translation, which this pair has just once."""
     for term in reading.aligned:
         entry = term.entry
-        is_settled = entry.segments >= FEWEST_SETTLED_SEGMENTS and (entry.reliability or 0) >= SETTLED_SHARE
+        is_fixed = is_settled(entry.segments, entry.reliability)
         is_name_or_phrase = term.edge.is_name or (
             term.edge.noun >= 0.5 and 1 < term.place[1] - term.place[0] <= _LONGEST_PHRASE
         )
-        if not (is_settled and is_name_or_phrase and len(reading.finder.accepted(entry)) == 1):
+        if not (is_fixed and is_name_or_phrase and len(reading.finder.accepted(entry)) == 1):
             continue
         right = {translation.casefold() for translation in entry.expected}
         wordings = (*_word_for_word(term, pair, matcher), *_other_senses(term, pair, matcher))

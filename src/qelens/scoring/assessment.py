@@ -69,8 +69,8 @@ class Assessor:
         for detector in self._detectors if drafts else ():
             results = list(detector.detect(drafts))
             # Most detectors have nothing to say of most segments.
-            for draft, said in zip(compress(drafts, results), filter(None, results), strict=True):
-                self._take_in(draft, said, detector.name)
+            for at in compress(range(len(drafts)), results):
+                self._take_in(drafts[at], results[at], detector.name)
         return list(map(self._assessment, segments, read))
 
     def identity(self, segment: Segment) -> Identity:

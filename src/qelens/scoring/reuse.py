@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from qelens.records import Context, Segment
 from qelens.scoring.assessment import Assessment, Assessor
@@ -68,11 +69,11 @@ class Reuse:
     def _unseen(self, chunk: list[Segment]) -> list[Segment]:
         plan = _Plan(chunk)
         for segment in chunk:
-            stamp = self._assessor.stamp(segment.languages)
-            likeness = stamp, segment.source, segment.translation, segment.context.without_remarks
+            stamp, context = self._assessor.stamp(segment.languages), segment.context.without_remarks
+            likeness = stamp, segment.source, segment.translation, context
             if (slot := self._slots.setdefault(likeness, fresh := _Slot())) is fresh:
                 plan.new.append(likeness)
-                plan.sent.append((segment, slot))
+                plan.sent.append((replace(segment, context=context), slot))
             plan.slots.append(slot)
         if self._cache:
             wanted = {self._assessor.identity(segment): (segment, slot) for segment, slot in plan.sent}

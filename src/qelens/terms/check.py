@@ -9,14 +9,14 @@ from qelens.checks.pair import Pair
 from qelens.graph.entries import Entry, is_mined
 from qelens.graph.matcher import Match, Matcher, TargetMatch, by_length, longest_first
 from qelens.graph.renderings import words_of
-from qelens.graph.rows import UNVETTED_THRESHOLDS, Edge
+from qelens.graph.rows import SETTLED_SHARE, UNVETTED_THRESHOLDS, Edge
 from qelens.graph.terminology import Terminology, known_terms
 from qelens.lazy import lazy
 from qelens.records import Finding, Severity, Span
 from qelens.terms import findings
 from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
-from qelens.terms.risk import SETTLED_SHARE, PairRisks, highest_risk_of_addition, is_worth_looking_into
+from qelens.terms.risk import PairRisks, highest_risk_of_addition, is_worth_looking_into
 from qelens.terms.substitutes import evident_substitute, substitute_for
 from qelens.text.analysis import Word
 

@@ -18,6 +18,10 @@ _LEAST_CLAIM = 0.3
 _MOST_WORDS_COMPARED = 30
 
 
+def unaligned_keys(words: list[Word], aligned: Container[int], positions: range) -> list[str]:
+    return [words[at].key for at in positions if at not in aligned and words[at].role == "content"]
+
+
 class LinkedWords:
     """One side's content words, and their links to the other side's."""
 
@@ -106,10 +110,7 @@ class LinkedWords:
         return {place: index for index, place in self.partners.items()}
 
     def unaligned(self, positions: range) -> list[str]:
-        words, aligned = self.text.words, self.aligned
-        return [
-            words[index].key for index in positions if index not in aligned and words[index].role == "content"
-        ]
+        return unaligned_keys(self.text.words, self.aligned, positions)
 
     def is_left_over(self, key: str) -> bool:
         for partner, strength in self.links(key).items():

@@ -41,7 +41,7 @@ class TermReading(Struct, frozen=True, gc=False):
     replaced: list[tuple[Match, Place]] = []
     # Mined terms that it lacks. These may overlap each other, and hold aligned terms inside them.
     missing: list[Match] = []
-    # Known translations that no source term calls for. These may overlap too.
+    # Settled and decided translations that no source term calls for. These may overlap too.
     unprompted: list[TargetMatch] = []
     # Positions of the words that a term found on both sides accounts for.
     source_covered: set[int] = set()
@@ -54,7 +54,9 @@ class TermReading(Struct, frozen=True, gc=False):
         """Positions of the source words in any known term."""
         known: set[int] = set()
         for match in self.matches:
-            _cover(known, match.first, match.stop)
+            known.add(match.first)
+            if match.stop - match.first > 1:
+                known.update(range(match.first, match.stop))
         return known
 
 
@@ -66,29 +68,31 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     # Each term's renderings, right and banned.
     seen: dict[Entry, list[Use]] = {}
     bans: dict[Entry, list[Use]] = {}
-    for match in matches:
-        if (entry := match.entry) not in seen:
-            uses = finder.accepted(entry)
-            if entry.forbidden and (broken := _bans_broken(entry, matches, pair, finder)):
-                bans[entry] = broken
-                uses = uses + broken
-            seen[entry] = uses
-            for _, (first, stop) in uses:
-                _cover(reading.target_covered, first, stop)
-
     firm: list[Match] = []
     present: list[Match] = []
     absent: list[Match] = []
+    rendering = reading.target_covered
     for match in matches:
         entry = match.entry
-        if entry.acceptances and not entry.stopped:
+        if (uses := seen.get(entry)) is None:
+            uses = seen[entry] = finder.accepted(entry)
+            if entry.forbidden and (broken := _bans_broken(entry, matches, pair, finder)):
+                bans[entry] = broken
+                uses = seen[entry] = uses + broken
+            for _, (first, stop) in uses:
+                rendering.add(first)
+                if stop - first > 1:
+                    rendering.update(range(first, stop))
+        if entry.stopped:
+            continue
+        if entry.acceptances:
             reading.with_acceptances.append(match)
-        if entry.stopped or not (entry.accepted or entry.forbidden):
+        if not (entry.accepted or entry.forbidden):
             continue
         is_decided = entry.binding or entry in bans
         if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
             firm.append(match)
-        elif seen[entry]:
+        elif uses:
             present.append(match)
         elif entry.mined or entry.binding:
             absent.append(match)
@@ -103,7 +107,7 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
         may_repeat = matcher.has_decisions or len(seen) < len(matches)
         chosen.sort(key=_FIRST)
         _pair_all(_by_term(chosen) if may_repeat else zip(chosen), seen, bans, pair, reading)
-    if known := matcher.target_terms(pair.translation, reading.target_covered):
+    if known := matcher.telling_terms(pair.translation, rendering):
         prompts = {entry.key for entry in seen if entry.accepted or entry.forbidden}
         for translation in known:
             for edge in translation.edges:
@@ -112,12 +116,6 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
             else:
                 reading.unprompted.append(translation)
     return reading
-
-
-def _cover(positions: set[int], first: int, stop: int) -> None:
-    positions.add(first)
-    if stop - first > 1:
-        positions.update(range(first, stop))
 
 
 def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> list[Match]:

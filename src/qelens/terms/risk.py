@@ -17,17 +17,14 @@ from qelens.graph.matcher import Match, Matcher, TargetMatch
 from qelens.graph.renderings import words_of
 from qelens.graph.rows import Edge, Risks
 from qelens.lazy import lazy
-from qelens.terms.leftovers import Lexicon, LinkedWords
+from qelens.terms.leftovers import Lexicon, LinkedWords, unaligned_keys
 from qelens.terms.reading import TermReading
 from qelens.terms.substitutes import substitute_for
-from qelens.text.abbreviations import initials_of, letters_of
-from qelens.text.analysis import Word
+from qelens.text.abbreviations import initials_of, letters_of, may_have_abbreviation
+from qelens.text.analysis import Word, analyser_for
 from qelens.text.nouns import Cue, cue_of, is_name_at, noun_evidence
 
 NO_RISK = Risks(-inf, -inf)
-# A translation that is this often its term's is that term's and no other's.
-SETTLED_SHARE = 0.8
-FEWEST_SETTLED_SEGMENTS = 3
 # Most missing terms are ordinary words that the memory treats freely. Below this, none is looked into.
 _LEAST_STANDING = 2.0
 # Below this, a word in the translation says little by containing the term's.
@@ -114,7 +111,7 @@ class PairRisks:
         """The same signs several times over, the cheapest first. They only ever get milder."""
         text, covered = self._pair.source.words, self._reading.source_covered
         content = [index for index, word in enumerate(text) if word.role == "content"]
-        unaligned = self.words.unaligned(term)
+        unaligned = unaligned_keys(text, covered, term)
         signs = _Signs(
             aligned_parts=len(covered.intersection(term)) / len(term),
             left_over_share=len(set(content) - covered) / (2 + len(content)),
@@ -176,11 +173,16 @@ class PairRisks:
 
     def is_spelt_otherwise(self, entry: Entry) -> bool:
         """Within a longer word, with -ise for -ize, by its initials, or in full for an abbreviation."""
-        for root, initials, is_phrase in _short_forms(entry, self._pair.translation.language):
+        language = self._pair.translation.language
+        for edge in entry.accepted:
+            root, has_abbreviation = _spelling(edge.term.target, language)
             if root and root in self._letters:
                 return True
-            if len(initials) > 1 and initials in (self._abbreviations if is_phrase else self._long_forms):
-                return True
+            if has_abbreviation or self._abbreviations:
+                words = words_of(language, edge.term.target)
+                initials = initials_of(words)
+                if len(initials) > 1 and initials in (self._abbreviations if words[1:] else self._long_forms):
+                    return True
         return False
 
     @lazy
@@ -198,7 +200,8 @@ class PairRisks:
 
     @lazy
     def _abbreviations(self) -> str:
-        return " ".join(filter(None, map(letters_of, self._pair.translation.words)))
+        text = self._pair.translation
+        return " ".join(filter(None, map(letters_of, text.words))) if may_have_abbreviation(text.text) else ""
 
     @lazy
     def _inner_terms(self) -> set[tuple[int, int]]:
@@ -207,7 +210,7 @@ class PairRisks:
     @lazy
     def _settled_unprompted(self) -> list[int]:
         """The translation's words that nearly always translate some term which this source lacks."""
-        return [match.stop - 1 for match in self._reading.unprompted if is_settled(match.edges[0])]
+        return [match.stop - 1 for match in self._reading.unprompted if match.commonest.is_settled]
 
 
 def _of_rewording(traits: _Traits, signs: _Signs) -> float:
@@ -268,7 +271,7 @@ def _traits(entry: Entry, size: int, language: str, memory_size: float) -> _Trai
 @lru_cache(maxsize=50_000)
 def highest_risk_of_addition(edge: Edge, size: int, memory_size: float) -> float:
     """That of a translation of `size` words, in a pair that has no other word left over."""
-    if not is_settled(edge):
+    if not edge.is_settled:
         return -inf
     uses = round((edge.target_reliability or 0) * edge.target_segments)
     standing = (
@@ -301,15 +304,11 @@ def is_worth_looking_into(entry: Entry) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _short_forms(entry: Entry, language: str) -> list[tuple[str, str, bool]]:
-    """For each translation: its root, if that is long enough to tell; its initials; if it is a phrase."""
-    forms = []
-    for edge in entry.accepted:
-        words = words_of(language, edge.term.target)
-        letters = _letters([word.folded for word in words])
-        root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
-        forms.append((root, initials_of(words), len(words) > 1))
-    return forms
+def _spelling(translation: str, language: str) -> tuple[str, bool]:
+    """Its root, if that is long enough to tell, and whether it may have an abbreviation."""
+    letters = _letters(analyser_for(language).morphology.fold(translation).replace("-", " ").split())
+    root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
+    return root, may_have_abbreviation(translation)
 
 
 def _standing(entry: Entry) -> float:
@@ -322,11 +321,6 @@ def _standing(entry: Entry) -> float:
 def _senses(entry: Entry) -> int:
     """Translations that start alike are one word's derivations."""
     return len({edge.target_key[:4] for edge in entry.mined})
-
-
-def is_settled(edge: Edge) -> bool:
-    """Whether the memory uses a translation for its own terms and little else."""
-    return edge.target_segments >= FEWEST_SETTLED_SEGMENTS and (edge.target_reliability or 0) >= SETTLED_SHARE
 
 
 def _letters(folded: list[str]) -> str:

@@ -13,6 +13,10 @@ _MOST_LETTERS = 12
 _DEFINITION = regex.compile(r"[(（]\p{Lu}")
 
 
+def may_have_abbreviation(text: str) -> bool:
+    return _ABBREVIATION.search(text) is not None
+
+
 @lru_cache(maxsize=50_000)
 def letters_of(word: Word) -> str | None:
     """The initials in an abbreviation such as `PBoC` or `EFBNs`, folded; None for other words."""

@@ -100,6 +100,7 @@ class Analysis(Struct, gc=False):
     has_digit: bool = True
     _keys: list[str] | None = None
     _folded: list[str] | None = None
+    _repeats: int | None = None
 
     @property
     def keys(self) -> list[str]:
@@ -112,6 +113,13 @@ class Analysis(Struct, gc=False):
         if self._folded is None:
             self._folded = [word.folded for word in self.words]
         return self._folded
+
+    @property
+    def repeats(self) -> int:
+        """How many of the words have the key of an earlier one."""
+        if self._repeats is None:
+            self._repeats = len(self.words) - len(set(self.keys))
+        return self._repeats
 
     def span(self, first: int, stop: int) -> Span:
         """The text of `words[first:stop]`."""
