@@ -1,4 +1,4 @@
-from qelens.cli.app import main
+from qelens.cli.app import run
 
 if __name__ == "__main__":
-    main()
+    run()

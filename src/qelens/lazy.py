@@ -1,8 +1,9 @@
-"""An attribute that is worked out when it is first asked for."""
+"""Attributes and patterns that are worked out when they are first asked for."""
 
+import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property as lazy
@@ -22,4 +23,19 @@ else:
             return value
 
 
-__all__ = ["lazy"]
+class _Pattern:
+    def __init__(self, *arguments: Any) -> None:
+        self._arguments = arguments
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(re.compile(*self._arguments), name)
+        setattr(self, name, value)
+        return value
+
+
+def lazy_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """For one that many jobs never use."""
+    return cast(re.Pattern[str], _Pattern(pattern, flags))
+
+
+__all__ = ["lazy", "lazy_pattern"]

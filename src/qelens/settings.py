@@ -1,6 +1,5 @@
 """What a user can set, validated. The same names work in `qelens.toml` and in Python."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -104,6 +103,8 @@ def read_settings_file(path: Path | None) -> dict[str, Any]:
     if path is None and not SETTINGS_FILE.exists():
         return {}
     path = path or SETTINGS_FILE
+    import tomllib
+
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:

@@ -15,7 +15,8 @@ from qelens.graph.store import Graph
 from qelens.graph.terminology import Terminology
 from tests.memories import write_memory
 
-QELENS = [sys.executable, "-m", "qelens"]
+# Python would leave its own compiled files cut short on a full disk.
+QELENS = [sys.executable, "-B", "-m", "qelens"]
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import stat
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -41,11 +42,14 @@ def disk_full_after(size):
     import resource
 
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Python would leave its own compiled files cut short.
+    kept_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        sys.dont_write_bytecode = kept_none
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")

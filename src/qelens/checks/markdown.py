@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 from qelens.checks.pair import Pair
 from qelens.checks.variables.faults import Fault, differences
+from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Span
 from qelens.text.analysis import Analysis
 from qelens.text.markup import MASK
 
 _TEXT = r"\[(?:[^\[\]]|\[[^\[\]\n]{0,300}+\]){0,300}+\]"
 _TARGET = r"(?P<target>(?:[^\s()]|\([^\s()]{0,300}+\)){1,2000}+)"
-_LINK = re.compile(rf"""{_TEXT}\( ?{_TARGET}(?: ++(?:"[^"\n]{{0,300}}+"|'[^'\n]{{0,300}}+'))? ?\)""")
-_REFERENCE = re.compile(r"(?<![\w\]])\[[^\[\]\n]{1,300}+\]\[(?P<target>[^\[\]\n]{1,60}+)\](?=[\s.,]|$)")
+_LINK = lazy_pattern(rf"""{_TEXT}\( ?{_TARGET}(?: ++(?:"[^"\n]{{0,300}}+"|'[^'\n]{{0,300}}+'))? ?\)""")
+_REFERENCE = lazy_pattern(r"(?<![\w\]])\[[^\[\]\n]{1,300}+\]\[(?P<target>[^\[\]\n]{1,60}+)\](?=[\s.,]|$)")
 # What is left of a link: a space or a full-width bracket has come in, or a bracket has gone.
-_BROKEN_LINK = re.compile(r"[\]】］]\s?[(（]|\]")
-_PATH = re.compile(r"[/#]|\w\.\w|\w:\w")
+_BROKEN_LINK = lazy_pattern(r"[\]】］]\s?[(（]|\]")
+_PATH = lazy_pattern(r"[/#]|\w\.\w|\w:\w")
 _EMPHASIS = {
     marker: re.compile(
         rf"(?<![A-Za-z0-9\\{sign}]){edge}(?=[^\s{sign}.,;:)/])[^{sign}\n]{{1,500}}+(?<![\s(/]){edge}(?![a-z0-9{sign}])"

@@ -6,20 +6,21 @@ from itertools import combinations
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.dates import holds_a_date
 from qelens.text.languages import base_language
 from qelens.text.units import unit_names
 
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
-_RANGE = re.compile(r" ?[-–—~～〜至到:/] ?")
+_NUMBER = lazy_pattern(r"\d+(?:[.,:]\d+)*")
+_RANGE = lazy_pattern(r" ?[-–—~～〜至到:/] ?")
 # Languages that put "3 of 5" and "from 3 to 5" in the same order.
-_SAME_ORDER = re.compile(
+_SAME_ORDER = lazy_pattern(
     "af|be|bg|bs|ca|cs|da|de|el|en|es|fr|gl|hr|id|it|mk|ms|nb|nl|nn|no|pl|pt|ro|ru|sk|sl|sr|sv|uk|vi"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_LABEL = re.compile(r"([^\W\d_]{3,30})\.? $")
+_YEAR = lazy_pattern(r"(?:19|20)\d\d")
+_LABEL = lazy_pattern(r"([^\W\d_]{3,30})\.? $")
 _MOST_NUMBERS = 12
 _FARTHEST = 4
 

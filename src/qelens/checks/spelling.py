@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import langcodes
 import regex
 from msgspec import Struct
 
@@ -17,6 +16,7 @@ from qelens.checks.pair import Pair
 from qelens.errors import UsageError, needs_extra
 from qelens.records import Finding, Span
 from qelens.text.languages import base_language, covering_tags, parse_tag
+from qelens.text.tags import look_up
 
 _MOST_LISTED = 200
 _LETTERS = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]++"
@@ -99,7 +99,7 @@ def dictionary_for(setting: str, language: str) -> Path | None:
             tag: file for file in sorted(given.glob("*.dic"), reverse=True) if (tag := _language_of(file))
         }
         # Another region spells otherwise. With none named, `pt` is Portugal's, and `en` is the commonest.
-        homes = language.upper(), langcodes.Language.get(language).maximize().territory
+        homes = language.upper(), look_up(language).likely_region
         tags = covering_tags(language, files) or [f"{language}-{home}" for home in reversed(homes)]
         found = next((files[tag] for tag in reversed(tags) if tag in files), None)
     if not found:

@@ -16,13 +16,13 @@ from qelens.text.markup import MASK
 _QUOTED = re.compile(
     r"""["“„«»‘‚「『《(（\[【][^"“”„«»「」『』《》()（）\[\]【】]{0,300}["”“»«’‘」』》)）\]】]|(?<!\w)'[^']{1,300}'(?!\w)"""
 )
-_CHUNK = re.compile(r"[^\s\u3000-\u9fff\uff00-\uffef]+")
+_CHUNK = regex.compile(r"[^\s\u3000-\u9fff\uff00-\uffef]+")
 _PLAIN_WORD = re.compile(r"[(¿¡]?([^\W\d_]+(?:[-'’][^\W\d_]+)*)[.,:;!?…)]*")
 # Adding hyphens is how German takes over a term.
 _SPELLING = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # Chinese and Japanese share words and names, but no sentences.
-_HAN_SENTENCE = re.compile("[\u4e00-\u9fff]{5}[。！？]")
+_HAN_SENTENCE = regex.compile("[\u4e00-\u9fff]{5}[。！？]")
 _SHORTEST_PASSAGE = 5
 _LONGEST_LABEL = 40
 

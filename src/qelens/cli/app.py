@@ -1,11 +1,13 @@
 """The `qelens` command: its subcommands, and how errors become exit statuses."""
 
+import atexit
 import io
 import os
 import signal
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -106,3 +108,23 @@ def main() -> None:
             else f"error: {error.strerror or error}."
         )
         sys.exit(2)
+
+
+def run() -> None:
+    """`main` as a process. It ends without freeing its caches object by object, which takes a while."""
+    status: list[int] = []
+
+    def leave() -> None:
+        if status:
+            with suppress(OSError, ValueError):
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(*status)
+
+    # The first to be registered runs last, after every other handler.
+    atexit.register(leave)
+    try:
+        main()
+    except SystemExit as ending:
+        status += [ending.code] if isinstance(ending.code, int) else []
+        raise

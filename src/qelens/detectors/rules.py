@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
+from qelens.cache import version_of
 from qelens.checks.rules import RULES, Check, load_rule
 from qelens.detectors.base import Detector, Draft, Results
 from qelens.records import Languages, digest
 from qelens.settings import Settings
-
-_version = cache(version)
 
 
 class RuleDetector(Detector):
@@ -26,7 +24,7 @@ class RuleDetector(Detector):
         return [check(draft.pair) for draft in drafts]
 
     def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
-        parts = {package: _version(package) for package in RULES[self.name].packages}
+        parts = {package: version_of(package) for package in RULES[self.name].packages}
         for _, language in pairs or [("", "")]:
             prefix = self.name if self._options(language) == self._options("") else f"{self.name}.{language}"
             parts |= {f"{prefix}.{name}": shown for name, shown in self._shown_options(language).items()}

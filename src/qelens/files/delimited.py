@@ -11,6 +11,7 @@ from pathlib import Path
 from qelens.files.headings import language_of
 from qelens.files.output import replacing
 from qelens.files.reading import MAX_LINE, InputFile
+from qelens.lazy import lazy_pattern
 
 Cells = tuple[int, list[str]]
 # How well a row would serve as the header. 0 is not at all.
@@ -19,10 +20,10 @@ HeaderTest = Callable[[Sequence[str]], int]
 _TOP_LINES = 50
 _SAMPLE_LINES = 2000
 # Counting apostrophes in makes the guard reversible.
-_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
-_QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+_FORMULA = lazy_pattern(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_QUOTED_CELL = lazy_pattern(r'"(?:[^"]++|"")*+"')
 
-_BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
+_BREAKS = lazy_pattern(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 # With no byte order mark, which every other table of qelens has.
 _CORPUS_START = b"source\ttranslation\tsource_lang\ttarget_lang\tfile\t"
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from langcodes import Language
-
 from qelens.errors import MissingLanguageError, SeveralLanguagesError
 from qelens.files.reading import InputFile
 from qelens.records import Languages
 from qelens.text.languages import base_language, closest_tags, normalise_tag, script_of
+from qelens.text.tags import look_up
 
 _OPTIONS = ("--source-lang", "--target-lang")
 
@@ -68,7 +67,7 @@ def _fits(asked: str | None, declared: str | None) -> bool:
     if not asked or not declared:
         return True
     tag = normalise_tag(asked)
-    regions = {Language.get(tag).territory, Language.get(declared).territory} - {None}
+    regions = {look_up(tag).region, look_up(declared).region} - {None}
     same_variety = asked.isalpha() or (len(regions) < 2 and script_of(tag) == script_of(declared))
     return base_language(tag) == base_language(declared) and same_variety
 

@@ -1,15 +1,14 @@
 """The language that a heading names: `de`, `zh_CN`, `German (Germany)`, `Deutsch`, `Target (fr)`."""
 
-import re
 from functools import cache, lru_cache
 
-import babel
-from babel import Locale, localedata
 from msgspec import json
 
-from qelens.cache import kept
+from qelens.cache import kept, version_of
+from qelens.lazy import lazy_pattern
 from qelens.records import digest
 from qelens.text.languages import base_language, parse_tag
+from qelens.text.locales import has_locale
 
 # The codes of languages, and those of regions and scripts, by their names.
 _Names = tuple[dict[str, str], dict[str, str]]
@@ -18,13 +17,13 @@ _Names = tuple[dict[str, str], dict[str, str]]
 _HEADING_LOCALES = ("en", "de", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "zh", "zh_Hant")
 _MORE_NAMES = {"英文": "en", "德文": "de", "日文": "ja", "farsi": "fa"}
 _MORE_REGIONS = {"prc": "CN", "uk": "GB", "usa": "US", "hong kong": "HK"}
-_ROLE_WORDS = re.compile(
+_ROLE_WORDS = lazy_pattern(
     r"^(?:source|target|translation|term|text)\b|\b(?:source|target|translation|term|text)$"
 )
-_CODE = re.compile(r"[a-z]{2,3}(?:[- ](?:[a-z]{2}|han[st]|latn|cyrl|arab|\d{3})){0,2}")
+_CODE = lazy_pattern(r"[a-z]{2,3}(?:[- ](?:[a-z]{2}|han[st]|latn|cyrl|arab|\d{3})){0,2}")
 _LONG_CODES = ("ceb", "ckb", "fil", "yue")
 _WORDS_LIKE_CODES = ("cat", "ind", "lin", "per", "run", "src")
-_QUALIFIED = re.compile(r"(.+?)\s*[(（\[,]\s*(.+?)[)）\]]?")
+_QUALIFIED = lazy_pattern(r"(.+?)\s*[(（\[,]\s*(.+?)[)）\]]?")
 
 
 @lru_cache(maxsize=1024)
@@ -55,7 +54,7 @@ def _code(text: str) -> str | None:
     if not _CODE.fullmatch(text) or not (tag := parse_tag(text.replace(" ", "-"))):
         return None
     language = base_language(tag)
-    well_known = (len(language) == 2 and localedata.exists(language)) or language in _LONG_CODES
+    well_known = (len(language) == 2 and has_locale(language)) or language in _LONG_CODES
     return tag if well_known and text not in _WORDS_LIKE_CODES else None
 
 
@@ -63,11 +62,13 @@ def _code(text: str) -> str | None:
 def _names() -> _Names:
     """Loading so many locales takes longer than a small job does."""
     recipe = digest(repr([_HEADING_LOCALES, _LONG_CODES, _MORE_NAMES, _MORE_REGIONS]))
-    name = f"babel-{babel.__version__}/headings-{recipe}.json"
+    name = f"babel-{version_of('babel')}/headings-{recipe}.json"
     return kept(name, lambda: json.encode(_names_in_cldr()), json.Decoder(_Names).decode)
 
 
 def _names_in_cldr() -> _Names:
+    from babel import Locale
+
     languages, regions = dict(_MORE_NAMES), dict(_MORE_REGIONS)
     for locale in map(Locale.parse, _HEADING_LOCALES):
         for code, name in locale.languages.items():

@@ -11,11 +11,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from babel import localedata
-from langcodes import tag_is_valid
-
 from qelens.files.headings import language_of
 from qelens.text.languages import base_language, parse_tag
+from qelens.text.locales import has_locale
+from qelens.text.tags import look_up
 
 _LOCALE = re.compile(
     r"(?i)([a-z]{2,3})((?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?)((?:[-_@][a-z\d]{2,8})*)"
@@ -190,7 +189,7 @@ def _locale(spelling: str) -> Locale | None:
     language, place, variant = parts.groups()
     if _NO_LOCALE.fullmatch(text) or not (base := parse_tag(language)):
         return None
-    has_variant = bool(variant) or not tag_is_valid(language + place)
+    has_variant = bool(variant) or not look_up(language + place).is_valid
     tag = parse_tag(text.replace("@", "-")) or parse_tag(language + place) or base
-    is_known = localedata.exists(base_language(base) if len(language) == 2 else language.lower())
+    is_known = has_locale(base_language(base) if len(language) == 2 else language.lower())
     return Locale(tag, spelling, is_known, has_variant)

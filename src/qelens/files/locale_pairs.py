@@ -8,14 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from langcodes import Language
-
 from qelens.files.formats import format_found
 from qelens.files.formats.document import Message
 from qelens.files.layouts import Member, locale_sets
 from qelens.files.reading import InputFile, ReadOptions
 from qelens.text.fit import is_other_language
 from qelens.text.languages import base_language, closest_tags, normalise_tag, script_of
+from qelens.text.tags import look_up
 
 NO_SOURCE = "with no file in the source language, which --source-lang names"
 
@@ -114,8 +113,8 @@ def _messages(member: Member, options: ReadOptions) -> Iterator[Message]:
 def _nearest(language: str, offered: list[str]) -> str | None:
     """Of `en-GB` and `en-US`, `en` means the second."""
     fitting = closest_tags(language, offered)
-    usual = Language.get(language).maximize().territory
-    fitting = [tag for tag in fitting if len(fitting) == 1 or Language.get(tag).territory == usual]
+    usual = look_up(language).likely_region
+    fitting = [tag for tag in fitting if len(fitting) == 1 or look_up(tag).region == usual]
     return fitting[0] if fitting else None
 
 

@@ -3,7 +3,6 @@
 import errno
 import gzip
 import os
-import secrets
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -40,7 +39,7 @@ class Deliveries:
 
 def scratch_path(destination: Path) -> Path:
     """An unused name beside `destination`, on the same disk so that renaming is atomic."""
-    return destination.with_name(f".{secrets.token_hex(4)}.{destination.name}")
+    return destination.with_name(f".{os.urandom(4).hex()}.{destination.name}")
 
 
 def check_writable(destination: Path) -> None:

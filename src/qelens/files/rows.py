@@ -10,20 +10,21 @@ from typing import Any, NamedTuple
 from qelens.files.delimited import Cells, HeaderTest, is_corpus, read_delimited, unguard_formula
 from qelens.files.reading import TOO_DEEP, InputFile
 from qelens.files.syntax import ascii_start, syntax_of
+from qelens.lazy import lazy_pattern
 
 Row = tuple[int, dict[str, Any]]
 
 _TITLE_ROWS = 20
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_JSON_TOKEN = lazy_pattern(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
+_ESCAPED_SURROGATE = lazy_pattern(r"\\u[dD][89a-fA-F]")
 _MOST_TOTALS = 4
 _BLOCK = 32
-_TOTAL = re.compile(
+_TOTAL = lazy_pattern(
     r"(?:(?:grand )?totals?|sum|summe|gesamt|average|avg|mean|median|mittelwert|durchschnitt|"
     r"moyenne|合计|总计|平均)\W*",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"[-−+]?\d[\d.,'\s]*%?")
+_FIGURE = lazy_pattern(r"[-−+]?\d[\d.,'\s]*%?")
 # Tables that qelens wrote. In any other, an apostrophe before a sign is the user's own text.
 _GUARDED_TABLES = ({"rank", "origin"}, {"term_score", "verdict"})
 

@@ -1,21 +1,20 @@
 """Whether a table that was found in a folder is part of the job."""
 
-import re
 from functools import partial
 from itertools import islice
-from statistics import median
 
 from qelens.files.columns import fold_name, header_rank, is_text_column
 from qelens.files.reading import InputFile
 from qelens.files.rows import Row, Table, read_tables
 from qelens.files.statuses import field_named, status_named
+from qelens.lazy import lazy_pattern
 
 GLOSSARIES = "glossaries"
 OWN_OUTPUTS = "written by qelens"
 
 # Results, a graph's exports, and baselines, which are never a grid.
 _OWN_COLUMNS = ({"term_score", "verdict"}, {"rank", "origin"}, {"source", "translation", "findings"})
-_GLOSSARY_NAME = re.compile(
+_GLOSSARY_NAME = lazy_pattern(
     r"(?i)glos+a|termbase|terminolog|(?<![a-z])(?:terms|termlist|dnt)(?![a-z])|术语|用語"
 )
 _GLOSSARY_COLUMNS = {"sourceterm", "targetterm", "casesensitive", "partofspeech"}
@@ -37,6 +36,8 @@ def why_not_a_job(file: InputFile) -> str | None:
 
 def _is_glossary(table: Table, *, is_named: bool) -> bool:
     """Short texts alone do not tell: a program's buttons are as short."""
+    from statistics import median
+
     rows = list(islice(table.rows, _ROWS_SAMPLED))
     source = next((name for name in table.columns if is_text_column(name)), table.columns[0])
     texts = [str(fields.get(source) or "") for _, fields in rows] or [""]

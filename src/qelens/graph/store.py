@@ -1,6 +1,5 @@
 """A graph file, and the language pairs in it."""
 
-import logging
 import os
 import sqlite3
 import threading
@@ -169,6 +168,8 @@ class Graph:
         with self.updating() as connection:
             schema.upgrade(connection)
         if not self._is_copy:
+            import logging
+
             logging.getLogger("qelens").warning(
                 "%s: upgraded to graph format %d, which qelens 0.1 cannot open.",
                 self.path,

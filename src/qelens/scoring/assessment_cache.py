@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import blake2b
-from importlib.metadata import version
 from pathlib import Path
 from zlib import crc32
 
 from msgspec import msgpack
 
+from qelens.cache import version_of
 from qelens.errors import UsageError
 from qelens.scoring.assessment import Assessment, Identity
 
@@ -135,7 +135,7 @@ def _id(identity: Identity) -> bytes:
 @cache
 def _installation() -> bytes:
     """Two installs from git may have one version number and different rules, so the code itself counts."""
-    tools = [platform.python_version(), platform.machine(), *map(version, _LIBRARIES)]
+    tools = [platform.python_version(), platform.machine(), *map(version_of, _LIBRARIES)]
     digest = blake2b(repr(tools).encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())

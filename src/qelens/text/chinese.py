@@ -1,15 +1,18 @@
 """Chinese: word boundaries, parts of speech, and Traditional characters read as Simplified."""
 
-import re
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
+import regex
+
+from qelens.lazy import lazy_pattern
 from qelens.text import unspaced
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_HAN = re.compile(f"[{HAN}]")
-_RUNS = re.compile(f"([{HAN}]+)|( *[^ {HAN}]+ *| +)")
+# `re` takes a millisecond to compile each range this wide, and is then the faster at `findall`.
+_HAN = regex.compile(f"[{HAN}]")
+_RUNS = lazy_pattern(f"([{HAN}]+)|( *[^ {HAN}]+ *| +)")
 
 
 class _Simplified(dict[int, str]):

@@ -196,12 +196,12 @@ class Calendar:
     @cached_property
     def has_24_hours(self) -> bool:
         locale = locale_of(self._tag)
-        return locale is not None and "H" in locale.time_formats["short"].pattern
+        return locale is not None and "H" in locale.short_time
 
     @cached_property
     def _is_month_first(self) -> bool:
         locale = locale_of(self._tag)
-        pattern = locale.date_formats["short"].pattern if locale else ""
+        pattern = locale.short_date if locale else ""
         return 0 <= pattern.find("M") < pattern.find("d")
 
     @cached_property
@@ -235,11 +235,11 @@ class Calendar:
             set, {name: set(hours) for name, hours in _ENGLISH_PERIODS.items()}
         )
         for locale in self._locales:
-            rules = locale.day_period_rules.get(None, {})
+            rules = locale.day_period_rules
             for width in ("wide", "abbreviated"):
-                for period, name in locale.day_periods["format"][width].items():
+                for period, name in locale.day_periods[width].items():
                     periods[name.lower()].update(
-                        _ENGLISH_PERIODS.get(period) or _hours(rules.get(period, ()))
+                        _ENGLISH_PERIODS.get(period) or _hours(rules.get(period, []))
                     )
         return {name: hours for name, hours in periods.items() if hours and name not in grammar}
 

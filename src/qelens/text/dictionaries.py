@@ -4,13 +4,12 @@ import struct
 from array import array
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from importlib.metadata import version
 
 from marisa_trie import Trie
 
-from qelens.cache import kept
+from qelens.cache import kept, version_of
 
-VERSION = f"simplemma-{version('simplemma')}"
+VERSION = f"simplemma-{version_of('simplemma')}"
 _NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 # A file has this header, two places of lemmas for each form, the lemmas (each after its size) and the trie.
 # The header says where the last two start.

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-import langcodes
 import regex
-from babel.core import get_global
-from langcodes.data_dicts import LIKELY_SUBTAGS
 
 from qelens.errors import UsageError
+from qelens.text.tags import look_up
 
 # ISO 15924's names for sets of Unicode's scripts.
 _UNICODE_SCRIPTS = {
@@ -41,13 +39,7 @@ _DENSE = regex.compile(r"(\p{Han}+)|[\p{Hiragana}\p{Katakana}\p{Hangul}]+")
 @lru_cache(maxsize=1024)
 def parse_tag(text: str) -> str | None:
     """The standard form of a BCP 47 tag, or None if `text` is not one."""
-    try:
-        language = langcodes.Language.get(langcodes.standardize_tag(text.strip(), macro=True))
-    except ValueError:
-        return None
-    if not language.language or not langcodes.tag_is_valid(language.language):
-        return None
-    tag = language.to_tag()
+    tag = look_up(text.strip()).standard
     return "zh" if tag in ("zh-CN", "zh-Hans", "zh-Hans-CN") else tag
 
 
@@ -66,16 +58,7 @@ def base_language(tag: str) -> str:
 @lru_cache(maxsize=1024)
 def script_of(tag: str) -> str | None:
     """The ISO 15924 script that a language is written in, such as Latn or Hant."""
-    return _rare_script(tag) or langcodes.Language.get(tag).maximize().script
-
-
-def _rare_script(tag: str) -> str | None:
-    """langcodes takes a language that it lacks for English. Babel knows four times as many."""
-    language = langcodes.Language.get(tag)
-    if language.script or language.language in LIKELY_SUBTAGS:
-        return None
-    likely: str | None = get_global("likely_subtags").get(language.language or "")
-    return likely and likely.split("_")[1]
+    return look_up(tag).rare_script or look_up(tag).likely_script
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +68,7 @@ def scripts_of(tag: str) -> tuple[str, ...]:
     several = () if script in tag.split("-") else _SEVERAL_SCRIPTS.get(base_language(tag), ())
     scripts = several if script in several else _UNICODE_SCRIPTS.get(script, (script,))
     # Many a small language is written in Latin letters as well.
-    return (*scripts, "Latn") if _rare_script(tag) and "Latn" not in scripts else scripts
+    return (*scripts, "Latn") if look_up(tag).rare_script and "Latn" not in scripts else scripts
 
 
 def script_class(scripts: Iterable[str]) -> str:
@@ -133,8 +116,5 @@ def covering_tags(tag: str, offered: Iterable[str]) -> list[str]:
         for each in offered
         if base_language(each) == base_language(tag) and script_of(each) == script_of(tag)
     )
-    regions = {each: langcodes.Language.get(each).territory for each in alike}
-    covering = (
-        each for each, region in regions.items() if region in (None, langcodes.Language.get(tag).territory)
-    )
-    return sorted(covering, key=lambda each: (regions[each] is not None, len(each)))
+    covering = (each for each in alike if look_up(each).region in (None, look_up(tag).region))
+    return sorted(covering, key=lambda each: (look_up(each).region is not None, len(each)))

@@ -1,33 +1,32 @@
 """The forms of one word: its folded spelling, its lemma and its stem."""
 
-import re
 import threading
 import unicodedata
-from importlib.metadata import version
 from itertools import takewhile
 from operator import eq
 
 import Stemmer
 
-from qelens.lazy import lazy
+from qelens.cache import version_of
+from qelens.lazy import lazy, lazy_pattern
 from qelens.text import chinese, dictionaries
 
 # Accelerator marks, soft hyphens, joiners, and the vowel signs that Arabic and Hebrew mostly omit.
-_SILENT = re.compile("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
+_SILENT = lazy_pattern("[&_~\u00ad\u200b-\u200f\u2060\u0591-\u05c7\u0640\u064b-\u065f]")
 _VARIANT_LETTERS = str.maketrans({"ё": "е", "ı": "i", "\u0307": None, "ş": "ș", "ţ": "ț", "’": "'"})
-_HAS_VARIANT = re.compile(f"[{''.join(map(chr, _VARIANT_LETTERS))}]")
+_HAS_VARIANT = lazy_pattern(f"[{''.join(map(chr, _VARIANT_LETTERS))}]")
 _STEMMER_NAMES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 # Plurals that mean something else than their dictionary singular.
 _OWN_LEMMAS = ("daten", "données", "данные", "dati", "datos", "dados", "media")
 
-_KOREAN_ENDING = re.compile(
+_KOREAN_ENDING = lazy_pattern(
     "(?:(?<=.)(?:에서|에게|으로|을|를|은|는|에|입니다)"
     "|(?<=..)(?:부터|까지|처럼|보다|[이가의로와과도만들할한함된됨]|[하되했됩합해][가-힣]{0,4}))$"
 )
-_SEMITIC_PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|ו?[בלמשכ]?ה(?=...))")
-_ONE_LETTER_PREFIX = re.compile("[وف]?[بلك]?|ו?(?:כ?ש)?[בלמכ]?")
+_SEMITIC_PREFIX = lazy_pattern("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|ו?[בלמשכ]?ה(?=...))")
+_ONE_LETTER_PREFIX = lazy_pattern("[وف]?[بلك]?|ו?(?:כ?ש)?[בלמכ]?")
 # A listed word that may be a preposition and a noun all the same. Most Hebrew infinitives are not.
-_LIKELY_PREPOSITION = re.compile("(?!ל..ו.$)[בלبل]")
+_LIKELY_PREPOSITION = lazy_pattern("(?!ל..ו.$)[בלبل]")
 # Endings of forms that a dictionary lacks, or gives to another word, and those of their lemmas.
 _IRREGULAR_ENDINGS = {
     "de": "izen>ix izes>ix izes>ex ices>ix ices>ex een>us sen>sis xen>xis emen>ema anten>as mata>ma",
@@ -60,7 +59,7 @@ class Morphology:
         """Names what makes this language's keys, so that keys made otherwise can be told apart."""
         tools = [dictionaries.VERSION if self.dictionary else "no-lemmatiser"]
         if self._stemmer:
-            tools.append(f"snowball-{version('pystemmer')}")
+            tools.append(f"snowball-{version_of('pystemmer')}")
         return "+".join(tools)
 
     def fold(self, word: str) -> str:

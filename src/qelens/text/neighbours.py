@@ -118,7 +118,7 @@ def _is_listed(language: str, word: str) -> bool:
 def _alphabet(language: str) -> frozenset[str]:
     """The letters in CLDR's names for countries, languages and currencies, which leave out very few."""
     locale = locale_of(language)
-    tables = (locale.territories, locale.languages, locale.currencies, locale.scripts) if locale else ()
+    tables = (locale.territories, locale.languages, locale.currency_names, locale.scripts) if locale else ()
     counts = Counter("".join(name for table in tables for name in table.values()).lower())
     # Names in Latin letters keep a foreign one here and there.
     fewest = 3 if script_of(language) == "Latn" else 1

@@ -5,19 +5,18 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
-from importlib.metadata import version
 from itertools import product
+from typing import TYPE_CHECKING
 
-from babel.numbers import get_decimal_symbol
-from babel.units import format_unit
 from msgspec import json
-from unicode_rbnf import RbnfEngine
-from unicode_rbnf.engine import RbnfError
 
-from qelens.cache import kept
+from qelens.cache import kept, version_of
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of, locales_of
 from qelens.text.number_hints import EXTRA_SCALES, implying_words
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
 
 # `\w` would cut Indic words at their vowels. Chinese and Japanese numerals are read by the character.
 LETTER = r"[^\s\d\x00-@\[-`{-\xbf×\u060c\u061b\u061f\u0964\u0965\u2000-\u2bff\u3000-\u9fff\uff00-\uffff]"
@@ -54,12 +53,12 @@ class NumberWords:
         # Whether its small numbers are known in all their forms, and its multipliers.
         self.small_known = self._spells and bool(self._implying)
         self.scales_known = self._spells and (self._alphabetic or self.cjk)
-        self.decimal_mark = get_decimal_symbol(self._locale) if self._locale else "."
-        self.percent_first = bool(self._locale and self._locale.percent_formats[None].pattern[0] == "%")
+        self.decimal_mark = self._locale.decimal_symbol if self._locale else "."
+        self.percent_first = bool(self._locale and self._locale.percent_format[0] == "%")
         self.large_scales = dict(self._large_scales())
         long = self._locale.compact_decimal_formats.get("long", {}).get("other", {}) if self._locale else {}
         # As in the Swahili "milioni 3".
-        self.scale_first = "1000000" in long and not long["1000000"].pattern.startswith("0")
+        self.scale_first = "1000000" in long and not long["1000000"].startswith("0")
 
     @cached_property
     def _vocabulary(self) -> list[tuple[list[str], int]]:
@@ -100,7 +99,9 @@ class NumberWords:
         return {month: pattern for month, pattern in patterns.items() if pattern}
 
     def mentions_year(self, text: str) -> bool:
-        name = format_unit("", "duration-year", locale=self._locale) if self._locale else ""
+        from babel.units import format_unit
+
+        name = format_unit("", "duration-year", locale=self._locale.name) if self._locale else ""
         return unaccented(name).strip()[:4] in text
 
     def inflected_scales(self, word: str) -> set[int]:
@@ -151,10 +152,12 @@ class NumberWords:
         def spell_all() -> bytes:
             return json.encode({f"{kind}{value}": self._spell(value, kind) for value, kind in _USUAL})
 
-        name = f"unicode-rbnf-{_rules_version()}/{_rule_set(self.language)}.json"
+        name = f"unicode-rbnf-{version_of('unicode-rbnf')}/{_rule_set(self.language)}.json"
         return kept(name, spell_all, json.Decoder(dict[str, list[str]]).decode)
 
     def _spell(self, value: int, kind: str) -> list[str]:
+        from unicode_rbnf.engine import RbnfError
+
         names = [
             name
             for name, rules in self._engine.rulesets.items()
@@ -187,14 +190,10 @@ class NumberWords:
             for size, pattern in (item for by_size in by_plural.values() for item in by_size.items()):
                 words = [
                     word
-                    for word in WORD.findall(pattern.pattern.lower().partition(";")[0])
+                    for word in WORD.findall(pattern.lower().partition(";")[0])
                     if word not in SCALE_LINKS
                 ]
-                if (
-                    pattern.pattern.partition(";")[0].count("0") == 1
-                    and len(words) == 1
-                    and len(words[0]) > 1
-                ):
+                if pattern.partition(";")[0].count("0") == 1 and len(words) == 1 and len(words[0]) > 1:
                     yield words[0], int(size)
 
     @cached_property
@@ -205,7 +204,9 @@ class NumberWords:
         return self.large_scales | {word: 100 for word in hundreds if len(word) > 2}
 
     @cached_property
-    def _engine(self) -> RbnfEngine:
+    def _engine(self) -> "RbnfEngine":
+        from unicode_rbnf import RbnfEngine
+
         return RbnfEngine.for_language(_rule_set(self.language))
 
 
@@ -219,8 +220,12 @@ def _rule_set(language: str) -> str:
 
 
 @cache
-def _rules_version() -> str:
-    return version("unicode-rbnf")
+def _languages_with_rules() -> list[str]:
+    def listed() -> bytes:
+        from unicode_rbnf import RbnfEngine
 
+        return json.encode(RbnfEngine.get_supported_languages())
 
-_languages_with_rules = cache(RbnfEngine.get_supported_languages)
+    return kept(
+        f"unicode-rbnf-{version_of('unicode-rbnf')}/languages.json", listed, json.Decoder(list[str]).decode
+    )

@@ -5,9 +5,8 @@ import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from babel import Locale, localedata
-
 from qelens.text.languages import base_language
+from qelens.text.locales import has_locale
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 
@@ -23,8 +22,10 @@ def cldr_forms(language: str, *, ordinal: bool = False) -> Forms:
     """Empty for a language whose rules CLDR lacks."""
     # Portugal is the one region with rules of its own.
     name = "pt_PT" if language == "pt-PT" else base_language(language)
-    if not name or not localedata.exists(name):
+    if not name or not has_locale(name):
         return {}
+    from babel import Locale
+
     rule = Locale(*name.split("_")).ordinal_form if ordinal else Locale(*name.split("_")).plural_form
     chosen = [rule(number) for number in _NUMBERS]
     return {

@@ -4,14 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
-
-from babel import Locale
+from typing import NamedTuple
 
 from qelens.text import chinese
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
-from qelens.text.locales import locales_of
+from qelens.text.locales import Locale, locales_of
 from qelens.text.number_words import WORD
 
 
@@ -222,7 +220,7 @@ class UnitNames:
 
 @cache
 def _shared_symbols() -> list[tuple[str, Unit]]:
-    english = Locale("en")
+    (english,) = locales_of("en")
     symbols = [(name, unit) for name, unit in _unit_names(english, "short") if not _is_word(name.strip())]
     symbols += (
         (name, _unit(code))
@@ -239,10 +237,8 @@ def _shared_symbols() -> list[tuple[str, Unit]]:
 
 def _names_in(locale: Locale) -> Iterator[tuple[str, Unit]]:
     yield from _unit_names(locale, "long", "short")
-    plurals = _table(locale, "currency_names_plural")
-    names, symbols, countries = (
-        _table(locale, key) for key in ("currency_names", "currency_symbols", "territories")
-    )
+    names, plurals = locale.currency_names, locale.currency_names_plural
+    symbols, countries = locale.currency_symbols, locale.territories
     for code in _CURRENCIES:
         yield symbols.get(code, code), _unit(code)
         for name in {names.get(code, code), *plurals.get(code, {}).values()}:
@@ -257,19 +253,13 @@ def _unit_names(locale: Locale, *widths: str) -> Iterator[tuple[str, Unit]]:
 
 def _unit_patterns(locale: Locale, *widths: str) -> Iterator[tuple[str, str, Unit]]:
     """What stands before the number and after it."""
-    patterns = _table(locale, "unit_patterns")
     for unit in _UNITS.values():
-        by_width = patterns.get(f"{unit.dimension}-{unit.name}", {})
+        by_width = locale.unit_patterns.get(f"{unit.dimension}-{unit.name}", {})
         for width in widths:
             for count, form in by_width.get(width, {}).items():
                 before, _, after = form.partition("{0}")
                 if count != "per":
                     yield before, after, unit
-
-
-def _table(locale: Locale, key: str) -> Any:
-    """Babel's functions format a unit or a currency, and give no list of its forms."""
-    return locale._data[key]
 
 
 def _unit(name: str) -> Unit:

@@ -5,12 +5,13 @@ from functools import cache
 
 from qelens.checks.commentary.evidence import WHOLE, Remark, share
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.text.locales import locale_of
 
-_NUMBERED = re.compile(r"\W{0,3}(?:\w{1,12} )?1[.):：][^\n]++\n\W{0,4}(?:\w{1,12} )?2[.):：]")
+_NUMBERED = lazy_pattern(r"\W{0,3}(?:\w{1,12} )?1[.):：][^\n]++\n\W{0,4}(?:\w{1,12} )?2[.):：]")
 # What in a source may rightly become a choice, besides its word for "or".
-_CHOICE = re.compile(r"[/|&,(（、，\n–—+\\]| - |\b(?:and|alternati\w+|otherwise|vs)\b")
-_SIGN = re.compile(r"[/|／\n]|\b[oO]r\b|lternati|льтернатив")
+_CHOICE = lazy_pattern(r"[/|&,(（、，\n–—+\\]| - |\b(?:and|alternati\w+|otherwise|vs)\b")
+_SIGN = lazy_pattern(r"[/|／\n]|\b[oO]r\b|lternati|льтернатив")
 _LONGEST_LABEL = 3
 
 

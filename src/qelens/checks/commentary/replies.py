@@ -1,16 +1,16 @@
 """A refusal or an answer, in place of a translation."""
 
-import re
 
 from qelens.checks.commentary.evidence import PAUSE, WORD_END, Remark, opens_with, says, share, source_says
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.text.chat_words import Topic, chat_words, has_chat_words
 from qelens.text.marks import QUOTES, ending, is_question
 
 # Many languages put a program's "Cannot open" as "I cannot open".
-_FAILURE = re.compile(r"\b(?:can|could|won)(?:not| not|n?['’]t)|\b(?:unable|fail|impossible|not possible)")
-_SENTENCE_BREAK = re.compile(r"[.!?] |[。！？].")
-_QUOTE = re.compile(f"[{QUOTES}]")
+_FAILURE = lazy_pattern(r"\b(?:can|could|won)(?:not| not|n?['’]t)|\b(?:unable|fail|impossible|not possible)")
+_SENTENCE_BREAK = lazy_pattern(r"[.!?] |[。！？].")
+_QUOTE = lazy_pattern(f"[{QUOTES}]")
 # An order that was obeyed, most often.
 _MOST_TIMES = 4
 _EXCUSES: tuple[Topic, ...] = ("excuse", "translation")

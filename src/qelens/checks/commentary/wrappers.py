@@ -4,13 +4,14 @@ import re
 
 from qelens.checks.commentary.evidence import Remark
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.text.marks import QUOTES
 
 MARKS = QUOTES + "`*"
-_FENCE = re.compile(r'''```[a-z]{0,20}|~~~(?<!.~~~)[a-z]{0,20}\n|"""(?<!.""")(?=.*"""\Z)''', re.DOTALL)
-_JSON = re.compile(r"""(?:\[\s*+)?\{\s*+["'][\w -]{1,40}["']\s*+:|\[\s*+"(?=.*"\s?\]\Z)""", re.DOTALL)
-_ELEMENT = re.compile(r"<(?:translation|translated_text|target|output|answer|result|response|text)>")
-_APOSTROPHE = re.compile(r"(?<=\w)(?:’|'(?=\w))")
+_FENCE = lazy_pattern(r'''```[a-z]{0,20}|~~~(?<!.~~~)[a-z]{0,20}\n|"""(?<!.""")(?=.*"""\Z)''', re.DOTALL)
+_JSON = lazy_pattern(r"""(?:\[\s*+)?\{\s*+["'][\w -]{1,40}["']\s*+:|\[\s*+"(?=.*"\s?\]\Z)""", re.DOTALL)
+_ELEMENT = lazy_pattern(r"<(?:translation|translated_text|target|output|answer|result|response|text)>")
+_APOSTROPHE = lazy_pattern(r"(?<=\w)(?:’|'(?=\w))")
 
 
 def code(source: str, text: str) -> Remark | None:

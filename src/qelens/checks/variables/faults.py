@@ -1,20 +1,22 @@
 """What each way of reading variables reports, before plural forms are taken into account."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Kind, Severity, Span
 
 # Of one segment, so that the work on a huge one stays in step with its length.
 MOST_FAULTS = 50
 
-_COUNT_NAME = re.compile(r"(?i:(?<!ac)(?<!dis)count(?!r?y)|num|total|amount|quantity|qty|cnt)|(?<![\w$])n\b")
-_MEASURE_NAME = re.compile(r"(?i)value|size|length|limit|max|min\b")
-_WHOLE_NUMBER = re.compile(r"%.*(?:[diu]|<PRI\w+>)|%L?n")
-_NAMED = re.compile(r"[^\W\d]{2}")
-_BEFORE_PLURAL_NOUN = re.compile(r"(?:</\w+>)?\s(?!(?:has|is|was)\b)(?:[\w-]{1,30} ){0,2}\w{1,30}s\b")
+_COUNT_NAME = lazy_pattern(
+    r"(?i:(?<!ac)(?<!dis)count(?!r?y)|num|total|amount|quantity|qty|cnt)|(?<![\w$])n\b"
+)
+_MEASURE_NAME = lazy_pattern(r"(?i)value|size|length|limit|max|min\b")
+_WHOLE_NUMBER = lazy_pattern(r"%.*(?:[diu]|<PRI\w+>)|%L?n")
+_NAMED = lazy_pattern(r"[^\W\d]{2}")
+_BEFORE_PLURAL_NOUN = lazy_pattern(r"(?:</\w+>)?\s(?!(?:has|is|was)\b)(?:[\w-]{1,30} ){0,2}\w{1,30}s\b")
 
 
 class Fault(NamedTuple):

@@ -8,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from qelens.checks.variables.faults import MOST_FAULTS, Fault, differences
+from qelens.lazy import lazy_pattern
 from qelens.records import NO_CONTEXT, Context, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
@@ -18,41 +19,41 @@ _NAMES: dict[MarkupKind, str] = {"variable": "placeholder", "tag": "tag", "url":
 _LOST: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "major", "url": "major", "code": "minor"}
 _ADDED: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "minor", "url": "minor"}
 
-_PRINTF = re.compile(r"%(?:(\d+)\$)?q?(?:[^A-Za-z@({<]|I(?=.))*+((?:hh?|ll?|[zjtw])?[A-Za-z@])")
+_PRINTF = lazy_pattern(r"%(?:(\d+)\$)?q?(?:[^A-Za-z@({<]|I(?=.))*+((?:hh?|ll?|[zjtw])?[A-Za-z@])")
 _SAME_TYPE = str.maketrans("iX", "dx")
-_QT_WITH_ENDING = re.compile(r"%[1-9](?=[A-Za-z])")
+_QT_WITH_ENDING = lazy_pattern(r"%[1-9](?=[A-Za-z])")
 # An address that is there to show a pattern.
-_SAMPLE_ADDRESS = re.compile(
+_SAMPLE_ADDRESS = lazy_pattern(
     r"(?i)^(?:file:|(?:you|user|name)@)|\[|[/.@](?:my|your)(?:-|\.?(?:server|host|domain|provider|proxy|site))"
 )
-_BRACED_NAME = re.compile(r"\{ ?([^\s,:!{}%]*) ?[,:!}]")
+_BRACED_NAME = lazy_pattern(r"\{ ?([^\s,:!{}%]*) ?[,:!}]")
 # Each language passes its own options, such as a case, to a term or a function.
-_FLUENT_CALL = re.compile(r"\{ ?(?:(-[\w-]+)\(|[A-Z]+\( ?(\$[\w-]+))")
-_BRACED_PHRASE = re.compile(r"\{\w+(?: \w+)+\}")
-_BRACED_WORD = re.compile(r"\{[^\W\d_][^\W\d_A-Z]{1,40}\}")
+_FLUENT_CALL = lazy_pattern(r"\{ ?(?:(-[\w-]+)\(|[A-Z]+\( ?(\$[\w-]+))")
+_BRACED_PHRASE = lazy_pattern(r"\{\w+(?: \w+)+\}")
+_BRACED_WORD = lazy_pattern(r"\{[^\W\d_][^\W\d_A-Z]{1,40}\}")
 # A long option, or a path of two steps that starts with a braced word.
-_COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]{2}|(?<![\w/])\{[a-z]{2,40}\}[/\\]\w{1,40}[/\\]")
+_COMMAND_LINE = lazy_pattern(r"(?<![\w-])--[a-z]{2}|(?<![\w/])\{[a-z]{2,40}\}[/\\]\w{1,40}[/\\]")
 # The texts that an expression chooses from, or falls back on, are shown: ${inclusive ? 'or equal to ' : ''}.
-_CHOICE = re.compile(r"""(?:\?|\w!|\?:|\|\|)\s*+(?=['"])""")
-_LITERAL = re.compile(r"""'(?:[^'\\]|\\.)*+'(?=\s*+[:})])|"(?:[^"\\]|\\.)*+"(?=\s*+[:})])""")
-_TRANSLATED_ATTRIBUTE = re.compile(
+_CHOICE = lazy_pattern(r"""(?:\?|\w!|\?:|\|\|)\s*+(?=['"])""")
+_LITERAL = lazy_pattern(r"""'(?:[^'\\]|\\.)*+'(?=\s*+[:})])|"(?:[^"\\]|\\.)*+"(?=\s*+[:})])""")
+_TRANSLATED_ATTRIBUTE = lazy_pattern(
     r"""(?i)\s(?:alt|title|placeholder|label|value|content|aria-[a-z]+|(?:xml:)?lang|dir|rel)\s?=\s?(?:"[^"]*"|'[^']*')"""
 )
-_ATTRIBUTE = re.compile(r"""\s++([\w:.-]++(?:\s?=\s?(?:\\?"[^"]*+"|'[^']*+'|[^\s>]++))?)""")
+_ATTRIBUTE = lazy_pattern(r"""\s++([\w:.-]++(?:\s?=\s?(?:\\?"[^"]*+"|'[^']*+'|[^\s>]++))?)""")
 # Phrase writes `{1>` and `<1}`.
-_TAG_NAME = re.compile(r"(?:</?|\{)([\w:.^-]+)")
+_TAG_NAME = lazy_pattern(r"(?:</?|\{)([\w:.^-]+)")
 # MediaWiki's, which hold text and which each language uses as it needs.
-_WIKI_SWITCH = re.compile(r"(?i)\{\{(?:plural|gender|grammar):")
-_PROSE_IN_CODE = re.compile(r":(?:guilabel|menuselection|dfn|abbr|kbd|samp|term):|.*`_+$")
+_WIKI_SWITCH = lazy_pattern(r"(?i)\{\{(?:plural|gender|grammar):")
+_PROSE_IN_CODE = lazy_pattern(r":(?:guilabel|menuselection|dfn|abbr|kbd|samp|term):|.*`_+$")
 # A cross-reference may name its target with or without the module.
-_SHORT_NAME = re.compile(r"^[!~]?(?:[\w.]*\.(?=[A-Za-z_]\w*(?:\(\))?$))?|\(\)$")
+_SHORT_NAME = lazy_pattern(r"^[!~]?(?:[\w.]*\.(?=[A-Za-z_]\w*(?:\(\))?$))?|\(\)$")
 # What a language may need for its counts, ordinals, direction and line breaks.
 _MAY_BE_ADDED = ("#", "<sup", "<bdi", "<wbr")
 _NEVER_CLOSED = ("img", "input", "link", "meta", "br", "hr", "source", "area")
 _COUNTS = ("%d", "%i", "%u", "%ld", "%lu", "%n", "%Id", "%'d")
-_ONE = re.compile(r"(?<!\d)1(?!\d)")
-_STRFTIME = re.compile(r"%[-0EO]?[A-Za-rt-z]")
-_DATE_FIELD = re.compile(r"%[-0EO]?[YyHIMBbAaklejFT]")
+_ONE = lazy_pattern(r"(?<!\d)1(?!\d)")
+_STRFTIME = lazy_pattern(r"%[-0EO]?[A-Za-rt-z]")
+_DATE_FIELD = lazy_pattern(r"%[-0EO]?[YyHIMBbAaklejFT]")
 
 
 class _Item(NamedTuple):
