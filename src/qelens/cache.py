@@ -9,10 +9,13 @@ from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import DecodeError
+
 from qelens.records import digest
 
 Value = TypeVar("Value")
 
+_UNUSABLE = (OSError, RuntimeError, TypeError, ValueError, DecodeError)
 _MODULES = {"pystemmer": "Stemmer", "unicode-rbnf": "unicode_rbnf"}
 
 
@@ -22,7 +25,7 @@ def cache_folder() -> Path:
 
 def kept(name: str, make: Callable[[], bytes], read: Callable[[memoryview], Value]) -> Value:
     """What `read` finds in the cache's file of that name. One that is absent or cut short is made first."""
-    with suppress(OSError, RuntimeError, TypeError, ValueError), (cache_folder() / name).open("rb") as file:
+    with suppress(*_UNUSABLE), (cache_folder() / name).open("rb") as file:
         return read(memoryview(mmap(file.fileno(), 0, access=ACCESS_READ)))
     content = make()
     # With no home that can be written, as in some containers, each run makes its own.

@@ -19,6 +19,8 @@ _MOST_THREADS = 8
 # The best of a window's words has at least this posterior.
 _DECODING_BEAM = 1 / (WINDOW + 1)
 _CELLS_A_PAIR_COSTS = 30
+# Where the work is hard to foretell.
+_PARTS_FOR_A_THREAD = 8
 
 
 class Sentences(NamedTuple):
@@ -109,7 +111,7 @@ class FastAlign:
         self._pairs = np.cumsum(
             np.vstack([[0, 0, 0], np.column_stack([heights, widths, self._live_cells])]), axis=0
         )
-        self._number_cells(source.words, target.words, heights, widths)
+        self._number_cells(source.words, target.words)
         self._table = np.ones((len(self._columns), 2), np.float32)
         # No count can pass the count of the commonest word.
         commonest = max(np.bincount(model.words, minlength=1).max() for model in self._models)
@@ -131,17 +133,25 @@ class FastAlign:
         return self._rows, self._columns, self._table[:, 0]
 
     def links(self) -> Links:
-        return grow_diag_final_and(*self._choices, self._pairs[:, 0].copy())
+        def of_pairs(first: int, stop: int) -> Links:
+            (source, target, _), (source_stop, target_stop, _) = self._pairs[first], self._pairs[stop]
+            # A choice of none stays below zero.
+            choices = (
+                self._choices[0][source:source_stop] - target,
+                self._choices[1][target:target_stop] - source,
+            )
+            own = grow_diag_final_and(*choices, self._pairs[first : stop + 1, 0] - source)
+            return Links(own.sources + source, own.targets + target, own.mutual)
 
-    def _number_cells(self, source: Ids, target: Ids, heights: Ints, widths: Ints) -> None:
+        parts = self._in_parallel(of_pairs, self._pairs[:, 0], _PARTS_FOR_A_THREAD)
+        return Links._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def _number_cells(self, source: Ids, target: Ids) -> None:
         forward, backward = self._models
-        token_widths = np.repeat(widths, heights)
-        uses = np.column_stack(
-            [np.cumsum(token_widths) - token_widths, np.repeat(self._pairs[:-1, 1], heights), token_widths]
-        )
-        uses = uses.take(np.sort(source.astype(np.int64) << 32 | np.arange(len(source))) & 0xFFFFFFFF, axis=0)
         uses_start = _running_total(np.bincount(source, minlength=backward.vocabulary))
-        cells_before = _running_total(uses[:, 2])[uses_start]
+        uses, cells = np.empty((len(source), 3), np.int32), np.zeros(backward.vocabulary, np.int64)
+        loops.list_uses(self._pairs, source, uses_start.copy(), uses, cells)
+        cells_before = _running_total(cells)
         self._places = np.empty(cells_before[-1], np.int32)
         self._spots = np.empty(cells_before[-1], np.uint16)
         row_sizes = np.zeros(backward.vocabulary, np.int64)
@@ -154,7 +164,7 @@ class FastAlign:
             )
             return columns[:used].copy()
 
-        self._columns = np.concatenate(self._in_parallel(number, cells_before))
+        self._columns = np.concatenate(self._in_parallel(number, cells_before, _PARTS_FOR_A_THREAD))
         self._rows = np.repeat(np.arange(backward.vocabulary, dtype=np.int32), row_sizes)
         rows = _running_total(row_sizes)[source]
         self._in_parallel(
@@ -201,9 +211,11 @@ class FastAlign:
         with ThreadPoolExecutor(self._threads) as pool:
             list(pool.map(maximise, (0, 1)))
 
-    def _in_parallel(self, function: Callable[[int, int], Result], work_before: Ints) -> list[Result]:
-        """Call `function` on ranges of items with about equal work."""
-        shares = np.linspace(0, work_before[-1], self._threads, endpoint=False)[1:]
+    def _in_parallel(
+        self, function: Callable[[int, int], Result], work_before: Ints, parts: int = 1
+    ) -> list[Result]:
+        """Call `function` on ranges of items with about equal work, `parts` for each thread."""
+        shares = np.linspace(0, work_before[-1], parts * self._threads, endpoint=False)[1:]
         bounds = [0, *np.searchsorted(work_before, shares).tolist(), len(work_before) - 1]
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(function, bounds[:-1], bounds[1:]))

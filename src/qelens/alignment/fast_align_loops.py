@@ -23,11 +23,25 @@ WINDOW = 256
 
 
 @compiled
+def list_uses(pairs: Ints, source: Ids, next_use: Ints, uses: Ids, cells: Ints) -> None:
+    """Sort the source tokens by word, as `number_cells` needs them, and count each word's cells."""
+    for pair in range(len(pairs) - 1):
+        width, cell = pairs[pair + 1, 1] - pairs[pair, 1], pairs[pair, 2]
+        for token in range(pairs[pair, 0], pairs[pair + 1, 0]):
+            word = source[token]
+            use = next_use[word]
+            uses[use, 0], uses[use, 1], uses[use, 2] = cell, pairs[pair, 1], width
+            next_use[word] += 1
+            cells[word] += width
+            cell += width
+
+
+@compiled
 def number_cells(
     first_word: int,
     stop_word: int,
     uses_start: Ints,
-    uses: Ints,
+    uses: Ids,
     target: Ids,
     slots: Ids,
     places: Ids,

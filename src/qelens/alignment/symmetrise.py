@@ -17,7 +17,7 @@ class Links(NamedTuple):
 
 
 def grow_diag_final_and(source_choices: Ints, target_choices: Ints, source_offsets: Ints) -> Links:
-    """Each token's choice is a token of the other side, or -1. `source_offsets` bounds the pairs."""
+    """Each token's choice is a token of the other side, or negative. `source_offsets` bounds the pairs."""
     choosing_sources, choosing_targets = (
         np.flatnonzero(source_choices >= 0),
         np.flatnonzero(target_choices >= 0),

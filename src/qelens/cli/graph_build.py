@@ -1,6 +1,8 @@
 """`qelens graph build`."""
 
-from collections.abc import Callable, Collection
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +16,7 @@ from qelens.cli.worker_options import Cluster, Jobs, open_workers
 from qelens.errors import GraphError, InputError, QelensError, UsageError
 from qelens.parallel import collect_garbage_seldom
 from qelens.project import load_project
-from qelens.records import Languages, Term
+from qelens.records import Languages, Segment, Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ def graph_build(
 ) -> None:
     """Mine terms and their translations from a translation memory, for each of its language pairs."""
     from qelens.graph.store import Graph
-    from qelens.runs.memories import keep_apart, split_by_pair, starting_workers, with_postedits
+    from qelens.runs.memories import as_one_pair, keep_apart, split_by_pair, starting_workers, with_postedits
 
     project = load_project(config)
     output, glossary = output or project.graph, glossary or project.glossary
@@ -68,6 +70,9 @@ def graph_build(
         raise UsageError("Give -o GRAPH, the file to write, or `graph` under [project] in qelens.toml.")
     Graph.check_destination(output)
     collect_garbage_seldom(has_models=not (fast or project.fast))
+    if fast or project.fast:
+        # Counts need no linear algebra, and its idle threads spin for a while in each process.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     reading = reading._replace(source_lang=reading.source_lang or project.source_lang)
     fallback = only_pair(output)
     inputs = Inputs(memories, sources, translations, exclude)
@@ -75,14 +80,18 @@ def graph_build(
         reading.options(fallback, skip_fuzzy=True), project, config, [glossary, project.baseline]
     )
     pairs = memory if reading.translation_column else with_postedits(memory)
-    with (
-        open_workers(jobs, cluster) as workers,
-        showing_progress() as progress,
-        split_by_pair(starting_workers(pairs, workers), fallback, progress) as by_pair,
-    ):
+    with ExitStack() as stack:
+        workers, progress = (
+            stack.enter_context(open_workers(jobs, cluster)),
+            stack.enter_context(showing_progress()),
+        )
+        pairs = _then(starting_workers(pairs, workers), partial(report_reading, memory))
+        if reading.source_lang and reading.target_lang and len(memory.paths) == 1:
+            by_pair = as_one_pair(pairs)
+        else:
+            by_pair = stack.enter_context(split_by_pair(pairs, fallback, progress))
         from qelens.mining.build import build_graph
 
-        report_reading(memory)
         terms = _glossary_terms(glossary, list(by_pair), reading.encoding) if glossary else {}
         keep_apart(output, list(by_pair))
         build = partial(
@@ -98,6 +107,11 @@ def graph_build(
         _build_each(
             by_pair, output, lambda pair: build(by_pair[pair], output, pair, glossary=terms.get(pair, []))
         )
+
+
+def _then(segments: Iterable[Segment], finish: Callable[[], None]) -> Iterator[Segment]:
+    yield from segments
+    finish()
 
 
 def _glossary_terms(path: Path, pairs: list[Languages], encoding: str | None) -> dict[Languages, list[Term]]:

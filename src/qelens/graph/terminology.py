@@ -27,6 +27,8 @@ from qelens.text.analysis import analyser_for, cut_into_letters
 Table = Literal["mined", "decisions"]
 
 _KEYS_AT_ONCE = 5000
+# Readers go on until the changes outgrow this.
+_KILOBYTES_CACHED_IN_A_BUILD = 64_000
 # Drawn by chance, so that no other graph has the same. JSON and spreadsheets hold twelve digits exactly.
 DECISION_NUMBERS = range(10**11, 10**12)
 # A rebuild that leaves less than this share of the pairs or of the terms was probably given the wrong file.
@@ -238,10 +240,11 @@ class Terminology:
     ) -> None:
         """Swap everything mined for a new build, in one step. Decisions stay."""
         rows = list(map(tables.mined_row, edges))
-        digest = hashlib.sha256(msgspec.msgpack.encode([build, rows]))
+        digest = hashlib.sha256(msgspec.msgpack.encode(rows))
         with self.graph.writing() as connection:
             if build and not force:
                 self.check_rebuild(segments=build.segments, terms=build.terms)
+            connection.execute(f"PRAGMA cache_size = -{_KILOBYTES_CACHED_IN_A_BUILD}")
             connection.execute("DELETE FROM mined WHERE pair = ?", [self._pair])
             connection.execute("DELETE FROM words WHERE pair = ?", [self._pair])
             connection.executemany(tables.INSERT_MINED.format(pair=self._pair), rows)
@@ -253,9 +256,16 @@ class Terminology:
                     for side, key, word in words
                 ),
             )
-            record = build and msgspec.json.encode(build).decode()
-            connection.execute("UPDATE pairs SET build = ? WHERE id = ?", (record, self._pair))
             self._mark_changed(digest.digest())
+            self.record_build(build)
+
+    def record_build(self, build: Build | None) -> None:
+        record = msgspec.json.encode(build)
+        with self.graph.writing() as connection:
+            connection.execute(
+                "UPDATE pairs SET build = ? WHERE id = ?", (build and record.decode(), self._pair)
+            )
+            self._mark_changed(record)
 
     def record_unknown(self, seen: Iterable[Pending]) -> None:
         """Count unknown terms into the queue. Each keeps its first example and its first suggestion."""

@@ -20,7 +20,7 @@ from qelens.mining.chunks import TextPair
 from qelens.mining.corpus import Corpus
 from qelens.mining.edges import as_edges, trial_edges
 from qelens.mining.lexicon import lexicon_words
-from qelens.mining.miner import Mined, Miner
+from qelens.mining.miner import Miner
 from qelens.mining.vetting import Trial, try_pairs, vet
 from qelens.parallel import IN_PROCESS, Workers, chunked
 from qelens.progress import Progress, no_progress
@@ -70,34 +70,27 @@ def build_graph(
         vetting=Vetting(UNVETTED_THRESHOLDS),
         models=mined.models,
     )
-    trials = _trials(mined, build, languages, held_out, workers, progress)
-    build = replace(build, vetting=vet(trials, false_alarm_rate))
-    progress("Writing the graph", 0, None)
-    with Graph(path, create=True) as graph, graph.writing():
-        terminology = Terminology(graph, languages, create=True)
-        words = lexicon_words(mined.words, mined.keys, trial=False)
-        terminology.replace_mined(as_edges(mined.edges), words, build, force=force)
-        if glossary:
-            terminology.import_terms(glossary, only_new=True)
+    with Graph(None) as trial_graph, ThreadPoolExecutor(1) as background:
+        words = lexicon_words(mined.words, mined.keys, trial=True)
+        Terminology(trial_graph, languages, create=True).replace_mined(trial_edges(mined.edges), words, build)
+        trials = background.submit(_trials, trial_graph, held_out, workers, progress)
+        with Graph(path, create=True) as graph, graph.writing():
+            terminology = Terminology(graph, languages, create=True)
+            words = lexicon_words(mined.words, mined.keys, trial=False)
+            terminology.replace_mined(as_edges(mined.edges), words, build, force=force)
+            build = replace(build, vetting=vet(trials.result(), false_alarm_rate))
+            terminology.record_build(build)
+            if glossary:
+                terminology.import_terms(glossary, only_new=True)
     return BuildReport(build, corpus.skipped)
 
 
-def _trials(
-    mined: Mined,
-    build: Build,
-    languages: Languages,
-    held_out: list[TextPair],
-    workers: Workers,
-    progress: Progress,
-) -> list[Trial]:
-    """The held-out pairs, against a graph in memory that has not seen them."""
+def _trials(graph: Graph, held_out: list[TextPair], workers: Workers, progress: Progress) -> list[Trial]:
+    """The held-out pairs, against a graph that has not seen them."""
     progress("Vetting the terms", 0, len(held_out))
     batches = list(chunked(held_out, _PAIRS_IN_A_BATCH))
     trials: list[Trial] = []
-    with Graph(None) as graph:
-        words = lexicon_words(mined.words, mined.keys, trial=True)
-        Terminology(graph, languages, create=True).replace_mined(trial_edges(mined.edges), words, build)
-        for batch in (workers if len(batches) > 1 else IN_PROCESS).map(try_pairs, batches, graph):
-            trials += batch
-            progress("Vetting the terms", len(trials), len(held_out))
+    for batch in (workers if len(batches) > 1 else IN_PROCESS).map(try_pairs, batches, graph):
+        trials += batch
+        progress("Vetting the terms", len(trials), len(held_out))
     return trials

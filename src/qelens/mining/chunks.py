@@ -1,56 +1,23 @@
 """A run of a memory's pairs as arrays: its words, and every phrase in it that could be a term."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from hashlib import blake2b
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
-from qelens.mining.tallies import Array, Tally, select
+from qelens.mining.tallies import Array, Tally, select, stable_order
+from qelens.mining.tokens import tokens_of
 from qelens.records import Languages
-from qelens.text.abbreviations import definitions
-from qelens.text.analysis import Word, analyser_for
-from qelens.text.candidates import (
-    LONGEST_PHRASE,
-    may_bound_translation,
-    may_end_term,
-    may_join_term,
-    may_join_translation,
-    may_start_term,
-)
-from qelens.text.morphology import plain
-from qelens.text.nouns import NOUN_EVIDENCE, cue_of, ends_sentence, is_capitalised
+from qelens.text.abbreviations import definitions, may_define
+from qelens.text.analysis import analyser_for
+from qelens.text.candidates import LONGEST_PHRASE
+from qelens.text.nouns import NOUN_EVIDENCE
 
 TextPair = tuple[str, str]
 
-_BASE = 0x100000001B3
 _MOST_FUNCTION_WORDS = 2
 # A word follows another content word; or it continues a name, or a word with a hyphen in it.
 LOOSE, FIRM = 1, 4
-_WORD = np.dtype(
-    [
-        ("hash", np.uint64),
-        # What a phrase's hash is multiplied by to make room for this word.
-        ("shift", np.uint64),
-        ("spelling", np.uint32),
-        # How far the spelling is from the one that a dictionary would give.
-        ("oddness", np.uint8),
-        ("content", bool),
-        ("starts_term", bool),
-        ("ends_term", bool),
-        ("bounds_translation", bool),
-        ("joins_term", bool),
-        ("joins_translation", bool),
-        ("capital", bool),
-        ("nominal", bool),
-        ("ends_sentence", bool),
-        ("cue", np.uint8),
-        ("glued", bool),
-    ],
-    align=True,
-)
 
 
 class Phrases(NamedTuple):
@@ -104,15 +71,6 @@ class Chunk(NamedTuple):
     held_out: Array
 
 
-def key_hash(key: str) -> tuple[int, int]:
-    """A hash and its shift. A phrase hashes the same however its key is cut into words."""
-    value, shift = 0, 1
-    for unit in key.split(" "):
-        digest = blake2b(unit.encode(errors="surrogatepass"), digest_size=8).digest()
-        value, shift = (value * _BASE + int.from_bytes(digest)) % 2**64, shift * _BASE % 2**64
-    return value, shift
-
-
 def analyse_chunk(languages: Languages, numbered: tuple[int, Sequence[TextPair]]) -> Chunk:
     number, pairs = numbered
     source, target = (
@@ -130,32 +88,14 @@ def count_candidates(chunk: Chunk) -> Tally:
     return select({"key": phrases.hashes, "count": counts}, counts > 0)
 
 
-class _Numbering(dict[Word, int]):
-    def __missing__(self, word: Word) -> int:
-        self[word] = len(self)
-        return self[word]
-
-
 def _side(texts: list[str], language: str, joins: str) -> Side:
-    tokens: list[Word] = []
-    token_starts: list[int] = []
-    token_ends: list[int] = []
-    bounds = [0]
-    defined: list[tuple[int, int]] = []
-    for text in map(analyser_for(language).analyse, texts):
-        defined += [(len(tokens) + first, len(tokens) + short) for first, short in definitions(text)]
-        tokens += text.words
-        token_starts += text.starts
-        token_ends += text.ends
-        bounds.append(len(tokens))
-    numbering = _Numbering()
-    words = np.fromiter(map(numbering.__getitem__, tokens), np.int32, len(tokens))
-    offsets, starts, ends = (
-        np.array(bounds, np.int64),
-        np.array(token_starts, np.uint16),
-        np.array(token_ends, np.uint16),
-    )
-    vocabulary = np.array([_describe(language, word) for word in numbering], _WORD)
+    words, offsets, starts, ends, vocabulary, keys = tokens_of(texts, language)
+    defined = [
+        offsets[number] + np.array(places)
+        for number, text in enumerate(texts)
+        if may_define(text)
+        for places in definitions(analyser_for(language).analyse(text))
+    ]
     codes = np.frombuffer(f" {''.join(texts)}".encode("utf-32-le", "surrogatepass"), np.uint32)
     text_starts = np.repeat(np.cumsum([0, *map(len, texts[:-1])]), np.diff(offsets))
     described = vocabulary.take(words)
@@ -168,32 +108,8 @@ def _side(texts: list[str], language: str, joins: str) -> Side:
         *_grammar(described, offsets, codes[text_starts + starts] == ord("-")),
         np.array(defined, np.int32).reshape(-1, 2),
         vocabulary,
-        [word.key for word in numbering],
+        keys,
         _phrases(described, offsets, lines, joins),
-    )
-
-
-@lru_cache(maxsize=200_000)
-def _describe(language: str, word: Word) -> tuple[object, ...]:
-    inflected = word.lemma is not None and word.lemma != word.folded
-    oddness = (
-        2 * inflected + 2 * (word.text[1:] != word.text[1:].lower()) + 6 * (plain(word.text) != word.text)
-    )
-    return (
-        *key_hash(word.key),
-        crc32(word.text.encode(errors="surrogatepass")),
-        oddness,
-        word.role == "content",
-        may_start_term(word),
-        may_end_term(word),
-        may_bound_translation(word),
-        may_join_term(word),
-        may_join_translation(word),
-        is_capitalised(word, language),
-        word.nominal,
-        ends_sentence(word),
-        cue_of(word, language),
-        word.glued,
     )
 
 
@@ -234,13 +150,14 @@ def _phrases(tokens: Array, offsets: Array, lines: Array, joins: str) -> Phrases
     for length in range(1, LONGEST_PHRASE + 1):
         last = first + length - 1
         complete = bounds[last] & (content[first] | content[last])
-        found.append((first[complete] * 16 + length, running[complete]))
+        found.append((first[complete] << 4 | length, running[complete]))
         goes_on = continues[last] & (function_words[last + 1] - function_words[first] <= _MOST_FUNCTION_WORDS)
         first, running = first[goes_on], running[goes_on]
         running = running * shifts[first + length] + hashes[first + length]
     places, phrase_hashes = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(places, kind="stable")
-    first, length = places[order] // 16, places[order] % 16
+    order = stable_order(places)
+    places = places[order]
+    first, length = places >> 4, places & 15
     distinct, numbers = np.unique(phrase_hashes[order], return_inverse=True)
     is_candidate = (
         tokens["starts_term"][first]
@@ -249,7 +166,7 @@ def _phrases(tokens: Array, offsets: Array, lines: Array, joins: str) -> Phrases
         & ~glued[first + length]
         & (lines[first] == lines[first + length - 1])
     )
-    by_phrase = np.sort(numbers << 32 | np.arange(len(first))) & 0xFFFFFFFF
+    by_phrase = stable_order(numbers)
     is_new = np.ones(len(first), bool)
     is_new[by_phrase[1:]] = (np.diff(numbers[by_phrase]) != 0) | (np.diff(pairs[first[by_phrase]]) != 0)
     return Phrases(

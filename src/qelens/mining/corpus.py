@@ -1,4 +1,4 @@
-"""A memory, read once and kept on disk in chunks for the passes that follow."""
+"""A memory, read once and kept in chunks for the passes that follow."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -47,13 +47,16 @@ class Corpus:
         # Starting workers would cost more than one chunk does.
         workers = workers if len(first) > 1 else IN_PROCESS
         for chunk in workers.map(partial(analyse_chunk, self.languages), chain(first, batches)):
-            self._chunks.append(chunk)
             self._candidates.add(count_candidates(chunk))
             for side in (chunk.source, chunk.target):
                 self.keys.update(zip(side.vocabulary["hash"].tolist(), side.keys, strict=True))
             if tokens > _SHARD_TOKENS or cells > _SHARD_CELLS:
+                # A shard is all in memory in any case, so the disk is of use only from the second on.
+                self._chunks.move_to_disk()
+                self.texts.move_to_disk()
                 self.shards.append([])
                 tokens = cells = 0
+            self._chunks.append(chunk)
             self.shards[-1].append(chunk.number)
             tokens += len(chunk.source.words) + len(chunk.target.words)
             cells += int(np.diff(chunk.source.offsets) @ np.diff(chunk.target.offsets))

@@ -77,6 +77,7 @@ def trial_edges(edges: Tally) -> Iterator[Edge]:
     """The edges that the held-out pairs touch, as they would stand had those pairs never been seen."""
     touched = np.any([edges[f"held_out_{name}"] for name in OUTCOMES], axis=0)
     edges = edges | {name: edges[name] - edges[f"held_out_{name}"] for name in OUTCOMES}
+    edges |= dict.fromkeys(("example_source", "example_translation"), np.full(len(touched), None))
     is_known = (edges["count"] >= FEWEST_USES) | (edges["needs_no_count"] & (edges["count"] > 0))
     is_term = edges["hits"] >= np.where(edges["needs_no_count"], 1, edges["fewest_uses"])
     return as_edges(select(edges, touched & is_term & (is_known | (edges["defined"] > 0))))

@@ -8,12 +8,12 @@ import numpy as np
 
 from qelens.alignment.symmetrise import Links
 from qelens.mining import selection
-from qelens.mining.chunks import key_hash
 from qelens.mining.corpus import Corpus
 from qelens.mining.edges import spell_out
 from qelens.mining.lexicon import WordCounts
 from qelens.mining.passes import Passes
 from qelens.mining.tallies import Tally, select
+from qelens.mining.tokens import key_hash
 from qelens.parallel import Workers
 from qelens.progress import Progress
 from qelens.records import Languages, Term

@@ -10,11 +10,12 @@ import numpy as np
 from qelens.alignment.encoder_links import link_words
 from qelens.alignment.symmetrise import Links
 from qelens.errors import ModelError
-from qelens.mining.chunks import Chunk, TextPair, key_hash
+from qelens.mining.chunks import Chunk, TextPair
 from qelens.mining.corpus import Corpus
 from qelens.mining.projection import tally_projections
 from qelens.mining.selection import FEWEST_USES, term_occurrences
 from qelens.mining.tallies import Array, Tally, Total, select
+from qelens.mining.tokens import key_hash
 from qelens.models.encoder import Encoder
 from qelens.parallel import chunked
 from qelens.progress import Progress

@@ -12,12 +12,13 @@ from qelens.alignment.symmetrise import Links
 from qelens.mining.chunks import Chunk, Side
 from qelens.mining.projection_loops import REACH, Targets, Uses, choose_translations
 from qelens.mining.selection import are_fragments, term_occurrences
-from qelens.mining.tallies import Array, Tally, combine, group_starts, mix, positions_in
+from qelens.mining.tallies import Array, Tally, combine, group_starts, mix, positions_in, stable_order
 from qelens.text.candidates import LONGEST_PHRASE
 
 _BEST_EXAMPLE_LENGTH = 10
 _CONTEXT_WORDS = 3
 _ONE_WAY_LINK = 0.5
+_PARTS_FOR_A_THREAD = 16
 
 
 def align_shard(chunks: Sequence[Chunk], threads: int) -> list[Links]:
@@ -42,23 +43,43 @@ def project_shard(terms: Tally, chunks: Sequence[Chunk], links: Sequence[Links],
     with ThreadPoolExecutor(threads) as pool:
         targets = pool.submit(_targets, chunks, links, source_starts, target_starts)
         found = list(pool.map(partial(term_occurrences, terms), [chunk.source for chunk in chunks]))
-        columns = pool.map(_use_columns, chunks, found, source_starts, target_starts)
-        hashes, *rest = map(np.concatenate, zip(*columns, strict=True))
-        order = np.argsort(hashes, kind="stable")
-        term_starts = np.append(group_starts(hashes[order]), len(order))
+        columns = pool.map(partial(_use_columns, terms), chunks, found, source_starts, target_starts)
+        numbers, *rest = map(np.concatenate, zip(*columns, strict=True))
+        order = stable_order(numbers)
+        term_starts = np.append(group_starts(numbers[order]), len(order))
         source, translation, words, diagonal = (column.take(order, axis=0) for column in rest)
         uses = Uses(term_starts, source, _windows(source, translation, diagonal, targets.result()), words)
         chosen, linked = np.zeros((len(order), 2), np.int32), np.zeros(len(order), np.float32)
-        bounds = np.searchsorted(term_starts, np.linspace(0, len(order), threads + 1)).tolist()
-        choose = partial(
-            choose_translations, uses=uses, targets=targets.result(), chosen=chosen, linked=linked
-        )
-        list(pool.map(choose, bounds[:-1], bounds[1:]))
-        rows = np.split(np.argsort(order), np.cumsum([len(occurrences) for occurrences in found])[:-1])
+        is_alone = np.diff(term_starts) == 1
+        for group, fewest in (np.flatnonzero(~is_alone), 2), (np.flatnonzero(is_alone), 1):
+            if len(group):
+                among = _with_phrases_in(fewest, targets.result())
+                choose = partial(choose_translations, uses=uses, targets=among, chosen=chosen, linked=linked)
+                list(pool.map(choose, _in_parts(group, uses, _PARTS_FOR_A_THREAD * threads)))
+        rows = np.split(stable_order(order), np.cumsum([len(occurrences) for occurrences in found])[:-1])
         spans = [chosen[own] - start for own, start in zip(rows, target_starts, strict=False)]
         return list(
             pool.map(partial(tally_projections, terms), chunks, found, spans, [linked[own] for own in rows])
         )
+
+
+def _in_parts(terms: Array, uses: Uses, parts: int) -> list[Array]:
+    """With about as many uses each. In the memory's order, terms read what the processor has just read."""
+    terms = terms[np.argsort(uses.source[uses.term_starts[terms], 0])]
+    work = np.cumsum(np.diff(uses.term_starts)[terms])
+    return np.split(terms, np.searchsorted(work, np.linspace(0, work[-1], parts + 1)[1:-1]))
+
+
+def _with_phrases_in(fewest_pairs: int, targets: Targets) -> Targets:
+    """Most phrases are in one pair alone, so they cannot be the translation of a term with several uses."""
+    is_common = targets.phrase_pairs >= fewest_pairs
+    kept = is_common[targets.phrase_numbers]
+    return targets._replace(
+        phrase_starts=np.append(np.int32(0), np.cumsum(kept, dtype=np.int32))[targets.phrase_starts],
+        phrase_lengths=targets.phrase_lengths[kept],
+        phrase_numbers=(np.cumsum(is_common, dtype=np.int32) - 1)[targets.phrase_numbers[kept]],
+        phrase_pairs=targets.phrase_pairs[is_common],
+    )
 
 
 def _token_starts(chunks: Sequence[Chunk]) -> Array:
@@ -67,7 +88,9 @@ def _token_starts(chunks: Sequence[Chunk]) -> Array:
     return np.cumsum([(0, 0), *sizes], axis=0).T
 
 
-def _use_columns(chunk: Chunk, found: Array, source_start: int, target_start: int) -> tuple[Array, ...]:
+def _use_columns(
+    terms: Tally, chunk: Chunk, found: Array, source_start: int, target_start: int
+) -> tuple[Array, ...]:
     source, target, phrases = chunk.source, chunk.target, chunk.source.phrases
     first, pair = phrases.first[found], phrases.pair[found]
     stop = first + phrases.length[found]
@@ -76,7 +99,8 @@ def _use_columns(chunk: Chunk, found: Array, source_start: int, target_start: in
     words = np.maximum(_span_sums(source.column("content") & ~source.column("glued"), first, stop), 1)
     diagonal = translation[:, 0] + (first - source.offsets[pair]) * widths // heights
     columns = np.column_stack([first, stop]) + source_start, translation, words, diagonal
-    return phrases.hashes[phrases.number[found]], *(column.astype(np.int32) for column in columns)
+    numbers = positions_in(terms["key"], phrases.hashes)[phrases.number[found]]
+    return numbers, *(column.astype(np.int32) for column in columns)
 
 
 def _windows(source: Array, translation: Array, diagonal: Array, targets: Targets) -> Array:

@@ -79,9 +79,7 @@ def _weigh_links(
 
 
 @compiled
-def choose_translations(
-    first_term: int, stop_term: int, uses: Uses, targets: Targets, chosen: Ids, linked: Floats
-) -> None:
+def choose_translations(terms: Ints, uses: Uses, targets: Targets, chosen: Ids, linked: Floats) -> None:
     """Give each use the first and the stop token of its translation, and the share of its links in it.
 
     The best phrase takes the uses that have it, then the best for the rest, and so on.
@@ -92,7 +90,7 @@ def choose_translations(
     seen = np.empty((len(targets.phrase_pairs), 3), np.int32)
     # Totals over the uses: how many, links and losses; then the last use's own links and losses.
     totals = np.empty((len(targets.phrase_pairs), 5), np.float32)
-    for term in range(first_term, stop_term):
+    for term in terms:
         waiting = np.arange(uses.term_starts[term], uses.term_starts[term + 1])
         fewest = min(len(waiting), 2)
         for _ in range(MOST_TRANSLATIONS):
@@ -103,7 +101,7 @@ def choose_translations(
                 for token in range(first, stop):
                     for phrase in range(targets.phrase_starts[token], targets.phrase_starts[token + 1]):
                         number, end = targets.phrase_numbers[phrase], token + targets.phrase_lengths[phrase]
-                        if end > stop or targets.phrase_pairs[number] < fewest:
+                        if end > stop:
                             continue
                         slot = slots[number]
                         if slot < 0:

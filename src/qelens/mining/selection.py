@@ -46,13 +46,14 @@ def are_fragments(terms: Tally, source: Side, chosen: Array) -> Array:
     """Whether each occurrence stands inside a longer phrase that has nearly all the uses of its own."""
     phrases = source.phrases
     first, length = phrases.first[chosen], phrases.length[chosen]
-    counts = terms["count"][positions_in(terms["key"], phrases.hashes[phrases.number[chosen]])]
+    counts = terms["count"][positions_in(terms["key"], phrases.hashes)[phrases.number[chosen]]]
     is_fragment = np.zeros(len(chosen), bool)
     for anchor in (first, first + length - 1):
         sharing_an_end = np.zeros((LONGEST_PHRASE + 1, len(source.words)), np.int32)
         sharing_an_end[length - 1, anchor] = counts
-        longer = np.maximum.accumulate(sharing_an_end[::-1])[::-1][length, anchor]
-        is_fragment |= longer >= _FRAGMENT_SHARE * counts
+        for size in reversed(range(1, LONGEST_PHRASE)):
+            np.maximum(sharing_an_end[size], sharing_an_end[size + 1], out=sharing_an_end[size])
+        is_fragment |= sharing_an_end[length, anchor] >= _FRAGMENT_SHARE * counts
     words_before = np.cumsum(~source.column("glued"))
     is_one_word = (words_before[first] == words_before[first + length - 1]) & (
         source.ends[first + length - 1] - source.starts[first] > 1

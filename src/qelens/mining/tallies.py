@@ -35,6 +35,11 @@ def select(tally: Tally, rows: Array) -> Tally:
     return {name: column[rows] for name, column in tally.items()}
 
 
+def stable_order(numbers: Array) -> Array:
+    """For those from 0 to 2**31. Sorting values is several times as fast as `argsort`."""
+    return np.asarray(np.sort(numbers.astype(np.int64) << 32 | np.arange(len(numbers))) & 0xFFFFFFFF)
+
+
 def group_starts(sorted_keys: Array) -> Array:
     return np.flatnonzero(np.diff(sorted_keys, prepend=~sorted_keys[:1]))
 

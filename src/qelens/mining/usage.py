@@ -37,7 +37,10 @@ class _Uses(NamedTuple):
 
     @classmethod
     def of(cls, phrases: Phrases, known: Array) -> "_Uses":
-        numbers = positions_in(known, phrases.hashes)[phrases.number]
+        # The known ones are the fewer to look for. Those that the chunk lacks land on a last, spare place.
+        numbers = np.full(len(phrases.hashes) + 1, -1, np.int32)
+        numbers[positions_in(phrases.hashes, known)] = np.arange(len(known))
+        numbers = numbers[phrases.number]
         kept = np.flatnonzero(numbers >= 0)
         first = phrases.first[kept]
         return cls(

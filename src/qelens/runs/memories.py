@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -50,6 +50,13 @@ def split_by_pair(
             store(pair)
         foreign = [pair for pair in chunks if base_language(pair[0]) != base_language(pair[1])]
         yield {pair: stored(pair) for pair in sorted(foreign or chunks)}
+
+
+def as_one_pair(memory: Iterable[Segment]) -> dict[Languages, Iterator[Segment]]:
+    """For one file whose languages the user has named. It can be mined as it is read."""
+    segments = iter(memory)
+    first = list(islice(segments, _SEGMENTS_WORTH_WORKERS + 1))
+    return {DefaultLanguages().of(first[0]): chain(first, segments)} if first else {}
 
 
 def starting_workers(memory: Iterable[Segment], workers: Workers) -> Iterator[Segment]:

@@ -31,11 +31,14 @@ def initials_of(words: Sequence[Word]) -> str:
     return "".join(letters_of(word) or word.folded[0] for word in words if word.role == "content")
 
 
+def may_define(text: str) -> bool:
+    return ("(" in text or "（" in text) and _DEFINITION.search(text) is not None
+
+
 def definitions(text: Analysis) -> Iterator[tuple[int, int]]:
     """For each `Long Form (LF)`: the position of its first word, and that of the abbreviation."""
     words = text.words
-    has_bracket = "(" in text.text or "（" in text.text
-    for place in range(2, len(words) - 1) if has_bracket and _DEFINITION.search(text.text) else ():
+    for place in range(2, len(words) - 1) if may_define(text.text) else ():
         if (words[place - 1].folded, words[place + 1].folded) != ("(", ")"):
             continue
         letters = letters_of(words[place]) or ""

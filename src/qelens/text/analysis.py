@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from operator import itemgetter
@@ -42,7 +43,7 @@ _TOKEN = regex.compile(
     regex.V1,
 )
 # These never join the tokens around them. A stretch is one of them, a last stop, or what stands between.
-_MARKS = r"""()\[\]{}<>"«»„“”:;!?=/|*\n"""
+_MARKS = r"""()\[\]{}<>"«»„“”:;!?=/|*\n ，。、：；！？（）「」"""
 _STRETCH = re.compile(rf"[{_MARKS}]|[.,]\Z|[^{_MARKS}]++(?!(?<=[^.,][.,])\Z)|[^{_MARKS}]+(?=.\Z)")
 _DIGIT, _ASCII_DIGIT = re.compile(r"\d"), re.compile("[0-9]")
 _CHARACTER = regex.compile(r"\X[&_~]?")
@@ -160,6 +161,7 @@ class Analyser:
         if self._base in unspaced.LANGUAGES:
             self._cutter = unspaced.WordCutter(self._base, self._function_words)
             self._split_pieces = self._cutter.split_pieces
+        self.gap = 0 if self._split_pieces else 1
         self._pieces: dict[str, _Piece] = {}
 
     @property
@@ -174,14 +176,9 @@ class Analyser:
     def analyse(self, text: str, protected: tuple[str, ...] = ()) -> Analysis:
         markup = with_protected(text, find_markup(text), protected) if protected else find_markup(text)
         masked = mask_markup(text, markup) if markup else text
-        pieces, gap = (self._split_pieces(masked), 0) if self._split_pieces else (masked.split(" "), 1)
         words, starts, ends = [], [], []
-        position = 0
-        # Only between texts, so that a word which one text has twice is one object.
-        if len(self._pieces) > _MOST_CACHED_PIECES:
-            self._forget()
-        known = self._pieces
-        for piece in pieces:
+        position, gap, known = 0, self.gap, self._pieces
+        for piece in self.pieces_of(masked):
             if (tokens := known.get(piece)) is None:
                 tokens = self._tokenise(piece)
             if isinstance(tokens, Word):
@@ -199,6 +196,17 @@ class Analyser:
         has_digit = (_ASCII_DIGIT if masked.isascii() else _DIGIT).search(masked) is not None
         return Analysis(text, self.language, masked, markup, words, starts, ends, has_digit)
 
+    def pieces_of(self, masked: str) -> list[str]:
+        """No token crosses from one into the next. Between each two lie `gap` characters."""
+        # Only between texts, so that a word which one text has twice is one object.
+        if len(self._pieces) > _MOST_CACHED_PIECES:
+            self._forget()
+        return self._split_pieces(masked) if self._split_pieces else masked.split(" ")
+
+    def tokens_of(self, piece: str) -> Sequence[_Token]:
+        tokens = self._pieces.get(piece) or self._tokenise(piece)
+        return [(tokens, 0, len(piece))] if isinstance(tokens, Word) else tokens
+
     def key(self, phrase: str) -> str:
         return " ".join(self.analyse(phrase).keys)
 
@@ -212,6 +220,8 @@ class Analyser:
         """Most new pieces are words, or known ones with hyphens, brackets or stops around them."""
         if _is_one_word(piece):
             tokens = self._token(piece, "word")
+        elif piece >= "\u4e00" and min(piece) >= "\u4e00" and max(piece) <= "\u9fff":
+            tokens = self._token(piece, "unspaced")
         elif "-" in piece and all(map(_is_one_word, words := piece.split("-"))):
             tokens = tuple(self._hyphenated(self._in_a_row(words, gap=1)))
         elif not piece.isalpha() and len(stretches := _STRETCH.findall(piece)) > 1:
@@ -225,7 +235,8 @@ class Analyser:
         start = 0
         for piece in pieces:
             end = start + len(piece)
-            _add(tokens, self._pieces.get(piece) or self._tokenise(piece), start, end)
+            known = self._pieces.get(piece)
+            _add(tokens, self._tokenise(piece) if known is None else known, start, end)
             start = end + gap
         return tokens
 

@@ -1,6 +1,5 @@
 """A refusal or an answer, in place of a translation."""
 
-
 from qelens.checks.commentary.evidence import PAUSE, WORD_END, Remark, opens_with, says, share, source_says
 from qelens.checks.pair import Pair
 from qelens.lazy import lazy_pattern
