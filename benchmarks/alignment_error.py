@@ -13,9 +13,8 @@ TUNED_ON = 150
 def as_analysis(tokens, language):
     """The gold links are between the set's own tokens."""
     starts = list(accumulate((len(token) + 1 for token in tokens[:-1]), initial=0))
-    ends = [start + len(token) for start, token in zip(starts, tokens, strict=True)]
     text, words = " ".join(tokens), [Word(token, token, token, "content") for token in tokens]
-    return Analysis(text, language, text, [], words, starts, ends)
+    return Analysis(text, language, text, [], words, starts, text)
 
 
 def find_links(encoder, rows, pair):

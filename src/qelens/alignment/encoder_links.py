@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import replace
 
 from qelens.alignment.piece_matches import Floats, Indices, PieceMatches, match_pieces, unit
 from qelens.models.encoder import Encoder, Encoding
@@ -35,8 +34,7 @@ class EncodedText:
 
     def part(self, words: range) -> "EncodedText":
         """Only these words and their pieces, at the offsets that they have in the whole text."""
-        whole, kept = self.analysis, slice(words.start, words.stop)
-        analysis = replace(whole, words=whole.words[kept], starts=whole.starts[kept], ends=whole.ends[kept])
+        analysis = self.analysis.part(words.start, words.stop)
         pieces = self.pieces_in(analysis.starts[0], analysis.ends[-1]) if words else slice(0)
         ids, offsets, states = self.encoding
         return EncodedText(analysis, Encoding(ids[pieces], offsets[pieces], states[pieces]))

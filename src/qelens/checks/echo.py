@@ -23,7 +23,7 @@ _LONG = 8
 def check(pair: Pair) -> list[Finding]:
     if not (repeats := pair.translation.repeats):
         return []
-    found = _listed_twice(pair) or (_said_twice(pair.translation) if repeats > 1 else None)
+    found = _listed_twice(pair) or (_said_twice(pair.translation) if pair.translation.repeats_two else None)
     if found and not _repeats(pair.source, 1):
         return [_finding(*found)]
     found = _long_repeat(pair.translation) if repeats >= _LONG else None
@@ -60,8 +60,6 @@ def _may_list_twice(text: Analysis) -> bool:
 
 def _said_twice(text: Analysis) -> tuple[Span, str] | None:
     """Two content words that come again: "puts the par value before the par value"."""
-    if len(set(pairwise(text.words))) == len(text.words) - 1:
-        return None
     seen: dict[tuple[Word, Word], int] = {}
     for at, both in enumerate(pairwise(text.words)):
         is_again = both in seen and at - seen[both] <= _FARTHEST

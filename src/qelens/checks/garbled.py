@@ -48,7 +48,7 @@ def check(pair: Pair) -> list[Finding]:
     text = pair.translation.text
     if not text.isascii() and (match := _MOJIBAKE.search(text)) and _is_mojibake(match, pair.source.text):
         return [_finding(pair, match, "major", "is text that was read in the wrong encoding")]
-    findings = [*_strays(pair), *_escapes(pair)] if _SIGN.search(text) else []
+    findings = [*_strays(pair), *_escapes(pair)] if _SIGN.search(pair.translation.signs) else []
     if (
         "?" in text
         and "?" not in pair.source.text

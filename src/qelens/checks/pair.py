@@ -6,17 +6,13 @@ from functools import lru_cache
 from msgspec import Struct
 
 from qelens.records import NO_CONTEXT, Context, Languages, Segment, Span
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import Analyser, Analysis, analyser_for
 
 _LONGEST_REMEMBERED = 200
 
 
-def _analysed(language: str, text: str, protected: tuple[str, ...]) -> Analysis:
-    return analyser_for(language).analyse(text, protected)
-
-
 # A project has each source once for every locale.
-_remembered = lru_cache(maxsize=2048)(_analysed)
+_remembered = lru_cache(maxsize=2048)(Analyser.analyse)
 
 
 class Pair(Struct, frozen=True, gc=False):
@@ -29,9 +25,11 @@ class Pair(Struct, frozen=True, gc=False):
     @classmethod
     def of(cls, segment: Segment, *, source_recurs: bool = False) -> "Pair":
         (source_lang, target_lang), context = segment.languages, segment.context.without_remarks
-        analyse = _remembered if source_recurs and len(segment.source) <= _LONGEST_REMEMBERED else _analysed
-        source = analyse(source_lang, segment.source, context.protected)
-        translation = _analysed(target_lang, segment.translation, context.protected)
+        analyse = (
+            _remembered if source_recurs and len(segment.source) <= _LONGEST_REMEMBERED else Analyser.analyse
+        )
+        source = analyse(analyser_for(source_lang), segment.source, context.protected)
+        translation = analyser_for(target_lang).analyse(segment.translation, context.protected)
         return cls(source, translation, (), context)
 
     @property

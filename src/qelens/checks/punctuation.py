@@ -35,7 +35,7 @@ def check(pair: Pair) -> list[Finding]:
     old, new = source.text[-1:], translation.text[-1:]
     if old != new and not (old.isalnum() and new.isalnum()):
         findings += _last_mark(source, translation)
-    if _PAIRED.search(translation.masked):
+    if _PAIRED.search(translation.signs):
         findings += _unpaired(source, translation)
         if base_language(translation.language) == "es":
             findings += _unopened(translation)
@@ -121,8 +121,8 @@ def _stray_bracket(text: str) -> int | None:
 
 
 def _stray_quote(text: str) -> int | None:
-    places = [match.start() for match in _QUOTE.finditer(text)]
-    return places[-1] if len(places) % 2 else None
+    quotes = _QUOTE.findall(text)
+    return [match.start() for match in _QUOTE.finditer(text)][-1] if len(quotes) % 2 else None
 
 
 def _unopened(translation: Analysis) -> Iterator[Finding]:

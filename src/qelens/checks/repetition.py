@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
-from operator import eq, sub
+from operator import eq
 from typing import NamedTuple
 
 from qelens.checks.pair import Pair
@@ -41,15 +40,17 @@ def check(pair: Pair) -> list[Finding]:
             for loop, severity in loops
             if severity and (in_source == 1 or loop.times > in_source + 1)
         ]
-    lengths = map(sub, translation.ends, translation.starts)
-    is_long = len(translation.text) > _LONG_WORD and max(lengths, default=0) > _LONG_WORD
-    return _stutter(pair) if is_long else []
+    if len(translation.text) > _LONG_WORD:
+        for word in translation.words:
+            if len(word.text) > _LONG_WORD:
+                return _stutter(pair)
+    return []
 
 
 def _may_loop(text: Analysis) -> bool:
     """A quick test: every loop has a word twice in a row, or the same two words twice."""
     keys = text.keys
-    return any(map(eq, keys, keys[1:])) or (text.repeats > 1 and len(set(pairwise(keys))) < len(keys) - 1)
+    return text.repeats_two or any(map(eq, keys, keys[1:]))
 
 
 def _loops(keys: list[str]) -> Iterator[_Loop]:

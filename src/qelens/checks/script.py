@@ -40,8 +40,12 @@ def check(pair: Pair) -> list[Finding]:
     if script_of(language) != "Latn":
         findings += _half_transcribed(pair)
     native = _NATIVE[language]
-    if not native.issuperset(text):
-        native.update(character for character in set(text) - native if _is_native(character, language))
+    if not native.issuperset(pair.translation.signs):
+        native.update(
+            character
+            for character in {*text, *pair.translation.signs} - native
+            if _is_native(character, language)
+        )
         if not native.issuperset(text):
             findings += [*_third_script(pair), *_other_variety(pair)]
     return findings

@@ -11,7 +11,6 @@ from qelens.files.layouts import readings, relatives
 from qelens.files.locale_pairs import NO_SOURCE, LocalePair, pair_locales
 from qelens.files.reading import InputFile, ReadOptions
 from qelens.files.syntax import OWN_XLIFF, ascii_start
-from qelens.files.table_kinds import OWN_OUTPUTS, why_not_a_job
 from qelens.files.walking import Patterns, Walk
 from qelens.printable import counted
 
@@ -51,6 +50,8 @@ class Found(NamedTuple):
 
 
 def search(folder: Path, options: ReadOptions, exclusions: Exclusions) -> Found:
+    from qelens.files.table_kinds import OWN_OUTPUTS, why_not_a_job
+
     walk = Walk(folder, _ENDINGS, exclusions.patterns)
     in_use = {(path.name, path.resolve()) for path in exclusions.files}
     names_in_use = {name for name, _ in in_use}

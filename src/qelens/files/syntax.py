@@ -1,7 +1,6 @@
 """What a file is written in: by its name where that says, else by how it starts."""
 
 import re
-import zipfile
 from typing import Literal
 
 from qelens.files.reading import InputFile
@@ -68,6 +67,8 @@ def refuse_foreign(file: InputFile) -> None:
         raise file.error(list(_FOREIGN.values())[(foreign.lastindex or 1) - 1])
     if not is_zip(file):
         return
+    import zipfile
+
     try:
         with file.open() as stream, zipfile.ZipFile(stream) as archive:
             members = set(archive.namelist())

@@ -90,17 +90,18 @@ class _Trie:
         self, keys: list[str], skip: Container[int], match: Callable[[int, int, Any], Located]
     ) -> list[Located]:
         """The terms that start at a position outside `skip`, each with what its node holds."""
-        nodes, terms, size, spells = self._nodes, [], len(keys), self._spells_keys
+        known, terms, spells = self._nodes.get, [], self._spells_keys
         for first, key in enumerate(keys):
             if first in skip:
                 continue
             stop = first + 1
-            while (node := nodes.get(key) or self._read(key)) is not _NOWHERE:
+            while (node := known(key) or self._read(key)) is not _NOWHERE:
                 if node.found is not None:
                     terms.append(match(first, stop, node.found))
-                if stop == size or (keys[stop][:1] if spells else keys[stop]) not in node.sequels:
+                sequel = keys[stop] if stop < len(keys) else ""
+                if (sequel[:1] if spells else sequel) not in node.sequels:
                     break
-                key, stop = f"{key} {keys[stop]}", stop + 1
+                key, stop = f"{key} {sequel}", stop + 1
         return terms
 
     def _read(self, key: str) -> _Node:

@@ -98,7 +98,8 @@ class RenderingFinder:
         self._language = translation.language
         self._base, self._spells_keys, self._kinship = _traits(translation.language)
         self._translation = translation
-        self._marked_key_text = _BETWEEN_WORDS.join(["", *translation.keys, ""])
+        self._keys = translation.keys
+        self._marked_key_text = _BETWEEN_WORDS.join(["", *self._keys, ""])
         self._key_text = self._marked_key_text.replace(_BETWEEN_WORDS, " ")
         self._accepted: dict[Entry, list[Use]] = {}
 
@@ -131,7 +132,14 @@ class RenderingFinder:
 
     def by_key(self, key: str, *, ends_inside: int = 1) -> list[Place]:
         """Some keys run letter by letter. Only so many ends of a match may then be inside words."""
-        text, marked, padded = self._key_text, self._marked_key_text, f" {key} "
+        text = self._key_text
+        if key in self._keys and text.count(key) == 1:
+            first = self._keys.index(key)
+            return [(first, first + 1)]
+        padded = f" {key} "
+        if padded not in text:
+            return []
+        marked = self._marked_key_text
         places: list[Place] = []
         stop = end = 0
         while (start := text.find(padded, end)) >= 0:

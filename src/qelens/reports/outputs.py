@@ -10,14 +10,12 @@ from typing import NamedTuple
 import msgspec
 
 from qelens.errors import UsageError
-from qelens.files.delimited import writing_corpus, writing_table
 from qelens.files.output import Deliveries, check_writable, replacing
 from qelens.printable import printable_json
 from qelens.records import Estimate, Finding, Languages, Verdict
 from qelens.reports.marks import describe, gravest_first
 from qelens.reports.overview import Overview
 from qelens.reports.patterns import PatternFinder, Patterns, TermLookup
-from qelens.reports.sarif import writing_sarif
 from qelens.reports.summary import Summary, worst_first
 
 STANDARD_OUTPUT = Path("-")
@@ -148,6 +146,8 @@ def _row_writer(path: Path, only: Verdict | None, failing: Failing) -> AbstractC
     if path.suffix.lower() in (".csv", ".tsv"):
         return _table(path, is_corpus=only == "pass" and path.suffix.lower() == ".tsv")
     if path.name.lower().endswith(_SARIF_ENDINGS):
+        from qelens.reports.sarif import writing_sarif
+
         return writing_sarif(path)
     if path.suffix.lower() == ".xml":
         from qelens.reports.junit import writing_junit
@@ -182,6 +182,8 @@ def _json_lines(path: Path) -> Iterator[_Write]:
 
 @contextmanager
 def _table(path: Path, *, is_corpus: bool) -> Iterator[_Write]:
+    from qelens.files.delimited import writing_corpus, writing_table
+
     if is_corpus:
         with writing_corpus(path, _COLUMNS) as write_row:
             yield lambda estimate: write_row(_cells(estimate))

@@ -94,7 +94,7 @@ class PairRisks:
             traits.standing
             + noun_here
             - 2.5 * source.is_inside_word(match.first, match.stop)
-            - (source.ends[term[-1]] - source.starts[term[0]] == 1)
+            - (len(term) == 1 == len(source.words[match.first].text))
             # The memory has seen it in this very company.
             + ((match.first, match.stop) in self._inner_terms)
         )
@@ -181,9 +181,18 @@ class PairRisks:
             if has_abbreviation or self._abbreviations:
                 words = words_of(language, edge.term.target)
                 initials = initials_of(words)
-                if len(initials) > 1 and initials in (self._abbreviations if words[1:] else self._long_forms):
+                if len(initials) > 1 and (
+                    initials in self._abbreviations if words[1:] else self._spells_out(initials)
+                ):
                     return True
         return False
+
+    def _spells_out(self, initials: str) -> bool:
+        return initials in self._initials and initials in self._long_forms
+
+    @lazy
+    def _initials(self) -> str:
+        return initials_of(self._pair.translation.words)
 
     @lazy
     def _letters(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from operator import itemgetter
+from string import ascii_letters
 from sys import intern
 from typing import Literal
 
@@ -45,7 +46,8 @@ _TOKEN = regex.compile(
 # These never join the tokens around them. A stretch is one of them, a last stop, or what stands between.
 _MARKS = r"""()\[\]{}<>"«»„“”:;!?=/|*\n ，。、：；！？（）「」"""
 _STRETCH = re.compile(rf"[{_MARKS}]|[.,]\Z|[^{_MARKS}]++(?!(?<=[^.,][.,])\Z)|[^{_MARKS}]+(?=.\Z)")
-_DIGIT, _ASCII_DIGIT = re.compile(r"\d"), re.compile("[0-9]")
+_DIGIT = re.compile(r"\d")
+_PLAIN = f"{ascii_letters} ".encode()
 _CHARACTER = regex.compile(r"\X[&_~]?")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
@@ -96,12 +98,21 @@ class Analysis(Struct, gc=False):
     markup: list[Markup]
     words: list[Word]
     starts: list[int]
-    ends: list[int]
+    # The text without its ASCII letters and spaces: so short that a quick test for a sign looks here.
+    signs: str
     # False if `masked` is known to have no digit, which spares it most of the rules on numbers.
     has_digit: bool = True
+    _ends: list[int] | None = None
     _keys: list[str] | None = None
     _folded: list[str] | None = None
     _repeats: int | None = None
+    _repeats_two: bool | None = None
+
+    @property
+    def ends(self) -> list[int]:
+        if self._ends is None:
+            self._ends = [start + len(word.text) for start, word in zip(self.starts, self.words, strict=True)]
+        return self._ends
 
     @property
     def keys(self) -> list[str]:
@@ -122,9 +133,16 @@ class Analysis(Struct, gc=False):
             self._repeats = len(self.words) - len(set(self.keys))
         return self._repeats
 
+    @property
+    def repeats_two(self) -> bool:
+        """Whether two keys in a row come again."""
+        if self._repeats_two is None:
+            self._repeats_two = self.repeats > 1 and len(set(pairwise(self.keys))) < len(self.words) - 1
+        return self._repeats_two
+
     def span(self, first: int, stop: int) -> Span:
         """The text of `words[first:stop]`."""
-        start, end = self.starts[first], self.ends[stop - 1]
+        start, end = self.starts[first], self.starts[stop - 1] + len(self.words[stop - 1].text)
         return Span(start, end, self.text[start:end])
 
     def words_in(self, span: Span) -> range:
@@ -133,8 +151,8 @@ class Analysis(Struct, gc=False):
 
     def part(self, first: int, stop: int) -> "Analysis":
         """The same text with only `words[first:stop]`."""
-        words, starts, ends = self.words[first:stop], self.starts[first:stop], self.ends[first:stop]
-        return Analysis(self.text, self.language, self.masked, self.markup, words, starts, ends)
+        words, starts = self.words[first:stop], self.starts[first:stop]
+        return Analysis(self.text, self.language, self.masked, self.markup, words, starts, self.signs)
 
     def gap_before(self, index: int) -> str:
         """What stands between a word and the one before it. Nothing at either end of the text."""
@@ -174,27 +192,26 @@ class Analyser:
         return self._split_pieces is not None
 
     def analyse(self, text: str, protected: tuple[str, ...] = ()) -> Analysis:
-        markup = with_protected(text, find_markup(text), protected) if protected else find_markup(text)
+        signs = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN).decode("utf-8", "surrogatepass")
+        markup = find_markup(text, signs)
+        markup = with_protected(text, markup, protected) if protected else markup
         masked = mask_markup(text, markup) if markup else text
-        words, starts, ends = [], [], []
-        position, gap, known = 0, self.gap, self._pieces
+        words, starts = [], []
+        position, gap, known = 0, self.gap, self._pieces.get
         for piece in self.pieces_of(masked):
-            if (tokens := known.get(piece)) is None:
+            tokens = known(piece)
+            if tokens is None:
                 tokens = self._tokenise(piece)
             if isinstance(tokens, Word):
                 words.append(tokens)
                 starts.append(position)
-                position += len(piece)
-                ends.append(position)
             else:
-                for word, start, end in tokens:
+                for word, start, _ in tokens:
                     words.append(word)
                     starts.append(position + start)
-                    ends.append(position + end)
-                position += len(piece)
-            position += gap
-        has_digit = (_ASCII_DIGIT if masked.isascii() else _DIGIT).search(masked) is not None
-        return Analysis(text, self.language, masked, markup, words, starts, ends, has_digit)
+            position += len(piece) + gap
+        has_digit = _DIGIT.search(signs) is not None and (not markup or _DIGIT.search(masked) is not None)
+        return Analysis(text, self.language, masked, markup, words, starts, signs, has_digit)
 
     def pieces_of(self, masked: str) -> list[str]:
         """No token crosses from one into the next. Between each two lie `gap` characters."""

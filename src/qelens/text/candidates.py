@@ -52,5 +52,5 @@ def noun_runs(text: Analysis, skip: Container[int] = ()) -> list[range]:
 
 
 def _is_candidate(text: Analysis, run: range) -> bool:
-    fits = len(run) <= LONGEST_CANDIDATE and text.ends[run[-1]] - text.starts[run.start] > 1
+    fits = len(run) <= LONGEST_CANDIDATE and (len(run) > 1 or len(text.words[run.start].text) > 1)
     return fits and not text.is_inside_word(run.start, run.stop)

@@ -87,9 +87,9 @@ _MOST_PROTECTED = 200
 _ICU_SELECTOR = re.compile(r"\s*+((?:offset: ?\d+ +)?=?[\w-]+ ?\{|\})")
 
 
-def find_markup(text: str) -> list[Markup]:
-    """In order, never overlapping, and never across a line break."""
-    if not _SIGN.search(text) and "www." not in text:
+def find_markup(text: str, signs: str | None = None) -> list[Markup]:
+    """In order, never overlapping, and never across a line break. `signs` are as an analysis has them."""
+    if not _SIGN.search(text if signs is None else signs) and "www." not in text:
         return []
     found: list[Markup] = []
     position = 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from operator import attrgetter
 
 from qelens.text import unspaced
 from qelens.text.analysis import Analysis
@@ -11,7 +10,6 @@ from qelens.text.languages import base_language
 # Keys to look terms up by, and which words a run of them is; None for a run that does not count.
 Reading = tuple[list[str], Callable[[int, int], tuple[int, int] | None]]
 
-_OTHER_KEYS = attrgetter("other_keys")
 _WORDS_AROUND = 5
 # Fewer letters than this stand inside other words by chance.
 _FEWEST_LETTERS = 4
@@ -20,7 +18,9 @@ _FEWEST_LETTERS = 4
 def other_readings(text: Analysis) -> Iterator[Reading]:
     if base_language(text.language) in unspaced.LANGUAGES:
         yield _letter_by_letter(text)
-    for at, word in enumerate(text.words) if any(map(_OTHER_KEYS, text.words)) else ():
+    for at, word in enumerate(text.words):
+        if not word.other_keys:
+            continue
         for other in word.other_keys:
             start = max(at - _WORDS_AROUND, 0)
             keys = [near.key for near in text.words[start : at + _WORDS_AROUND + 1]]

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from itertools import accumulate, pairwise
 
 from icu4py.breakers import SentenceBreaker
-from msgspec.structs import replace
 
 from qelens.text.analysis import Analysis
 from qelens.text.markup import opens_icu_message
@@ -44,10 +43,5 @@ def general_form(text: Analysis) -> Analysis:
     for start, end in hidden:
         shown[start:end] = " " * (end - start)
     kept = [at for at, end in enumerate(text.ends) if shown[end - 1] != " "]
-    return replace(
-        text,
-        masked="".join(shown),
-        words=[text.words[at] for at in kept],
-        starts=[text.starts[at] for at in kept],
-        ends=[text.ends[at] for at in kept],
-    )
+    words, places = [text.words[at] for at in kept], [text.starts[at] for at in kept]
+    return Analysis(text.text, text.language, "".join(shown), text.markup, words, places, text.signs)

@@ -5,9 +5,11 @@ import re
 from qelens.checks.commentary import alternatives, asides, replies, wrappers
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
+from qelens.text.analysis import Analysis
 
 # What is added to a translation brings more of these than the source has.
-_JOINT = re.compile(r"[:：\n(（\[【※/|`{<→>.!?。！？](?!\Z)")
+_JOINTS = ":：\n(（[【※/|`{<→>.!?。！？"
+_JOINT = re.compile(f"[{re.escape(_JOINTS)}]")
 
 
 def check(pair: Pair) -> list[Finding]:
@@ -15,7 +17,7 @@ def check(pair: Pair) -> list[Finding]:
     if not (source and text):
         return []
     remark = wrappers.quotes(pair) if text[0] in wrappers.MARKS else None
-    if (joints := _JOINT.findall(text)) and len(joints) > len(_JOINT.findall(source)):
+    if (joints := _joints(pair.translation)) and joints > _joints(pair.source):
         remark = wrappers.code(source, text) or remark or asides.before(pair) or asides.after(pair)
         remark = remark or alternatives.offered(pair)
     elif len(text) > 2 * len(source):
@@ -26,3 +28,7 @@ def check(pair: Pair) -> list[Finding]:
     severity, message, start, end = remark
     span = Span.of(text, start, end)
     return [Finding(kind="commentary", severity=severity, translation=span, message=message)]
+
+
+def _joints(text: Analysis) -> int:
+    return len(_JOINT.findall(text.signs)) - (text.text[-1] in _JOINTS)
