@@ -4,6 +4,7 @@ python -m benchmarks.rule_speed [--languages de zh] [--sizes 1000 100000] [--gra
 """
 
 import argparse
+import compileall
 import sys
 import tempfile
 from pathlib import Path
@@ -11,11 +12,12 @@ from statistics import median
 
 import polib
 
+import qelens
 from benchmarks.common import QELENS, cpu_seconds_of, data_path
 from benchmarks.rules import read_memory
 
 POFILTER = [sys.executable, "-m", "translate.filters.pofilter", "--progress=none"]
-SEGMENTS_WORTH_REPEATING = 10_000
+FEW_SEGMENTS = 10_000
 
 
 def languages_option(language):
@@ -52,6 +54,8 @@ def main():
     parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 100_000])
     parser.add_argument("--graphs", type=Path, help="has de.db and zh.db, or gets them")
     arguments = parser.parse_args()
+    # pip did this for pofilter. A checkout has no compiled files where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(qelens.__path__[0], quiet=1)
     print("| Pair | Segments | pofilter | With the graph | Rules alone |")
     with tempfile.TemporaryDirectory() as folder:
         for language in arguments.languages:
@@ -64,7 +68,7 @@ def main():
             segments = read_memory(language)
             for size in arguments.sizes:
                 job = write_po(Path(folder, "job.po"), even_sample(segments, size), language)
-                cells = compare(job, graph, 5 if size <= SEGMENTS_WORTH_REPEATING else 1)
+                cells = compare(job, graph, 21 if size <= FEW_SEGMENTS else 3)
                 print(f"| en-{language} | {size:,} | {cells} |", flush=True)
 
 
