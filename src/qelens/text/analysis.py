@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import itemgetter
 from string import ascii_letters
 from sys import intern
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import regex
 from msgspec import Struct
@@ -22,6 +22,9 @@ from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
 from qelens.text.markup import MASK, Markup, find_markup, mask_markup, with_protected
 from qelens.text.morphology import Morphology, is_korean_particle, plain
+
+if TYPE_CHECKING:
+    from qelens.text.word_cutter import WordCutter
 
 Role = Literal["content", "function", "number", "punctuation", "markup"]
 
@@ -177,7 +180,10 @@ class Analyser:
         self._cutter = None
         self._split_pieces = chinese.split_pieces if self._base == "zh" else None
         if self._base in unspaced.LANGUAGES:
-            self._cutter = unspaced.WordCutter(self._base, self._function_words)
+            # Imported here, since no other language needs ICU for its words.
+            from qelens.text.word_cutter import WordCutter
+
+            self._cutter = WordCutter(self._base, self._function_words)
             self._split_pieces = self._cutter.split_pieces
         self.gap = 0 if self._split_pieces else 1
         self._pieces: dict[str, _Piece] = {}
@@ -394,13 +400,13 @@ class Analyser:
             )
         return words
 
-    def _cut_words(self, text: str, cutter: unspaced.WordCutter) -> list[Word]:
+    def _cut_words(self, text: str, cutter: "WordCutter") -> list[Word]:
         role: Role = "function" if self.morphology.fold(text) in self._function_words else "content"
         cuts = cutter.compound_cuts(text) if role == "content" else []
         words = []
         for start, end in pairwise([0, *cuts, len(text)]):
             part = self.morphology.fold(text[start:end])
-            key = unspaced.spell(part)
+            key = cutter.spell(part)
             words.append(Word(text[start:end], part, key, role, part, start > 0, True, bool(cuts)))
         return words
 
