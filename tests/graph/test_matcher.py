@@ -27,6 +27,7 @@ def test_every_decided_term_is_found_whether_keys_are_asked_for_or_read_at_once(
     terminology.import_terms(Term(source, "Teil") for source in sorted(terms))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(keyed_rows, "_KEYS_FOR_A_QUESTION", keys)
+        patch.setattr(keyed_rows, "_WIDEST_BRANCH", 4)
         found = Matcher([terminology]).source_terms(terminology.source_analyser.analyse(text))
     assert [(match.first, match.stop) for match in found] == places_of(terms, text)
 
@@ -61,3 +62,16 @@ def test_a_translation_that_people_have_ruled_on_keeps_its_record_though_it_is_n
     terminology.add(Term("piece", "Teil"))
     (match,) = Matcher([terminology]).telling_terms(terminology.target_analyser.analyse("ein Teil"), ())
     assert [edge.term.source for edge in match.edges] == ["part", "piece"]
+
+
+def test_a_large_graph_has_no_pages_and_finds_its_terms(monkeypatch):
+    monkeypatch.setattr(pages, "_MOST_EDGES", 100)
+    terminology = Terminology(Graph(None), ("en", "de"), create=True)
+    keys = [f"pump {number}" for number in range(5000)]
+    edges = [Edge(Term(key, "Teil", origin="mined"), key, "teil", False, 5, 0.9) for key in keys]
+    terminology.replace_mined(edges, [], None)
+    assert not terminology.pages("source")
+    matcher = Matcher([terminology])
+    (match,) = matcher.source_terms(terminology.source_analyser.analyse("pump 4321 pump"))
+    (translation,) = matcher.telling_terms(terminology.target_analyser.analyse("ein Teil"), ())
+    assert (match.entry.key, len(translation.edges)) == ("pump 4321", 5000)

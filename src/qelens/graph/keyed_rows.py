@@ -14,6 +14,8 @@ Row = TypeVar("Row")
 _KEYS_FOR_A_QUESTION = 60
 # The keys of a longer table are never all in memory.
 _MOST_ROWS = 60_000
+# Nor are all those that start with one word.
+_WIDEST_BRANCH = 50
 
 
 class KeyedRows(Generic[Row]):
@@ -26,21 +28,26 @@ class KeyedRows(Generic[Row]):
         self._table: Table = table
         self._side: Side = side
         self._questions = 0
-        self.size = terminology.rows_up_to(table, _MOST_ROWS)
+        self._size = terminology.rows_up_to(table, _MOST_ROWS)
         self._keys: list[str] = []
 
-    def branch(self, key: str) -> tuple[list[Row], list[str]]:
-        """The rows with this key, and the longer keys that start with it."""
+    def __len__(self) -> int:
+        return self._size
+
+    def branch(self, key: str) -> tuple[list[Row], list[str] | None]:
+        """The rows with this key, and the longer keys that start with it. None stands for too many."""
         keys = self._keys_from(key)
-        if keys and keys[0] == key:
-            return self._read(self._side, key), keys[1:]
-        return [], keys
+        has_key = keys[:1] == [key]
+        is_whole = self._keys or len(keys) < _WIDEST_BRANCH
+        return self._read(self._side, key) if has_key else [], keys[has_key:] if is_whole else None
 
     def _keys_from(self, key: str) -> list[str]:
         if not self._keys:
             self._questions += 1
-            if self.size >= min(_MOST_ROWS, self._questions * _KEYS_FOR_A_QUESTION):
-                return self._terminology.keys_in(self._table, self._side, key, key + AFTER_SPACE)
+            if self._size >= min(_MOST_ROWS, self._questions * _KEYS_FOR_A_QUESTION):
+                return self._terminology.keys_in(
+                    self._table, self._side, key, key + AFTER_SPACE, _WIDEST_BRANCH
+                )
             self._keys = self._terminology.keys_in(self._table, self._side)
         first = bisect_left(self._keys, key)
         return self._keys[first : bisect_left(self._keys, key + AFTER_SPACE, first)]

@@ -67,7 +67,13 @@ class _Node(Struct, gc=False):
     found: Any = None
 
 
+class _Anything:
+    def __contains__(self, sequel: object) -> bool:
+        return bool(sequel)
+
+
 _NOWHERE = _Node()
+_ANYTHING = _Anything()
 
 
 class _Trie:
@@ -77,9 +83,9 @@ class _Trie:
         self, side: Side, terminologies: Sequence[Terminology], mined: Sequence[Pages | KeyedRows[Edge]]
     ) -> None:
         self._side, self._languages = side, terminologies[0].languages
-        self._terminologies, self._mined = terminologies, mined
+        self._terminologies, self._mined = terminologies, list(filter(None, mined))
         logs = (KeyedRows(each, "decisions", side, each.decisions) for each in terminologies)
-        self.decided = [log for log in logs if log.size]
+        self.decided = list(filter(None, logs))
         self._spells_keys = analyser_for(self._languages[side == "target"]).spells_keys
         self._nodes: dict[str, _Node] = {}
 
@@ -108,16 +114,20 @@ class _Trie:
         edges: list[Edge] = []
         decisions: list[Decision] = []
         longer: list[str] = []
+        is_wide = False
         for mined in self._mined:
             own_edges, keys = mined.branch(key)
             edges += own_edges
-            longer += keys
+            longer += keys or ()
+            is_wide |= keys is None
         for decided in self.decided:
             lines, keys = decided.branch(key)
             decisions += lines
-            longer += keys
+            longer += keys or ()
+            is_wide |= keys is None
         found = self._found(key, edges, decisions) if edges or decisions else None
-        node = _Node(self._sequels(longer, len(key) + 1), found) if found or longer else _NOWHERE
+        sequels = _ANYTHING if is_wide else self._sequels(longer, len(key) + 1)
+        node = _Node(sequels, found) if found or sequels else _NOWHERE
         self._nodes[key] = node
         return node
 
@@ -152,7 +162,8 @@ class Matcher:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self._terminologies = terminologies
         self._source, self._telling = (
-            _Trie(side, terminologies, [each.pages(side) for each in terminologies]) for side in SIDES
+            _Trie(side, terminologies, [each.pages(side) or _rows(each, side) for each in terminologies])
+            for side in SIDES
         )
         self.has_decisions = bool(self._source.decided)
 
@@ -176,19 +187,23 @@ class Matcher:
         return self._target.walk(translation.keys, (), TargetMatch)
 
     def telling_terms(self, translation: Analysis, skip: Container[int]) -> list[TargetMatch]:
-        """Those that are settled or that people have ruled on, and start at a position outside `skip`."""
+        """At least those that are settled or that people have ruled on, unless they start in `skip`."""
         self._telling.limit_memory()
         return self._telling.walk(translation.keys, skip, TargetMatch)
 
     @lazy
     def _target(self) -> _Trie:
-        mined = [KeyedRows(each, "mined", "target", each.edges) for each in self._terminologies]
+        mined = [_rows(each, "target") for each in self._terminologies]
         return _Trie("target", self._terminologies, mined)
 
     def entry(self, source_key: str, source: str | None = None) -> Entry | None:
         """What holds for a key, less its examples. Where several terms share it, `source` says which."""
         found: Family | Entry | None = self._source.node(source_key).found
         return found.entry(source) if isinstance(found, Family) else found
+
+
+def _rows(terminology: Terminology, side: Side) -> KeyedRows[Edge]:
+    return KeyedRows(terminology, "mined", side, terminology.edges)
 
 
 def _may_be_mined(match: Match, words: list[Word]) -> bool:

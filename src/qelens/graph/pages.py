@@ -8,7 +8,7 @@ The target side has only the settled translations, since no other can raise an a
 import sqlite3
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from msgspec import json
@@ -19,7 +19,8 @@ from qelens.graph.rows import Edge, Side, is_settled
 # The next character in order, and so the end of all keys that go on with a space.
 AFTER_SPACE = "!"
 _EDGES_ON_A_PAGE = 200
-_MOST_PAGES_KEPT = 500
+# Every page that is read stays in memory, so a larger graph has none, and is asked key by key.
+_MOST_EDGES = 120_000
 _EXAMPLE_COLUMNS = 2
 
 _encode, _decode = json.Encoder().encode, json.Decoder().decode
@@ -32,7 +33,10 @@ class Pages:
         self._query, self._whose = query, (pair, side)
         starts = query("SELECT start FROM pages WHERE pair = ? AND side = ? ORDER BY start", self._whose)
         self._starts: list[str] = [start for (start,) in starts]
-        self._page = lru_cache(_MOST_PAGES_KEPT)(self._read)
+        self._page = cache(self._read)
+
+    def __len__(self) -> int:
+        return len(self._starts)
 
     def branch(self, key: str) -> tuple[list[Edge], list[str]]:
         """The edges with this key, in the order of their rows, and the longer keys that start with it."""
@@ -54,8 +58,10 @@ class Pages:
 
 def write_pages(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[Any, ...]]) -> None:
     """`rows` are all of the pair's, with `MINED_COLUMNS`."""
-    lines = [_encode(row[:-_EXAMPLE_COLUMNS]) for row in rows]
     connection.execute("DELETE FROM pages WHERE pair = ?", [pair])
+    if len(rows) > _MOST_EDGES:
+        return
+    lines = [_encode(row[:-_EXAMPLE_COLUMNS]) for row in rows]
     settled = {row[1] for row in rows if is_settled(row[2], row[3])}
     sides = {
         "source": sorted([(row[0], at) for at, row in enumerate(rows)]),
@@ -67,8 +73,8 @@ def write_pages(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[
 
 
 def rewrite_pages(connection: sqlite3.Connection, pair: int) -> None:
-    rows = connection.execute(f"SELECT {tables.MINED_COLUMNS} FROM mined WHERE pair = ? ORDER BY id", [pair])
-    write_pages(connection, pair, rows.fetchall())
+    rows = f"SELECT {tables.MINED_COLUMNS} FROM mined WHERE pair = ? ORDER BY id LIMIT ?"
+    write_pages(connection, pair, connection.execute(rows, (pair, _MOST_EDGES + 1)).fetchall())
 
 
 def _cut(keys: list[str], lines: list[bytes]) -> Iterator[tuple[str, str, bytes]]:

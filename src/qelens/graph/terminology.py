@@ -73,12 +73,14 @@ class Terminology:
         rows = f"SELECT 1 FROM {table} WHERE pair = ? LIMIT ?"
         return int(self.graph.query(f"SELECT count(*) FROM ({rows})", (self._pair, limit))[0][0])
 
-    def keys_in(self, table: Table, side: Side, first: str = "", stop: str = "\U0010ffff") -> list[str]:
+    def keys_in(
+        self, table: Table, side: Side, first: str = "", stop: str = "\U0010ffff", limit: int = -1
+    ) -> list[str]:
         """Those in this range, in order."""
         rows = self.graph.query(
             f"SELECT DISTINCT {side}_key FROM {table} "
-            f"WHERE pair = ? AND {side}_key >= ? AND {side}_key < ? ORDER BY 1",
-            (self._pair, first, stop),
+            f"WHERE pair = ? AND {side}_key >= ? AND {side}_key < ? ORDER BY 1 LIMIT ?",
+            (self._pair, first, stop, limit),
         )
         return [key for (key,) in rows]
 

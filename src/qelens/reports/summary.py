@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from string import punctuation
 
-import regex
 from msgspec import Struct
 
+from qelens.lazy import lazy_pattern
 from qelens.records import Estimate, Finding, Kind, Languages, Severity
 from qelens.text.markup import find_markup, mask_markup
 
@@ -14,7 +14,7 @@ HISTOGRAM_BINS = 20
 
 # As CAT tools count: each Han character or kana is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_WORD = regex.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
+_WORD = lazy_pattern(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
 # With these gone from ASCII text, spaces part the same words, in a quarter of the time.
 _SIGNS = punctuation.replace("_", "").encode()
 
