@@ -43,7 +43,9 @@ def start(workspace):
 
     def serve(scorer, port=0, **options):
         app = create_app(scorer, Workspace(workspace), **options)
-        server = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None, ws="none"))
+        # uvicorn would wait for ever on a connection that a page opens just as it stops.
+        config = uvicorn.Config(app, port=port, log_config=None, ws="none", timeout_graceful_shutdown=10)
+        server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run)
         thread.start()
         while thread.is_alive() and not server.started:
