@@ -13,6 +13,7 @@ from qelens.text.locales import locale_of
 
 # A phrase, a short word, and the phrase again at the end of a clause.
 _LISTED_TWICE = re.compile(r"(?<![\w-])((?:[^\W\d]{1,20} )?[^\W\d]{4,30}),? ([^\W\d]{1,5}) \1(?![\w-]| \w)")
+# In characters, as that pattern has it.
 _LONGEST_ITEM = 51
 # In words between the two, and in characters. Shorter phrases are often grammar that no list has.
 _FARTHEST, _SHORTEST = 8, 9

@@ -33,7 +33,7 @@ def check(pair: Pair) -> list[Finding]:
         faults += _links(pair.source, pair.translation, is_declared="md-text" in pair.context.flags)
     if "*" in source or "_" in source or "~~" in source:
         faults += _emphasis(pair.source, pair.translation)
-    return [fault.finding() for fault in faults] if faults else []
+    return [fault.finding() for fault in faults]
 
 
 def _links(source: Analysis, translation: Analysis, *, is_declared: bool) -> Iterator[Fault]:

@@ -21,7 +21,7 @@ def check(pair: Pair) -> list[Finding]:
         faults += [fault for fault in variable_faults(pair) if fault.kind == "plural"]
     if plural and plural.form == plural.forms[-1]:
         faults += _of_whole_message(plural, pair.translation.language, Span(0, len(text), text))
-    return [fault.finding() for fault in faults] if faults else []
+    return [fault.finding() for fault in faults]
 
 
 def _of_whole_message(plural: Plural, language: str, where: Span) -> Iterator[Fault]:

@@ -121,8 +121,8 @@ def _stray_bracket(text: str) -> int | None:
 
 
 def _stray_quote(text: str) -> int | None:
-    quotes = _QUOTE.findall(text)
-    return [match.start() for match in _QUOTE.finditer(text)][-1] if len(quotes) % 2 else None
+    places = [match.start() for match in _QUOTE.finditer(text)]
+    return places[-1] if len(places) % 2 else None
 
 
 def _unopened(translation: Analysis) -> Iterator[Finding]:

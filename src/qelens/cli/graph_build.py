@@ -81,10 +81,8 @@ def graph_build(
     )
     pairs = memory if reading.translation_column else with_postedits(memory)
     with ExitStack() as stack:
-        workers, progress = (
-            stack.enter_context(open_workers(jobs, cluster)),
-            stack.enter_context(showing_progress()),
-        )
+        workers = stack.enter_context(open_workers(jobs, cluster))
+        progress = stack.enter_context(showing_progress())
         pairs = _then(starting_workers(pairs, workers), partial(report_reading, memory))
         if reading.source_lang and reading.target_lang and len(memory.paths) == 1:
             by_pair = as_one_pair(pairs)

@@ -68,6 +68,8 @@ class _Node(Struct, gc=False):
 
 
 class _Anything:
+    """The sequels of a key that has too many to list."""
+
     def __contains__(self, sequel: object) -> bool:
         return bool(sequel)
 
@@ -178,8 +180,7 @@ class Matcher:
                     matches.append(Match(*place, match.entry))
         if self.has_decisions:
             return [spelt for match in matches if (spelt := _as_spelt(match, words))]
-        # The first test spares most matches the call.
-        return [m for m in matches if words[m.first].role == "content" or _may_be_mined(m, words)]
+        return [match for match in matches if _may_be_mined(match, words)]
 
     def target_terms(self, translation: Analysis) -> list[TargetMatch]:
         """Every known translation in the text."""

@@ -115,6 +115,7 @@ def mined_row(edge: Edge) -> tuple[Any, ...]:
 
 
 def mined_from(row: Sequence[Any]) -> Edge:
+    """By their places in `MINED_COLUMNS`. A page's row ends before the examples."""
     term = Term(row[7], row[8], row[9], bool(row[10]), *row[11:])
     # As the words' keys are, so that equal ones are compared at once.
     return Edge(term, intern(row[0]), intern(row[1]), False, *row[2:7])

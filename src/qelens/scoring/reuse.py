@@ -33,8 +33,7 @@ class _Slot(Struct, gc=False):
 class _Plan(Struct):
     chunk: list[Segment]
     slots: list[_Slot] = []
-    # What the job had not seen before, and which of that was sent to be assessed.
-    new: list[_Likeness] = []
+    # What was sent to be assessed.
     sent: list[tuple[Segment, _Slot]] = []
 
 
@@ -45,8 +44,6 @@ class Reuse:
         self._assessor, self._cache = assessor, cache
         self._slots: dict[_Likeness, _Slot] = {}
         self._plans: deque[_Plan] = deque()
-        # What each finished chunk added to the slots and about how many bytes that takes, oldest first.
-        self._remembered: deque[tuple[list[_Likeness], int]] = deque()
         self._bytes = 0
 
     def assessed(
@@ -54,42 +51,33 @@ class Reuse:
     ) -> Iterator[tuple[Segment, Assessment]]:
         for assessments in assess(map(self._unseen, chunks)):
             plan = self._plans.popleft()
-            for (_, slot), assessment in zip(plan.sent, assessments, strict=True):
-                slot.assessment = assessment
+            for (segment, slot), assessment in zip(plan.sent, assessments, strict=True):
+                self._fill(segment, slot, assessment)
             if self._cache:
                 self._cache.add(assessments)
-            size = 0
             for segment, slot in zip(plan.chunk, plan.slots, strict=True):
                 assert slot.assessment is not None
-                size += len(segment.source) + len(segment.translation)
-                size += _BYTES_OF_A_RECORD * (1 + len(slot.assessment.findings))
                 yield segment, slot.assessment
-            self._remember(plan.new, size * len(plan.new) // len(plan.chunk))
 
     def _unseen(self, chunk: list[Segment]) -> list[Segment]:
+        if self._bytes > _MOST_BYTES_REMEMBERED:
+            self._slots, self._bytes = {}, 0
         plan = _Plan(chunk)
         for segment in chunk:
             stamp, context = self._assessor.stamp(segment.languages), segment.context.without_remarks
             likeness = stamp, segment.source, segment.translation, context
             if (slot := self._slots.setdefault(likeness, fresh := _Slot())) is fresh:
-                plan.new.append(likeness)
                 plan.sent.append((replace(segment, context=context), slot))
             plan.slots.append(slot)
         if self._cache:
             wanted = {self._assessor.identity(segment): (segment, slot) for segment, slot in plan.sent}
             for stored in self._cache.find(list(wanted)):
-                wanted.pop(stored.identity)[1].assessment = stored
+                self._fill(*wanted.pop(stored.identity), stored)
             plan.sent = list(wanted.values())
         self._plans.append(plan)
         return [segment for segment, _ in plan.sent]
 
-    def _remember(self, new: list[_Likeness], size: int) -> None:
-        """A little is forgotten at a time, so that its memory is used again while the processor has it."""
-        if new:
-            self._remembered.append((new, size))
-        self._bytes += size
-        while self._bytes > _MOST_BYTES_REMEMBERED:
-            oldest, freed = self._remembered.popleft()
-            self._bytes -= freed
-            for likeness in oldest:
-                del self._slots[likeness]
+    def _fill(self, segment: Segment, slot: _Slot, assessment: Assessment) -> None:
+        slot.assessment = assessment
+        self._bytes += len(segment.source) + len(segment.translation)
+        self._bytes += _BYTES_OF_A_RECORD * (1 + len(assessment.findings))

@@ -1,8 +1,9 @@
 """The parts of a text that are not prose: variables, tags, URLs and code."""
 
 import re
-from functools import cache
 from typing import Literal, NamedTuple
+
+from qelens.lazy import lazy_pattern
 
 # `syntax` is what a format needs and a translator may change: escapes, entities, the frame of an ICU message.
 # `protected` is text that the file marks as not to be translated.
@@ -85,6 +86,7 @@ _MAILBOX = re.compile(r"[\w.+-]{1,64}$", re.ASCII)
 _MOST_PROTECTED = 200
 
 _ICU_SELECTOR = re.compile(r"\s*+((?:offset: ?\d+ +)?=?[\w-]+ ?\{|\})")
+_ICU_BRANCH = lazy_pattern(rf"{_ANY}|\}}|#", re.ASCII)
 
 
 def find_markup(text: str, signs: str | None = None) -> list[Markup]:
@@ -162,12 +164,6 @@ def _address_length(url: str) -> int:
     return len(url)
 
 
-@cache
-def _markup_in_branch() -> re.Pattern[str]:
-    """Compiling it takes as long as twenty segments do, and few jobs need it."""
-    return re.compile(rf"{_ANY}|\}}|#", re.ASCII)
-
-
 def _add_icu_message(text: str, position: int, found: list[Markup]) -> int:
     """Add the frame of a plural or select message, whose branches are prose, and return where it ends."""
     depth = 1  # Odd between branches, even inside one.
@@ -178,7 +174,7 @@ def _add_icu_message(text: str, position: int, found: list[Markup]) -> int:
             found.append(Markup(*selector.span(1), "syntax"))
             position = selector.end()
             depth += -1 if selector[1] == "}" else 1
-        elif not (match := _markup_in_branch().search(text, position)):
+        elif not (match := _ICU_BRANCH.search(text, position)):
             break
         elif match.lastgroup:
             position = _add(match, found)

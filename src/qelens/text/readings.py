@@ -19,8 +19,6 @@ def other_readings(text: Analysis) -> Iterator[Reading]:
     if base_language(text.language) in unspaced.LANGUAGES:
         yield _letter_by_letter(text)
     for at, word in enumerate(text.words):
-        if not word.other_keys:
-            continue
         for other in word.other_keys:
             start = max(at - _WORDS_AROUND, 0)
             keys = [near.key for near in text.words[start : at + _WORDS_AROUND + 1]]
