@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from importlib import import_module
 
 import pytest
@@ -30,6 +31,13 @@ def files_of_at_most(size):
     import resource
 
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def has_begun_to_write(folder):
+    # A run first makes and removes an empty file, to see whether it may write there.
+    with suppress(FileNotFoundError):
+        return any(path.stat().st_size for path in folder.glob(".*"))
+    return False
 
 
 def test_help_imports_no_numeric_library():
@@ -66,7 +74,7 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path):
         # A shell has its background jobs ignore Ctrl-C, and their children inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while run.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
+    while run.poll() is None and not has_begun_to_write(tmp_path):
         time.sleep(0.02)
     run.send_signal(signal.SIGINT)
     assert "Traceback" not in run.communicate()[1]
