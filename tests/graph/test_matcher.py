@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens import Term
-from qelens.graph import keyed_rows, pages
+from qelens.graph import keyed_rows, packed
 from qelens.graph.matcher import Matcher
 from qelens.graph.rows import Edge
 from qelens.graph.store import Graph
@@ -33,7 +33,7 @@ def test_every_decided_term_is_found_whether_keys_are_asked_for_or_read_at_once(
 
 
 @given(st.lists(phrases, max_size=60, unique=True), texts, st.sampled_from([1, 7, 999]))
-def test_every_mined_term_is_found_on_both_sides_however_small_the_pages(terms, text, edges_on_a_page):
+def test_every_mined_term_is_found_on_both_sides_however_full_the_buckets(terms, text, keys_in_a_bucket):
     terminology = Terminology(Graph(None), ("en-US", "en-GB"), create=True)
     analyser = terminology.source_analyser
     settled = terms[::2]
@@ -42,7 +42,7 @@ def test_every_mined_term_is_found_on_both_sides_however_small_the_pages(terms, 
         for term, key in zip(terms, map(analyser.key, terms), strict=True)
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pages, "_EDGES_ON_A_PAGE", edges_on_a_page)
+        patch.setattr(packed, "_KEYS_IN_A_BUCKET", keys_in_a_bucket)
         terminology.replace_mined(edges, [], None)
     matcher, analysis = Matcher([terminology]), analyser.analyse(text)
     for found, wanted in [
@@ -64,13 +64,13 @@ def test_a_translation_that_people_have_ruled_on_keeps_its_record_though_it_is_n
     assert [edge.term.source for edge in match.edges] == ["part", "piece"]
 
 
-def test_a_large_graph_has_no_pages_and_finds_its_terms(monkeypatch):
-    monkeypatch.setattr(pages, "_MOST_EDGES", 100)
+def test_a_large_graph_is_not_packed_and_finds_its_terms(monkeypatch):
+    monkeypatch.setattr(packed, "_MOST_EDGES", 100)
     terminology = Terminology(Graph(None), ("en", "de"), create=True)
     keys = [f"pump {number}" for number in range(5000)]
     edges = [Edge(Term(key, "Teil", origin="mined"), key, "teil", False, 5, 0.9) for key in keys]
     terminology.replace_mined(edges, [], None)
-    assert not terminology.pages("source")
+    assert not terminology.packed("source")
     matcher = Matcher([terminology])
     (match,) = matcher.source_terms(terminology.source_analyser.analyse("pump 4321 pump"))
     (translation,) = matcher.telling_terms(terminology.target_analyser.analyse("ein Teil"), ())

@@ -113,10 +113,10 @@ def test_it_ends_with_the_tables_of_a_new_graph(old, tmp_path):
     assert set(query(old, columns)) == set(query(tmp_path / "new.db", columns))
 
 
-def test_a_graph_of_format_2_gets_its_pages(old):
+def test_a_graph_of_format_2_gets_its_packed_rows(old):
     assert raised(old) == RELEASED
     with closing(sqlite3.connect(old)) as connection:
-        connection.executescript("DROP TABLE pages; PRAGMA user_version = 2")
+        connection.executescript("DROP TABLE packed; PRAGMA user_version = 2")
     assert raised(old) == RELEASED
 
 

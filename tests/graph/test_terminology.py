@@ -106,9 +106,9 @@ def test_keys_from_another_lemmatiser_are_made_again(terms):
     with terms.graph.writing() as connection:
         connection.execute("UPDATE mined SET source_key = 'stale'")
         connection.execute("UPDATE pairs SET keys_made_by = 'older'")
-        connection.execute("DELETE FROM pages")
+        connection.execute("DELETE FROM packed")
     reopened = Terminology(terms.graph, ("en", "de"))
-    assert len(standing(reopened)) == len(reopened.pages("source").branch("valv")[0]) == 2
+    assert len(standing(reopened)) == len(reopened.packed("source").branch("valv")[0]) == 2
 
 
 def test_pairs_stay_apart_and_are_found_by_close_tags(terms):

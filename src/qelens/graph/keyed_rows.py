@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from qelens.graph.pages import AFTER_SPACE
 from qelens.graph.rows import Side
 from qelens.graph.terminology import Table, Terminology
 
 Row = TypeVar("Row")
 
+# The next character in order, and so the end of all keys that go on with a space.
+_AFTER_SPACE = "!"
 # How many keys can be read in bulk in about the time that one question takes.
 _KEYS_FOR_A_QUESTION = 60
 # The keys of a longer table are never all in memory.
@@ -34,20 +35,22 @@ class KeyedRows(Generic[Row]):
     def __len__(self) -> int:
         return self._size
 
-    def branch(self, key: str) -> tuple[list[Row], list[str] | None]:
-        """The rows with this key, and the longer keys that start with it. None stands for too many."""
+    def branch(self, key: str) -> tuple[list[Row], set[str] | None]:
+        """The rows with this key, and the words that follow it in longer keys. None stands for too many."""
         keys = self._keys_from(key)
         has_key = keys[:1] == [key]
-        is_whole = self._keys or len(keys) < _WIDEST_BRANCH
-        return self._read(self._side, key) if has_key else [], keys[has_key:] if is_whole else None
+        rows = self._read(self._side, key) if has_key else []
+        if not self._keys and len(keys) >= _WIDEST_BRANCH:
+            return rows, None
+        return rows, {longer[len(key) + 1 :].partition(" ")[0] for longer in keys[has_key:]}
 
     def _keys_from(self, key: str) -> list[str]:
         if not self._keys:
             self._questions += 1
             if self._size >= min(_MOST_ROWS, self._questions * _KEYS_FOR_A_QUESTION):
                 return self._terminology.keys_in(
-                    self._table, self._side, key, key + AFTER_SPACE, _WIDEST_BRANCH
+                    self._table, self._side, key, key + _AFTER_SPACE, _WIDEST_BRANCH
                 )
             self._keys = self._terminology.keys_in(self._table, self._side)
         first = bisect_left(self._keys, key)
-        return self._keys[first : bisect_left(self._keys, key + AFTER_SPACE, first)]
+        return self._keys[first : bisect_left(self._keys, key + _AFTER_SPACE, first)]

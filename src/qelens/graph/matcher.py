@@ -9,7 +9,7 @@ from qelens.graph.decisions import Decision
 from qelens.graph.entries import Entry, only_mined
 from qelens.graph.families import Family
 from qelens.graph.keyed_rows import KeyedRows
-from qelens.graph.pages import Pages
+from qelens.graph.packed import PackedRows
 from qelens.graph.rows import SIDES, Edge, Side
 from qelens.graph.terminology import Terminology
 from qelens.lazy import lazy
@@ -60,7 +60,7 @@ Located = TypeVar("Located", bound=_Located)
 class _Node(Struct, gc=False):
     """What the graph has under one key: terms, longer terms, both or neither."""
 
-    # What may follow on the way to a longer term: a word's key or, if that is spelt, its first letter.
+    # What may follow on the way to a longer term: a word's key or, if that is spelt, its first part.
     sequels: Container[str] = ()
     # Of a source key: its entry or, where decisions make that depend on the text's spelling, its family.
     # Of a target key: its edges.
@@ -82,7 +82,7 @@ class _Trie:
     """One side's keys, read as texts call for them."""
 
     def __init__(
-        self, side: Side, terminologies: Sequence[Terminology], mined: Sequence[Pages | KeyedRows[Edge]]
+        self, side: Side, terminologies: Sequence[Terminology], mined: Sequence[PackedRows | KeyedRows[Edge]]
     ) -> None:
         self._side, self._languages = side, terminologies[0].languages
         self._terminologies, self._mined = terminologies, list(filter(None, mined))
@@ -107,7 +107,7 @@ class _Trie:
                 if node.found is not None:
                     terms.append(match(first, stop, node.found))
                 sequel = keys[stop] if stop < len(keys) else ""
-                if (sequel[:1] if spells else sequel) not in node.sequels:
+                if (sequel.partition(" ")[0] if spells else sequel) not in node.sequels:
                     break
                 key, stop = f"{key} {sequel}", stop + 1
         return terms
@@ -115,20 +115,16 @@ class _Trie:
     def _read(self, key: str) -> _Node:
         edges: list[Edge] = []
         decisions: list[Decision] = []
-        longer: list[str] = []
-        is_wide = False
+        sequels: Container[str] = ()
         for mined in self._mined:
-            own_edges, keys = mined.branch(key)
+            own_edges, words = mined.branch(key)
             edges += own_edges
-            longer += keys or ()
-            is_wide |= keys is None
+            sequels = _joined(sequels, words)
         for decided in self.decided:
-            lines, keys = decided.branch(key)
+            lines, words = decided.branch(key)
             decisions += lines
-            longer += keys or ()
-            is_wide |= keys is None
+            sequels = _joined(sequels, words)
         found = self._found(key, edges, decisions) if edges or decisions else None
-        sequels = _ANYTHING if is_wide else self._sequels(longer, len(key) + 1)
         node = _Node(sequels, found) if found or sequels else _NOWHERE
         self._nodes[key] = node
         return node
@@ -137,19 +133,12 @@ class _Trie:
         if self._side == "source":
             return Family(self._languages, edges, decisions) if decisions else only_mined(edges)
         if decisions:
-            # Pages lack those that are not settled.
+            # The packed rows lack those that are not settled.
             edges = [edge for each in self._terminologies for edge in each.edges("target", key)]
             edges += [line.edge for line in decisions if line.action in ("prescribe", "forbid", "carry")]
         if len(edges) > 1:
             edges.sort(key=lambda edge: (-edge.target_segments, -edge.term.count))
         return edges or None
-
-    def _sequels(self, longer: list[str], start: int) -> Container[str]:
-        if not longer:
-            return ()
-        if self._spells_keys:
-            return {key[start : start + 1] for key in longer}
-        return {key[start:].partition(" ")[0] for key in longer}
 
     def limit_memory(self) -> None:
         """Only between texts, so that a term has one entry in each. Keys that lead nowhere go first."""
@@ -164,7 +153,7 @@ class Matcher:
     def __init__(self, terminologies: Sequence[Terminology]) -> None:
         self._terminologies = terminologies
         self._source, self._telling = (
-            _Trie(side, terminologies, [each.pages(side) or _rows(each, side) for each in terminologies])
+            _Trie(side, terminologies, [each.packed(side) or _rows(each, side) for each in terminologies])
             for side in SIDES
         )
         self.has_decisions = bool(self._source.decided)
@@ -201,6 +190,12 @@ class Matcher:
         """What holds for a key, less its examples. Where several terms share it, `source` says which."""
         found: Family | Entry | None = self._source.node(source_key).found
         return found.entry(source) if isinstance(found, Family) else found
+
+
+def _joined(sequels: Container[str], more: set[str] | None) -> Container[str]:
+    if more is None or sequels is _ANYTHING:
+        return _ANYTHING
+    return sequels | more if isinstance(sequels, set) else more or ()
 
 
 def _rows(terminology: Terminology, side: Side) -> KeyedRows[Edge]:

@@ -7,9 +7,9 @@ import msgspec
 
 from qelens.graph.decisions import Action, Decision, action_of
 from qelens.graph.entries import is_mined
-from qelens.graph.pages import rewrite_pages
+from qelens.graph.packed import repack
 from qelens.graph.rows import UNVETTED_THRESHOLDS, Build, Edge, Risks, Vetting
-from qelens.graph.tables import DECISIONS_TABLE, INSERT_DECISION, PAGES_TABLE, decision_row
+from qelens.graph.tables import DECISIONS_TABLE, INSERT_DECISION, PACKED_TABLE, decision_row
 from qelens.records import Term
 from qelens.settings import DEFAULT_FALSE_ALARM_RATE
 
@@ -72,9 +72,9 @@ def from_format_1(connection: sqlite3.Connection) -> None:
 
 
 def from_format_2(connection: sqlite3.Connection) -> None:
-    connection.execute(PAGES_TABLE)
+    connection.execute(PACKED_TABLE)
     for (pair,) in connection.execute("SELECT id FROM pairs").fetchall():
-        rewrite_pages(connection, pair)
+        repack(connection, pair)
 
 
 def _build_record(record: str) -> str:

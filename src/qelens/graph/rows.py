@@ -8,7 +8,7 @@ from qelens.records import Term
 
 Side = Literal["source", "target"]
 SIDES: tuple[Side, Side] = ("source", "target")
-# A translation that is this often its term's is that term's and no other's. Stored pages depend on both.
+# A translation that is this often its term's is that term's and no other's. Packed rows depend on both.
 SETTLED_SHARE = 0.8
 _FEWEST_SETTLED_SEGMENTS = 3
 

@@ -28,14 +28,12 @@ CREATE INDEX decisions_by_source ON decisions (pair, source_key);
 CREATE INDEX decisions_by_target ON decisions (pair, target_key);
 CREATE INDEX decisions_by_number ON decisions (number)
 """
-PAGES_TABLE = """
-CREATE TABLE pages (
+PACKED_TABLE = """
+CREATE TABLE packed (
     pair INTEGER NOT NULL,
     side TEXT NOT NULL,
-    start TEXT NOT NULL,
-    keys TEXT NOT NULL,
-    edges BLOB NOT NULL,
-    PRIMARY KEY (pair, side, start)
+    content BLOB NOT NULL,
+    PRIMARY KEY (pair, side)
 )
 """
 TABLES = f"""
@@ -93,7 +91,7 @@ CREATE TABLE pending (
     example_translation TEXT NOT NULL,
     PRIMARY KEY (pair, source_key)
 );
-{PAGES_TABLE};
+{PACKED_TABLE};
 {DECISIONS_TABLE}
 """
 
@@ -115,7 +113,7 @@ def mined_row(edge: Edge) -> tuple[Any, ...]:
 
 
 def mined_from(row: Sequence[Any]) -> Edge:
-    """By their places in `MINED_COLUMNS`. A page's row ends before the examples."""
+    """By their places in `MINED_COLUMNS`. A packed row ends before the examples."""
     term = Term(row[7], row[8], row[9], bool(row[10]), *row[11:])
     # As the words' keys are, so that equal ones are compared at once.
     return Edge(term, intern(row[0]), intern(row[1]), False, *row[2:7])

@@ -18,7 +18,7 @@ from qelens.graph.exports import exported
 from qelens.graph.families import Family
 from qelens.graph.importing import ImportReport, plan_import
 from qelens.graph.lexicon_keys import extend_lexicon
-from qelens.graph.pages import Pages, rewrite_pages, write_pages
+from qelens.graph.packed import PackedRows, pack, repack
 from qelens.graph.rows import Build, Edge, LexiconWord, Pending, Side
 from qelens.graph.store import Graph
 from qelens.records import Languages, Term
@@ -65,8 +65,9 @@ class Terminology:
     def family(self, source_key: str) -> Family:
         return Family(self.languages, self.edges("source", source_key), self.decisions("source", source_key))
 
-    def pages(self, side: Side) -> Pages:
-        return Pages(self.graph.query, self._pair, side)
+    def packed(self, side: Side) -> PackedRows | None:
+        rows = self.graph.query("SELECT content FROM packed WHERE pair = ? AND side = ?", (self._pair, side))
+        return PackedRows(rows[0][0]) if rows else None
 
     def rows_up_to(self, table: Table, limit: int) -> int:
         """How many rows the pair has there, without counting past `limit`."""
@@ -250,7 +251,7 @@ class Terminology:
             connection.execute("DELETE FROM mined WHERE pair = ?", [self._pair])
             connection.execute("DELETE FROM words WHERE pair = ?", [self._pair])
             connection.executemany(tables.INSERT_MINED.format(pair=self._pair), rows)
-            write_pages(connection, self._pair, rows)
+            pack(connection, self._pair, rows)
             connection.executemany(
                 "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?, ?, ?)",
                 (
@@ -387,7 +388,7 @@ class Terminology:
             connection.execute(
                 "UPDATE OR IGNORE pending SET source_key = source_key_of(source) WHERE pair = ?", [self._pair]
             )
-            rewrite_pages(connection, self._pair)
+            repack(connection, self._pair)
             extend_lexicon(connection, self._pair, (self.source_analyser, self.target_analyser))
             if any(cut_into_letters(made_by, language) for language in self.languages):
                 connection.execute(
