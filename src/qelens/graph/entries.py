@@ -94,7 +94,11 @@ def fold(mined: Sequence[Edge], decisions: Sequence[Decision], same_word: SameWo
 
 
 def only_mined(mined: Sequence[Edge]) -> Entry:
-    edges = _mined_rows(mined, ())
+    edges = list(mined) if len(mined) == 1 else _mined_rows(mined, ())
+    expected, term_type = [], None
+    for edge in edges:
+        expected.append(edge.term.target)
+        term_type = term_type or edge.term.type
     return Entry(
         key=edges[0].source_key,
         accepted=edges,
@@ -106,8 +110,8 @@ def only_mined(mined: Sequence[Edge]) -> Entry:
         acceptances=[],
         lifted=[],
         rows=edges,
-        expected=tuple([edge.term.target for edge in edges]),
-        type=next((edge.term.type for edge in edges if edge.term.type), None),
+        expected=tuple(expected),
+        type=term_type or None,
         stopped=False,
     )
 
@@ -124,8 +128,6 @@ def _not_replaced(decisions: Sequence[Decision]) -> Sequence[Decision]:
 
 def _mined_rows(mined: Sequence[Edge], decisions: Sequence[Decision]) -> list[Edge]:
     """This graph's own counts outrank those that an export carried."""
-    if len(mined) == 1 and not decisions:
-        return list(mined)
     own = {edge.target_key: edge for edge in reversed(mined)}
     rows = dict(own)
     for decision in decisions:

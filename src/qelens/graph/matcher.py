@@ -71,7 +71,7 @@ class _Anything:
     """The sequels of a key that has too many to list."""
 
     def __contains__(self, sequel: object) -> bool:
-        return bool(sequel)
+        return True
 
 
 _NOWHERE = _Node()
@@ -98,7 +98,7 @@ class _Trie:
         self, keys: list[str], skip: Container[int], match: Callable[[int, int, Any], Located]
     ) -> list[Located]:
         """The terms that start at a position outside `skip`, each with what its node holds."""
-        known, terms, spells = self._nodes.get, [], self._spells_keys
+        known, terms, size, spells = self._nodes.get, [], len(keys), self._spells_keys
         for first, key in enumerate(keys):
             if first in skip:
                 continue
@@ -106,10 +106,11 @@ class _Trie:
             while (node := known(key) or self._read(key)) is not _NOWHERE:
                 if node.found is not None:
                     terms.append(match(first, stop, node.found))
-                sequel = keys[stop] if stop < len(keys) else ""
-                if (sequel.partition(" ")[0] if spells else sequel) not in node.sequels:
+                if stop == size or not node.sequels:
                     break
-                key, stop = f"{key} {sequel}", stop + 1
+                if (keys[stop].partition(" ")[0] if spells else keys[stop]) not in node.sequels:
+                    break
+                key, stop = f"{key} {keys[stop]}", stop + 1
         return terms
 
     def _read(self, key: str) -> _Node:
@@ -167,9 +168,9 @@ class Matcher:
             for match in self._source.walk(reading, (), Match):
                 if place := words_at(match.first, match.stop):
                     matches.append(Match(*place, match.entry))
-        if self.has_decisions:
-            return [spelt for match in matches if (spelt := _as_spelt(match, words))]
-        return [match for match in matches if _may_be_mined(match, words)]
+        # A function word alone is no mined term.
+        minable = [m for m in matches if words[m.first].role == "content" or m.stop - m.first > 1]
+        return _as_spelt(matches, set(minable), words) if self.has_decisions else minable
 
     def target_terms(self, translation: Analysis) -> list[TargetMatch]:
         """Every known translation in the text."""
@@ -202,17 +203,16 @@ def _rows(terminology: Terminology, side: Side) -> KeyedRows[Edge]:
     return KeyedRows(terminology, "mined", side, terminology.edges)
 
 
-def _may_be_mined(match: Match, words: list[Word]) -> bool:
-    return words[match.first].role == "content" or match.stop - match.first > 1
-
-
-def _as_spelt(match: Match, words: list[Word]) -> Match | None:
+def _as_spelt(matches: list[Match], minable: set[Match], words: list[Word]) -> list[Match]:
     """A walk gives a term with decisions as its family. This puts in the entry for the text's spelling."""
-    found: Entry | Family = match.entry
-    if not isinstance(found, Family):
-        return match if _may_be_mined(match, words) else None
-    entry = found.entry_at(words[match.first : match.stop], may_be_mined=_may_be_mined(match, words))
-    return Match(match.first, match.stop, entry) if entry else None
+    spelt = []
+    for match in matches:
+        found: Entry | Family = match.entry
+        if not isinstance(found, Family):
+            spelt += [match] if match in minable else []
+        elif entry := found.entry_at(words[match.first : match.stop], may_be_mined=match in minable):
+            spelt.append(Match(match.first, match.stop, entry))
+    return spelt
 
 
 def by_length(matches: Iterable[Located]) -> list[Located]:

@@ -7,7 +7,8 @@ The target side has only the settled translations, since no other can raise an a
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
@@ -15,33 +16,47 @@ from msgspec import Raw, msgpack
 
 from qelens.graph import tables
 from qelens.graph.rows import SIDES, Edge, is_settled
+from qelens.parallel import chunked
+from qelens.records import Term
 
 # The table is read whole, so a larger graph has none, and is asked key by key.
 _MOST_EDGES = 120_000
 _KEYS_IN_A_BUCKET = 4
-_EXAMPLE_COLUMNS = 2
+# SQLite copies a value before it hands it over. Small ones all go through the same memory.
+_BUCKETS_IN_A_PART = 100
 
-# A key's rows, and the words that follow it in longer keys.
-_Branch = tuple[list[Any], list[str]]
+
+class _Term(Term, frozen=True, array_like=True, gc=False):
+    pass
+
+
+class _Edge(Edge, frozen=True, array_like=True):
+    term: _Term
+
+
+# A key's edges, and the words that follow it in longer keys.
+_Branch = tuple[list[Raw], list[str]]
 
 _encode = msgpack.Encoder().encode
+_decode_part = msgpack.Decoder(list[memoryview]).decode
 _decode_bucket = msgpack.Decoder(dict[str, Raw]).decode
-_decode_branch = msgpack.Decoder(tuple[list[Any], set[str]]).decode
+# Not strict, since SQLite has numbers for true and false.
+_decode_branch: Callable[[Raw], Any] = msgpack.Decoder(tuple[list[_Edge], set[str]], strict=False).decode
 
 
 class PackedRows:
     """For one side."""
 
-    def __init__(self, content: bytes) -> None:
-        self._buckets = msgpack.decode(content, type=list[memoryview])
+    def __init__(self, parts: Iterable[bytes]) -> None:
+        self._buckets = list(chain.from_iterable(map(_decode_part, parts)))
+
+    def __len__(self) -> int:
+        return len(self._buckets)
 
     def branch(self, key: str) -> tuple[list[Edge], set[str]]:
         """The edges with this key, in the order of their rows, and the words that follow it in longer keys."""
         packed = _decode_bucket(self._buckets[_hash(key) % len(self._buckets)]).get(key)
-        if packed is None:
-            return [], set()
-        rows, sequels = _decode_branch(packed)
-        return list(map(tables.mined_from, rows)), sequels
+        return _decode_branch(packed) if packed else ([], set())
 
 
 def pack(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[Any, ...]]) -> None:
@@ -49,12 +64,14 @@ def pack(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[Any, ..
     connection.execute("DELETE FROM packed WHERE pair = ?", [pair])
     if not 0 < len(rows) <= _MOST_EDGES:
         return
-    lines = [Raw(_encode(row[:-_EXAMPLE_COLUMNS])) for row in rows]
+    # The fields of `Edge`, as `tables.mined_from` finds them.
+    lines = [Raw(_encode((row[7:-2], row[0], row[1], False, *row[2:7]))) for row in rows]
     settled = {row[1] for row in rows if is_settled(row[2], row[3])}
     source = zip([row[0] for row in rows], lines, strict=True)
     target = ((row[1], line) for row, line in zip(rows, lines, strict=True) if row[1] in settled)
     for side, keyed in zip(SIDES, (source, target), strict=True):
-        connection.execute("INSERT INTO packed VALUES (?, ?, ?)", (pair, side, _table(_branches(keyed))))
+        parts = enumerate(map(_encode, chunked(_buckets(_branches(keyed)), _BUCKETS_IN_A_PART)))
+        connection.executemany("INSERT INTO packed VALUES (?, ?, ?, ?)", ((pair, side, *p) for p in parts))
 
 
 def repack(connection: sqlite3.Connection, pair: int) -> None:
@@ -75,11 +92,11 @@ def _branches(keyed: Iterable[tuple[str, Raw]]) -> dict[str, _Branch]:
     return branches
 
 
-def _table(branches: dict[str, _Branch]) -> bytes:
+def _buckets(branches: dict[str, _Branch]) -> Iterator[bytes]:
     buckets: list[dict[str, _Branch]] = [{} for _ in range(len(branches) // _KEYS_IN_A_BUCKET + 1)]
     for key, branch in branches.items():
         buckets[_hash(key) % len(buckets)][key] = branch
-    return _encode(list(map(_encode, buckets)))
+    return map(_encode, buckets)
 
 
 def _hash(key: str) -> int:

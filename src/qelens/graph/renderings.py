@@ -1,7 +1,7 @@
 """Finding where a translation uses a given rendering of a term, in any inflection."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, wraps
 from itertools import accumulate
 from typing import TypeVar, cast
@@ -99,23 +99,33 @@ class RenderingFinder:
         self._base, self._spells_keys, self._kinship = _traits(translation.language)
         self._translation = translation
         self._keys = translation.keys
-        self._marked_key_text = _BETWEEN_WORDS.join(["", *self._keys, ""])
+        self._marked_key_text = f"{_BETWEEN_WORDS}{_BETWEEN_WORDS.join(self._keys)}{_BETWEEN_WORDS}"
         self._key_text = self._marked_key_text.replace(_BETWEEN_WORDS, " ")
         self._accepted: dict[Entry, list[Use]] = {}
 
     def accepted(self, entry: Entry) -> list[Use]:
-        """Where each of a term's accepted renderings is. Mined ones are found as they were counted."""
-        if entry in self._accepted:
-            return self._accepted[entry]
-        uses: list[Use] = []
-        for edge in entry.accepted:
-            if edge.decided and not is_mined(edge):
-                uses += [(edge, place) for place in self._as_prescribed(edge)]
-            elif edge.target_key in self._key_text:
-                for place in self.by_key(edge.target_key):
-                    uses.append((edge, place))
-        self._accepted[entry] = uses
-        return uses
+        if entry not in self._accepted:
+            self.find([entry])
+        return self._accepted[entry]
+
+    def find(self, entries: Iterable[Entry]) -> dict[Entry, list[Use]]:
+        """Where the accepted renderings are, of all the terms so far. Mined ones are found as counted."""
+        keys, text, found = self._keys, self._key_text, self._accepted
+        for entry in entries:
+            if entry in found:
+                continue
+            uses = found[entry] = []
+            for edge in entry.accepted:
+                if edge.decided and not is_mined(edge):
+                    uses += [(edge, place) for place in self._as_prescribed(edge)]
+                elif (key := edge.target_key) in text:
+                    if key in keys and text.count(key) == 1:
+                        first = keys.index(key)
+                        uses.append((edge, (first, first + 1)))
+                    else:
+                        for place in self.by_key(key):
+                            uses.append((edge, place))
+        return found
 
     def in_every_form(self, entry: Entry) -> list[Use]:
         """`accepted` stops at the first form that it finds. A term that recurs may have another as well."""
@@ -133,9 +143,6 @@ class RenderingFinder:
     def by_key(self, key: str, *, ends_inside: int = 1) -> list[Place]:
         """Some keys run letter by letter. Only so many ends of a match may then be inside words."""
         text = self._key_text
-        if key in self._keys and text.count(key) == 1:
-            first = self._keys.index(key)
-            return [(first, first + 1)]
         padded = f" {key} "
         if padded not in text:
             return []

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
-from sys import intern
 from typing import Any
 
 import msgspec
@@ -32,8 +31,9 @@ PACKED_TABLE = """
 CREATE TABLE packed (
     pair INTEGER NOT NULL,
     side TEXT NOT NULL,
-    content BLOB NOT NULL,
-    PRIMARY KEY (pair, side)
+    part INTEGER NOT NULL,
+    buckets BLOB NOT NULL,
+    PRIMARY KEY (pair, side, part)
 )
 """
 TABLES = f"""
@@ -113,10 +113,9 @@ def mined_row(edge: Edge) -> tuple[Any, ...]:
 
 
 def mined_from(row: Sequence[Any]) -> Edge:
-    """By their places in `MINED_COLUMNS`. A packed row ends before the examples."""
+    """By their places in `MINED_COLUMNS`."""
     term = Term(row[7], row[8], row[9], bool(row[10]), *row[11:])
-    # As the words' keys are, so that equal ones are compared at once.
-    return Edge(term, intern(row[0]), intern(row[1]), False, *row[2:7])
+    return Edge(term, row[0], row[1], False, *row[2:7])
 
 
 def decision_row(pair: int, decision: Decision) -> tuple[Any, ...]:

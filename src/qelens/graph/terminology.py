@@ -65,9 +65,9 @@ class Terminology:
     def family(self, source_key: str) -> Family:
         return Family(self.languages, self.edges("source", source_key), self.decisions("source", source_key))
 
-    def packed(self, side: Side) -> PackedRows | None:
-        rows = self.graph.query("SELECT content FROM packed WHERE pair = ? AND side = ?", (self._pair, side))
-        return PackedRows(rows[0][0]) if rows else None
+    def packed(self, side: Side) -> PackedRows:
+        parts = "SELECT buckets FROM packed WHERE pair = ? AND side = ? ORDER BY part"
+        return PackedRows(part for (part,) in self.graph.query(parts, (self._pair, side)))
 
     def rows_up_to(self, table: Table, limit: int) -> int:
         """How many rows the pair has there, without counting past `limit`."""

@@ -13,7 +13,7 @@ from qelens.graph.renderings import Place, RenderingFinder, Use, is_verb_of_noun
 from qelens.graph.rows import Edge
 from qelens.terms.repeats import substitutes
 
-_FIRST = attrgetter("first")
+_FIRST, _ENTRY = attrgetter("first"), attrgetter("entry")
 
 
 class Rendered(Struct, frozen=True, gc=False):
@@ -66,35 +66,27 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     matches = matcher.source_terms(pair.source)
     reading = TermReading(finder, matches)
     # Each term's renderings, right and banned.
-    seen: dict[Entry, list[Use]] = {}
+    seen = finder.find(map(_ENTRY, matches)).copy()
     bans: dict[Entry, list[Use]] = {}
     firm: list[Match] = []
+    if matcher.has_decisions or trust_all:
+        bans = {e: uses for e in seen if e.forbidden and (uses := _bans_broken(e, matches, pair, finder))}
+        seen |= {entry: seen[entry] + uses for entry, uses in bans.items()}
+        reading.with_acceptances.extend(m for m in matches if m.entry.acceptances and not m.entry.stopped)
+        firm, matches = _firm_and_free(matches, seen, bans, pair, trust_all)
+    rendering = reading.target_covered
+    for uses in seen.values():
+        for _, (first, stop) in uses:
+            if stop - first == 1:
+                rendering.add(first)
+            else:
+                rendering.update(range(first, stop))
     present: list[Match] = []
     absent: list[Match] = []
-    rendering = reading.target_covered
     for match in matches:
-        entry = match.entry
-        if (uses := seen.get(entry)) is None:
-            uses = seen[entry] = finder.accepted(entry)
-            if entry.forbidden and (broken := _bans_broken(entry, matches, pair, finder)):
-                bans[entry] = broken
-                uses = seen[entry] = uses + broken
-            for _, (first, stop) in uses:
-                rendering.add(first)
-                if stop - first > 1:
-                    rendering.update(range(first, stop))
-        if entry.stopped:
-            continue
-        if entry.acceptances:
-            reading.with_acceptances.append(match)
-        if not (entry.accepted or entry.forbidden):
-            continue
-        is_decided = entry.binding or entry in bans
-        if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
-            firm.append(match)
-        elif uses:
+        if seen[match.entry]:
             present.append(match)
-        elif entry.mined or entry.binding:
+        else:
             absent.append(match)
 
     # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
@@ -116,6 +108,23 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
             else:
                 reading.unprompted.append(translation)
     return reading
+
+
+def _firm_and_free(
+    matches: list[Match], seen: dict[Entry, list[Use]], bans: dict[Entry, list[Use]], pair: Pair, trust_all: bool
+) -> tuple[list[Match], list[Match]]:
+    """The terms that bind, and the others that are checked."""
+    firm, free = [], []
+    for match in matches:
+        entry = match.entry
+        if entry.stopped or not (entry.accepted or entry.forbidden):
+            continue
+        is_decided = entry.binding or entry in bans
+        if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
+            firm.append(match)
+        elif seen[entry] or entry.mined or entry.binding:
+            free.append(match)
+    return firm, free
 
 
 def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> list[Match]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import itemgetter
 from string import ascii_letters
 from sys import intern
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, final
 
 import regex
 from msgspec import Struct
@@ -67,6 +67,7 @@ _NOT_NOUN_ENDINGS = {
 }
 
 
+@final
 class Word(Struct, frozen=True, gc=False, eq=False):
     """A word as it is written, shared by every text that has it."""
 
@@ -100,13 +101,13 @@ class Analysis(Struct, gc=False):
     masked: str
     markup: list[Markup]
     words: list[Word]
+    keys: list[str]
     starts: list[int]
     # The text without its ASCII letters and spaces: so short that a quick test for a sign looks here.
     signs: str
     # False if `masked` is known to have no digit, which spares it most of the rules on numbers.
     has_digit: bool = True
     _ends: list[int] | None = None
-    _keys: list[str] | None = None
     _folded: list[str] | None = None
     _repeats: int | None = None
     _repeats_two: bool | None = None
@@ -116,12 +117,6 @@ class Analysis(Struct, gc=False):
         if self._ends is None:
             self._ends = [start + len(word.text) for start, word in zip(self.starts, self.words, strict=True)]
         return self._ends
-
-    @property
-    def keys(self) -> list[str]:
-        if self._keys is None:
-            self._keys = [word.key for word in self.words]
-        return self._keys
 
     @property
     def folded(self) -> list[str]:
@@ -154,8 +149,8 @@ class Analysis(Struct, gc=False):
 
     def part(self, first: int, stop: int) -> "Analysis":
         """The same text with only `words[first:stop]`."""
-        words, starts = self.words[first:stop], self.starts[first:stop]
-        return Analysis(self.text, self.language, self.masked, self.markup, words, starts, self.signs)
+        words, keys, starts = self.words[first:stop], self.keys[first:stop], self.starts[first:stop]
+        return Analysis(self.text, self.language, self.masked, self.markup, words, keys, starts, self.signs)
 
     def gap_before(self, index: int) -> str:
         """What stands between a word and the one before it. Nothing at either end of the text."""
@@ -199,25 +194,27 @@ class Analyser:
 
     def analyse(self, text: str, protected: tuple[str, ...] = ()) -> Analysis:
         signs = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN).decode("utf-8", "surrogatepass")
-        markup = find_markup(text, signs)
+        markup = find_markup(text, signs) if signs else []
         markup = with_protected(text, markup, protected) if protected else markup
         masked = mask_markup(text, markup) if markup else text
-        words, starts = [], []
+        words, keys, starts = [], [], []
         position, gap, known = 0, self.gap, self._pieces.get
         for piece in self.pieces_of(masked):
             tokens = known(piece)
             if tokens is None:
                 tokens = self._tokenise(piece)
-            if isinstance(tokens, Word):
+            if type(tokens) is Word:
                 words.append(tokens)
+                keys.append(tokens.key)
                 starts.append(position)
             else:
                 for word, start, _ in tokens:
                     words.append(word)
+                    keys.append(word.key)
                     starts.append(position + start)
             position += len(piece) + gap
-        has_digit = _DIGIT.search(signs) is not None and (not markup or _DIGIT.search(masked) is not None)
-        return Analysis(text, self.language, masked, markup, words, starts, signs, has_digit)
+        has_digit = bool(signs and _DIGIT.search(signs) and (not markup or _DIGIT.search(masked)))
+        return Analysis(text, self.language, masked, markup, words, keys, starts, signs, has_digit)
 
     def pieces_of(self, masked: str) -> list[str]:
         """No token crosses from one into the next. Between each two lie `gap` characters."""
@@ -427,7 +424,7 @@ def _is_one_word(piece: str) -> bool:
 
 
 def _add(tokens: list[_Token], piece: _Piece, start: int, end: int) -> None:
-    if isinstance(piece, Word):
+    if type(piece) is Word:
         tokens.append((piece, start, end))
     else:
         for word, first, last in piece:

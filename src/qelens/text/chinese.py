@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from qelens.cache import kept, version_of
 from qelens.lazy import lazy_pattern
 from qelens.text import unspaced
 
@@ -15,16 +16,6 @@ _HAN = regex.compile(f"[{HAN}]")
 _RUNS = lazy_pattern(f"([{HAN}]+)|( *[^ {HAN}]+ *| +)")
 
 
-class _Simplified(dict[int, str]):
-    """One character for one, so that offsets hold."""
-
-    def __missing__(self, code: int) -> str:
-        simplified = _converter("t2s").convert(chr(code))
-        self[code] = simplified if len(simplified) == 1 else chr(code)
-        return self[code]
-
-
-_SIMPLIFIED = _Simplified()
 _CHARSETS = {"Hans": ("t2s", "gb2312"), "Hant": ("s2t", "big5"), "Jpan": ("s2t", "cp932")}
 
 
@@ -43,8 +34,22 @@ def _jieba() -> Any:
     return rjieba
 
 
+@cache
+def _simplified() -> dict[str, str]:
+    """For each Traditional character. One for one, so that offsets hold."""
+
+    def convert_all() -> bytes:
+        characters = _HAN.findall("".join(map(chr, range(0x40000))))
+        pairs = zip(characters, map(_converter("t2s").convert, characters), strict=True)
+        return "".join(old + new for old, new in pairs if old != new and len(new) == 1).encode()
+
+    both = kept(f"opencc-{version_of('opencc')}/t2s", convert_all, lambda content: str(content, "utf-8"))
+    return dict(zip(both[::2], both[1::2], strict=True))
+
+
 def simplify(text: str) -> str:
-    return text.translate(_SIMPLIFIED)
+    table = _simplified()
+    return text if table.keys().isdisjoint(text) else "".join(map(table.get, text, text))
 
 
 def characters_foreign_to(script: str, text: str) -> set[str]:
@@ -63,22 +68,17 @@ def _is_foreign(script: str, character: str) -> bool:
 
 def split_pieces(text: str) -> list[str]:
     """Chinese words, and whatever lies between them, cut at spaces. Joined, they give `text` back."""
+    simplified = simplify(text)
     pieces: list[str] = []
-    for run, other in _RUNS.findall(text):
-        if other:
-            pieces.append(other)
+    for run, other in _RUNS.findall(simplified):
+        if len(run) > 1:
+            # Without guessing at unknown words, a term is cut the same way in every sentence.
+            pieces += _jieba().cut(run, False)
         else:
-            pieces += _cut(run) if len(run) > 1 else run
-    return pieces
-
-
-def _cut(run: str) -> list[str]:
-    simplified = simplify(run)
-    # Without guessing at unknown words, a term is cut the same way in every sentence.
-    words: list[str] = _jieba().cut(simplified, False)
-    if simplified == run:
-        return words
-    return [run[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
+            pieces.append(run or other)
+    if simplified == text:
+        return pieces
+    return [text[start:end] for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
 
 
 def part_of_speech(word: str) -> str:

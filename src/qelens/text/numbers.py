@@ -17,7 +17,11 @@ CJK_SCALES = {
     for character in characters
 }
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
-_ROMAN = {"X" * (value // 10) + _ROMAN_UNITS[value % 10]: value for value in range(1, 40)}
+_ROMAN = {
+    "X" * (value // 10) + _ROMAN_UNITS[value % 10] + ending: value
+    for value in range(1, 40)
+    for ending in ("", "e", "ème", "th")
+}
 
 _GROUP = r"(?:['’٬， \xa0\u2009\u202f]|, (?=000|\d{3} ?[多万亿]))\d{3}(?!\d)"
 _TOKEN = re.compile(
@@ -27,7 +31,6 @@ _TOKEN = re.compile(
     rf"|(?P<han>[{_HAN_DIGITS}]{{3,}}|[〇零]?[{_HAN_DIGITS}](?:[点點][{_HAN_DIGITS}]+(?![十刻]))?)"
     r"|(?P<scale>[十百千万萬亿億兆]|(?:(?<=[\d십백천만])|(?<=\d ))[십백천만억조])"
     r"|(?P<symbol>[²³¹⁴-⁹₀-₉¼-¾⅐-⅞①-⒛Ⅰ-Ⅻ])"
-    rf"|(?P<roman>[IVX]{{1,7}})(?:e|ème|th)?(?!{LETTER})"
     rf"|(?P<word>{LETTER}+)"
 )
 _LONGEST_PHRASE = 4
@@ -93,15 +96,15 @@ def _tokens(text: str, words: NumberWords) -> Iterator[_Token]:
     telling = words.telling
     for index, match in enumerate(matches):
         kind, token = match.lastgroup, match[0].lower()
-        if kind == "word" and token not in telling:
+        if kind == "word" and token not in telling and match[0] not in _ROMAN:
             continue
         start, end = match.span()
         if start < resume:
             continue
         if token in words.scales or kind == "scale":
             yield _Token(start, end, "scale", Decimal(words.scales.get(token) or CJK_SCALES[token]))
-        elif kind == "roman" and match[kind] in _ROMAN:
-            yield _Token(start, end, "symbol", Decimal(_ROMAN[match[kind]]))
+        elif match[0] in _ROMAN:
+            yield _Token(start, end, "symbol", Decimal(_ROMAN[match[0]]))
         elif kind == "symbol":
             yield _Token(start, end, "symbol", Decimal(unicodedata.numeric(match[0])))
         elif kind in ("digits", "han"):

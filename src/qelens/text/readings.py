@@ -15,13 +15,19 @@ _WORDS_AROUND = 5
 _FEWEST_LETTERS = 4
 
 
-def other_readings(text: Analysis) -> Iterator[Reading]:
-    if base_language(text.language) in unspaced.LANGUAGES:
-        yield _letter_by_letter(text)
+def other_readings(text: Analysis) -> list[Reading]:
+    readings = [_letter_by_letter(text)] if base_language(text.language) in unspaced.LANGUAGES else []
+    for word in text.words:
+        if word.other_keys:
+            return [*readings, *_with_other_keys(text)]
+    return readings
+
+
+def _with_other_keys(text: Analysis) -> Iterator[Reading]:
     for at, word in enumerate(text.words):
         for other in word.other_keys:
             start = max(at - _WORDS_AROUND, 0)
-            keys = [near.key for near in text.words[start : at + _WORDS_AROUND + 1]]
+            keys = text.keys[start : at + _WORDS_AROUND + 1]
             keys[at - start] = other
             yield keys, partial(_around, at, start)
 

@@ -44,4 +44,5 @@ def general_form(text: Analysis) -> Analysis:
         shown[start:end] = " " * (end - start)
     kept = [at for at, end in enumerate(text.ends) if shown[end - 1] != " "]
     words, places = [text.words[at] for at in kept], [text.starts[at] for at in kept]
-    return Analysis(text.text, text.language, "".join(shown), text.markup, words, places, text.signs)
+    keys = [word.key for word in words]
+    return Analysis(text.text, text.language, "".join(shown), text.markup, words, keys, places, text.signs)
