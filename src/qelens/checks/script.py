@@ -37,16 +37,13 @@ def check(pair: Pair) -> list[Finding]:
     if text.isascii():
         return []
     findings = list(_latin_twin(pair)) if script_of(language) == "Cyrl" else []
-    if script_of(language) != "Latn":
+    if script_of(language) != "Latn" and _LATIN_END.search(text):
         findings += _half_transcribed(pair)
-    native = _NATIVE[language]
-    if not native.issuperset(pair.translation.signs):
-        native.update(
-            character
-            for character in {*text, *pair.translation.signs} - native
-            if _is_native(character, language)
-        )
-        if not native.issuperset(text):
+    native, signs = _NATIVE[language], pair.translation.signs
+    if not native.issuperset(signs):
+        new = set(signs) - native
+        native.update([character for character in new if _is_native(character, language)])
+        if not native.issuperset(new):
             findings += [*_third_script(pair), *_other_variety(pair)]
     return findings
 

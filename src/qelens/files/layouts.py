@@ -4,7 +4,6 @@ One path says little: `en/nav.json` could be English or Navajo. So each gives al
 reading that the most other paths share is taken.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -12,24 +11,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qelens.files.headings import language_of
+from qelens.lazy import lazy_pattern
 from qelens.text.languages import base_language, parse_tag
 from qelens.text.locales import has_locale
 from qelens.text.tags import look_up
 
-_LOCALE = re.compile(
+_LOCALE = lazy_pattern(
     r"(?i)([a-z]{2,3})((?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?)((?:[-_@][a-z\d]{2,8})*)"
 )
 # Notes for translators, pseudo-locales, and the codes for no language.
-_NO_LOCALE = re.compile(r"(?i)q[a-t][a-z]\b.*|.*[-_]X[ABC]|und|mul|mis|zxx")
-_ANDROID = re.compile(
+_NO_LOCALE = lazy_pattern(r"(?i)q[a-t][a-z]\b.*|.*[-_]X[ABC]|und|mul|mis|zxx")
+_ANDROID = lazy_pattern(
     r"values((?:-m[cn]c\d+)*)(?:-b\+([\w+]+)|-(?!car\b)([a-z]{2,3})(?:-r([A-Z]{2}|\d{3}))?)?((?:-[a-z\d]+)*)"
 )
 # `tsconfig.es.json` and `application-it.yml` are no translations.
-_TOOL_FILE = re.compile(
+_TOOL_FILE = lazy_pattern(
     r"(?:package|[tj]sconfig|appsettings|(?:docker-)?compose|application|bootstrap|values|config)"
     r"[.-][\w-]+\.(?:json|ya?ml|properties)"
 )
-_SEPARATOR = re.compile(r"[._-]")
+_SEPARATOR = lazy_pattern(r"[._-]")
 _LONGEST_NAME = 12
 
 

@@ -8,7 +8,8 @@ The target side has only the settled translations, since no other can raise an a
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import accumulate
+from math import ceil
 from typing import Any
 from zlib import crc32
 
@@ -21,9 +22,10 @@ from qelens.records import Term
 
 # The table is read whole, so a larger graph has none, and is asked key by key.
 _MOST_EDGES = 120_000
-_KEYS_IN_A_BUCKET = 4
-# SQLite copies a value before it hands it over. Small ones all go through the same memory.
-_BUCKETS_IN_A_PART = 100
+_KEYS_IN_A_BUCKET = 2
+# SQLite copies a value before it hands it over, and small ones all go through the same memory.
+# Stored graphs depend on this number.
+_BUCKETS_IN_A_PART = 200
 
 
 class _Term(Term, frozen=True, array_like=True, gc=False):
@@ -38,7 +40,8 @@ class _Edge(Edge, frozen=True, array_like=True):
 _Branch = tuple[list[Raw], list[str]]
 
 _encode = msgpack.Encoder().encode
-_decode_part = msgpack.Decoder(list[memoryview]).decode
+# A part has its buckets in a row, and where each starts.
+_decode_part = msgpack.Decoder(tuple[memoryview, list[int]]).decode
 _decode_bucket = msgpack.Decoder(dict[str, Raw]).decode
 # Not strict, since SQLite has numbers for true and false.
 _decode_branch: Callable[[Raw], Any] = msgpack.Decoder(tuple[list[_Edge], set[str]], strict=False).decode
@@ -48,21 +51,23 @@ class PackedRows:
     """For one side."""
 
     def __init__(self, parts: Iterable[bytes]) -> None:
-        self._buckets = list(chain.from_iterable(map(_decode_part, parts)))
+        self._parts = list(map(_decode_part, parts))
 
     def __len__(self) -> int:
-        return len(self._buckets)
+        return len(self._parts)
 
     def branch(self, key: str) -> tuple[list[Edge], set[str]]:
         """The edges with this key, in the order of their rows, and the words that follow it in longer keys."""
-        packed = _decode_bucket(self._buckets[_hash(key) % len(self._buckets)]).get(key)
+        part, bucket = divmod(_bucket_of(key, len(self._parts)), _BUCKETS_IN_A_PART)
+        content, starts = self._parts[part]
+        packed = _decode_bucket(content[starts[bucket] : starts[bucket + 1]]).get(key)
         return _decode_branch(packed) if packed else ([], set())
 
 
 def pack(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[Any, ...]]) -> None:
     """`rows` are all of the pair's, with `MINED_COLUMNS`."""
     connection.execute("DELETE FROM packed WHERE pair = ?", [pair])
-    if not 0 < len(rows) <= _MOST_EDGES:
+    if len(rows) > _MOST_EDGES:
         return
     # The fields of `Edge`, as `tables.mined_from` finds them.
     lines = [Raw(_encode((row[7:-2], row[0], row[1], False, *row[2:7]))) for row in rows]
@@ -70,7 +75,7 @@ def pack(connection: sqlite3.Connection, pair: int, rows: Sequence[tuple[Any, ..
     source = zip([row[0] for row in rows], lines, strict=True)
     target = ((row[1], line) for row, line in zip(rows, lines, strict=True) if row[1] in settled)
     for side, keyed in zip(SIDES, (source, target), strict=True):
-        parts = enumerate(map(_encode, chunked(_buckets(_branches(keyed)), _BUCKETS_IN_A_PART)))
+        parts = enumerate(_parts(_branches(keyed)))
         connection.executemany("INSERT INTO packed VALUES (?, ?, ?, ?)", ((pair, side, *p) for p in parts))
 
 
@@ -92,13 +97,15 @@ def _branches(keyed: Iterable[tuple[str, Raw]]) -> dict[str, _Branch]:
     return branches
 
 
-def _buckets(branches: dict[str, _Branch]) -> Iterator[bytes]:
-    buckets: list[dict[str, _Branch]] = [{} for _ in range(len(branches) // _KEYS_IN_A_BUCKET + 1)]
+def _parts(branches: dict[str, _Branch]) -> Iterator[bytes]:
+    parts = ceil(len(branches) / _KEYS_IN_A_BUCKET / _BUCKETS_IN_A_PART)
+    buckets: list[dict[str, _Branch]] = [{} for _ in range(parts * _BUCKETS_IN_A_PART)]
     for key, branch in branches.items():
-        buckets[_hash(key) % len(buckets)][key] = branch
-    return map(_encode, buckets)
+        buckets[_bucket_of(key, parts)][key] = branch
+    for part in chunked(map(_encode, buckets), _BUCKETS_IN_A_PART):
+        yield _encode((b"".join(part), list(accumulate(map(len, part), initial=0))))
 
 
-def _hash(key: str) -> int:
-    """Python's own differs from one process to the next."""
-    return crc32(key.encode("utf-8", "surrogatepass"))
+def _bucket_of(key: str, parts: int) -> int:
+    """Python's own hash differs from one process to the next."""
+    return crc32(key.encode("utf-8", "surrogatepass")) % (parts * _BUCKETS_IN_A_PART)

@@ -142,11 +142,7 @@ class RenderingFinder:
 
     def by_key(self, key: str, *, ends_inside: int = 1) -> list[Place]:
         """Some keys run letter by letter. Only so many ends of a match may then be inside words."""
-        text = self._key_text
-        padded = f" {key} "
-        if padded not in text:
-            return []
-        marked = self._marked_key_text
+        text, marked, padded = self._key_text, self._marked_key_text, f" {key} "
         places: list[Place] = []
         stop = end = 0
         while (start := text.find(padded, end)) >= 0:

@@ -11,7 +11,7 @@ from qelens.records import Languages
 from qelens.text.abbreviations import definitions, may_define
 from qelens.text.analysis import analyser_for
 from qelens.text.candidates import LONGEST_PHRASE
-from qelens.text.nouns import NOUN_EVIDENCE
+from qelens.text.nouns import evidence_table
 
 TextPair = tuple[str, str]
 
@@ -131,7 +131,7 @@ def _grammar(tokens: Array, offsets: Array, follows_hyphen: Array) -> tuple[Arra
     inner |= ~content & tokens["joins_term"] & beside(inner, -1) & beside(inner, 1)
     is_firm = (inner & beside(inner, -1)) | (follows_hyphen & content & beside(content, -1))
     bonds = np.append(np.where(is_firm, FIRM, LOOSE * (content & beside(content, -1))), 0)
-    nouns = 100 * np.array(NOUN_EVIDENCE)[beside(cues, -1), cues, beside(cues, 1)]
+    nouns = 100 * np.array(evidence_table())[beside(cues, -1), cues, beside(cues, 1)]
     return bonds.astype(np.int8), nouns.astype(np.int8), names
 
 

@@ -1,10 +1,11 @@
 """Whether a word is used as a noun or as a name. Terminologists list those, and seldom verbs or adjectives.
 
 Each word has a `Cue`, and a use is judged by its own cue and its two neighbours'. That can be done for one
-word or, by indexing `NOUN_EVIDENCE` with arrays, for a whole memory.
+word or, by indexing `evidence_table` with arrays, for a whole memory.
 """
 
 from enum import IntEnum, auto
+from functools import cache
 
 from qelens.text.abbreviations import letters_of
 from qelens.text.analysis import Analysis, Word
@@ -57,7 +58,9 @@ def cue_of(word: Word, language: str) -> Cue:
     return Cue.MAY_BE_NOUN if word.nominal else Cue.SELDOM_NOUN
 
 
+@cache
 def _evidence(before: Cue, own: Cue, after: Cue) -> float:
+    """From -1, surely no noun, to 1."""
     if own not in _ENGLISH_CONTENT:
         return {Cue.NOUN: 0.5, Cue.NO_NOUN: -0.5, Cue.MAY_BE_NOUN: 0.25, Cue.SELDOM_NOUN: -0.25}.get(own, 0.0)
     if before == Cue.BEFORE_VERB or (own == Cue.PARTICIPLE and after not in _ENGLISH_CONTENT):
@@ -73,8 +76,9 @@ def _evidence(before: Cue, own: Cue, after: Cue) -> float:
     return 1.0 if is_introduced or before in (Cue.BASE_FORM, Cue.PLURAL) else 0.0
 
 
-# By the cues before, of and after a word: from -1, surely no noun, to 1.
-NOUN_EVIDENCE = [[[_evidence(before, own, after) for after in Cue] for own in Cue] for before in Cue]
+def evidence_table() -> list[list[list[float]]]:
+    """By the cues before, of and after a word."""
+    return [[[_evidence(before, own, after) for after in Cue] for own in Cue] for before in Cue]
 
 
 def noun_evidence(text: Analysis, place: int) -> float:
@@ -82,7 +86,7 @@ def noun_evidence(text: Analysis, place: int) -> float:
         cue_of(text.words[near], text.language) if 0 <= near < len(text.words) else Cue.OTHER
         for near in (place - 1, place, place + 1)
     )
-    return NOUN_EVIDENCE[before][own][after]
+    return _evidence(before, own, after)
 
 
 def is_capitalised(word: Word, language: str) -> bool:

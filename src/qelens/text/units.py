@@ -273,6 +273,7 @@ def _without_country(name: str, country: str) -> Iterator[str]:
         yield from (word for word in words if len(word) > 2 and word[:3] not in country and word != "new")
 
 
+@cache
 def _is_word(name: str) -> bool:
     """A word takes endings and either case. A symbol takes neither."""
     return len(name) >= _SHORTEST_WORD and name[1:] == name[1:].lower() and _takes_endings(name)

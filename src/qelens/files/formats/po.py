@@ -28,7 +28,8 @@ from qelens.text.languages import base_language, parse_tag
 from qelens.text.markup import find_markup
 from qelens.text.plural_forms import Forms, numbered_forms
 
-_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"([^"\\]*+(?:\\.[^"\\]*+)*+)"')
+_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?|)\s*"(.*)"')
+_INSIDE_QUOTES = re.compile(r'[^"\\]*+(?:\\.[^"\\]*+)*+')
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{1,2})+)|\\(.)")
 _ESCAPED = dict(zip('ntrabfv"\\', '\n\t\r\a\b\f\v"\\', strict=True))
 _ESCAPES = str.maketrans({character: f"\\{letter}" for letter, character in _ESCAPED.items()})
@@ -163,6 +164,8 @@ def read_entries(file: InputFile) -> Iterator[Entry]:
         if not line:
             continue
         word, string = match.groups() if (match := _LINE.fullmatch(line)) else (None, "")
+        if ('"' in string or "\\" in string) and not _INSIDE_QUOTES.fullmatch(string):
+            match, word, string = None, None, ""
         if has_msgstr and entry and word in (None, "msgctxt", "msgid"):
             yield _whole(file, entry)
             entry, keyword, has_msgstr = None, "", False
