@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, final
 
 from msgspec import Struct
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from qelens.terms.reading import TermReading
 
 
+@final
 class Prediction(Struct, frozen=True):
     """`quality` runs from 0 to 100. `effort` is HTER, from 0 to 1, if the model was taught it."""
 

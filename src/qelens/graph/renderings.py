@@ -105,12 +105,12 @@ class RenderingFinder:
 
     def accepted(self, entry: Entry) -> list[Use]:
         if entry not in self._accepted:
-            self.find([entry])
+            self.search([entry], self._accepted)
         return self._accepted[entry]
 
-    def find(self, entries: Iterable[Entry]) -> dict[Entry, list[Use]]:
-        """Where the accepted renderings are, of all the terms so far. Mined ones are found as counted."""
-        keys, text, found = self._keys, self._key_text, self._accepted
+    def search(self, entries: Iterable[Entry], found: dict[Entry, list[Use]]) -> None:
+        """Add to `found` where their accepted renderings are. Mined ones are found as they were counted."""
+        keys, text = self._keys, self._key_text
         for entry in entries:
             if entry in found:
                 continue
@@ -125,7 +125,6 @@ class RenderingFinder:
                     else:
                         for place in self.by_key(key):
                             uses.append((edge, place))
-        return found
 
     def in_every_form(self, entry: Entry) -> list[Use]:
         """`accepted` stops at the first form that it finds. A term that recurs may have another as well."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from qelens.checks.pair import Pair
 from qelens.checks.unreadable import blank, missing, too_long
 from qelens.detectors.base import Detector, Draft, Prediction
-from qelens.records import NO_CONTEXT, Context, Finding, Kind, Languages, Segment, digest
+from qelens.records import NO_CONTEXT, Context, Finding, Kind, Languages, Segment, digest, segment_key
 from qelens.settings import Settings
 from qelens.text.analysis import analyser_for
 from qelens.version import __version__
@@ -94,13 +94,14 @@ class Assessor:
         return parts
 
     def _take_in(self, draft: Draft, results: Iterable[Finding | Prediction], detector: str) -> None:
-        off = self._off(draft.pair.languages)
+        off, findings = self._off(draft.pair.languages), draft.findings
         for result in results:
-            named = result if result.detector == detector else replace(result, detector=detector)
-            if isinstance(named, Prediction):
-                draft.predictions.append(named)
-            elif named.kind not in off:
-                draft.findings.append(named)
+            if result.detector != detector:
+                result = replace(result, detector=detector)
+            if type(result) is Prediction:
+                draft.predictions.append(result)
+            elif result.kind not in off:
+                findings.append(result)
 
     def _switched_off(self, languages: Languages) -> set[Kind]:
         return self._settings.for_language(languages[1]).switched_off
@@ -126,8 +127,11 @@ class Assessor:
         return Draft(Pair.of(segment, source_recurs=len(self.pairs) > 1))
 
     def _assessment(self, segment: Segment, read: Draft | list[Finding]) -> Assessment:
-        stamp, model = self._label(segment.languages)
+        stamp, model = self._label(languages := segment.languages)
         findings, predictions = (read.findings, read.predictions) if isinstance(read, Draft) else (read, [])
         model = model if predictions else NO_MODEL
-        context = segment.context.without_remarks
-        return Assessment(FORMAT_VERSION, segment.key, stamp, context, findings, predictions, model)
+        context, key = (
+            segment.context.without_remarks,
+            segment_key(segment.source, segment.translation, languages),
+        )
+        return Assessment(FORMAT_VERSION, key, stamp, context, findings, predictions, model)

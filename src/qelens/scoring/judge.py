@@ -36,7 +36,8 @@ def judge(
         findings.remove(excuse)
     if switched_off := settings.checks and settings.switched_off:
         findings = [finding for finding in findings if finding.kind not in switched_off]
-    findings.sort(key=_reading_order)
+    if len(findings) > 1:
+        findings.sort(key=_reading_order)
     review = quality < threshold or needs_a_person(findings)
     if review and not _has_a_reason(findings):
         # Every review has an alarm, so a segment passes once this one is dismissed too.
@@ -98,14 +99,14 @@ def term_weights(findings: Iterable[Finding], settings: Settings) -> tuple[float
     """The numerator and the denominator of equation 1 in KG-IQES. They add up over segments."""
     aligned = wrong = 0.0
     unknown = 0
+    weights = settings.type_weights
     for finding in findings:
-        weight = settings.type_weights.get(finding.type or "", 1.0)
         if finding.kind == "aligned":
-            aligned += weight
+            aligned += weights.get(finding.type or "", 1.0) if weights else 1.0
         elif finding.kind == "out_of_kg":
             unknown += 1
         elif finding.kind in ("misaligned", "forbidden") and finding.is_alarm:
-            wrong += weight
+            wrong += weights.get(finding.type or "", 1.0)
     return aligned - settings.out_of_kg_penalty * unknown, aligned + wrong
 
 

@@ -27,11 +27,13 @@ class LinkedWords:
 
     other: "LinkedWords"
 
-    def __init__(self, text: Analysis, side: Side, aligned: Container[int], lexicon: Lexicon) -> None:
+    def __init__(
+        self, text: Analysis, other: Analysis, side: Side, aligned: Container[int], lexicon: Lexicon
+    ) -> None:
         self.text = text
         self.aligned = aligned
         self._side: Side = side
-        self._keys = {word.key for word in text.words if word.role == "content"}
+        self._other_keys = {word.key for word in other.words if word.role == "content"}
         self._lexicon = lexicon
         self._links: dict[str, dict[str, float]] = {}
 
@@ -45,8 +47,8 @@ class LinkedWords:
     ) -> "LinkedWords":
         """The source's words. `aligned` has each side's positions that a term found on both accounts for."""
         words, others = (
-            cls(source, "source", aligned[0], lexicon),
-            cls(translation, "target", aligned[1], lexicon),
+            cls(source, translation, "source", aligned[0], lexicon),
+            cls(translation, source, "target", aligned[1], lexicon),
         )
         # A circle would keep both texts in memory until the collector came.
         words.other, others.other = others, proxy(words)
@@ -59,7 +61,7 @@ class LinkedWords:
         """How strongly a word is linked to each word that the other side has."""
         if key in self._links:
             return self._links[key]
-        partners, others = self.record(key).partners, self.other._keys
+        partners, others = self.record(key).partners, self._other_keys
         links = self._links[key] = {}
         for partner in partners.keys() & others:
             links[partner] = partners[partner]

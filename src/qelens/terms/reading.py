@@ -1,6 +1,6 @@
 """Which of a pair's terms are on both sides, and which on one only. Nothing is judged yet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
 
@@ -66,14 +66,19 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     matches = matcher.source_terms(pair.source)
     reading = TermReading(finder, matches)
     # Each term's renderings, right and banned.
-    seen = finder.find(map(_ENTRY, matches)).copy()
+    seen: dict[Entry, list[Use]] = {}
     bans: dict[Entry, list[Use]] = {}
-    firm: list[Match] = []
+    chosen: list[Match] = []
+    free = matches
     if matcher.has_decisions or trust_all:
-        bans = {e: uses for e in seen if e.forbidden and (uses := _bans_broken(e, matches, pair, finder))}
-        seen |= {entry: seen[entry] + uses for entry, uses in bans.items()}
+        bans = _all_bans_broken(matches, pair, finder)
+        seen = {entry: finder.accepted(entry) + banned for entry, banned in bans.items()}
         reading.with_acceptances.extend(m for m in matches if m.entry.acceptances and not m.entry.stopped)
-        firm, matches = _firm_and_free(matches, seen, bans, pair, trust_all)
+        firm, free, unchecked = _by_standing(matches, bans, pair, finder, trust_all)
+        finder.search(map(_ENTRY, firm + unchecked), seen)
+        # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
+        chosen = longest_first(firm, reading.source_covered)
+    chosen += _present(free, seen, reading)
     rendering = reading.target_covered
     for uses in seen.values():
         for _, (first, stop) in uses:
@@ -81,26 +86,13 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
                 rendering.add(first)
             else:
                 rendering.update(range(first, stop))
-    present: list[Match] = []
-    absent: list[Match] = []
-    for match in matches:
-        if seen[match.entry]:
-            present.append(match)
-        else:
-            absent.append(match)
-
-    # What people decided comes first, so a long mined phrase cannot hide a glossary term inside it.
-    covered = reading.source_covered
-    firm = longest_first(firm, covered) if firm else firm
-    if absent:
-        reading.missing.extend(_missing(absent, present, covered))
-    if chosen := firm + longest_first(present, covered):
-        # With no decisions, a term has one entry.
-        may_repeat = matcher.has_decisions or len(seen) < len(matches)
+    if chosen:
         chosen.sort(key=_FIRST)
+        # With no decisions, a term has one entry.
+        may_repeat = matcher.has_decisions or len(set(map(_ENTRY, chosen))) < len(chosen)
         _pair_all(_by_term(chosen) if may_repeat else zip(chosen), seen, bans, pair, reading)
     if known := matcher.telling_terms(pair.translation, rendering):
-        prompts = {entry.key for entry in seen if entry.accepted or entry.forbidden}
+        prompts = {match.entry.key for match in matches if match.entry.accepted or match.entry.forbidden}
         for translation in known:
             for edge in translation.edges:
                 if edge.source_key in prompts:
@@ -110,36 +102,65 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
     return reading
 
 
-def _firm_and_free(
-    matches: list[Match], seen: dict[Entry, list[Use]], bans: dict[Entry, list[Use]], pair: Pair, trust_all: bool
-) -> tuple[list[Match], list[Match]]:
-    """The terms that bind, and the others that are checked."""
-    firm, free = [], []
+def _by_standing(
+    matches: list[Match], bans: dict[Entry, list[Use]], pair: Pair, finder: RenderingFinder, trust_all: bool
+) -> tuple[list[Match], list[Match], list[Match]]:
+    """The terms that bind, the others that are checked, and the rest."""
+    firm, free, unchecked = [], [], []
     for match in matches:
         entry = match.entry
-        if entry.stopped or not (entry.accepted or entry.forbidden):
-            continue
         is_decided = entry.binding or entry in bans
-        if (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
+        if entry.stopped or not (entry.accepted or entry.forbidden):
+            unchecked.append(match)
+        elif (trust_all and (is_decided or entry.mined)) or (is_decided and _stands_alone(match, pair)):
             firm.append(match)
-        elif seen[entry] or entry.mined or entry.binding:
+        elif is_decided or entry.mined or finder.accepted(entry):
             free.append(match)
-    return firm, free
+    return firm, free, unchecked
 
 
-def _missing(absent: list[Match], present: list[Match], decided: set[int]) -> list[Match]:
-    """A phrase is missing though all its parts are there, unless a longer one around it is there whole."""
+def _present(matches: list[Match], seen: dict[Entry, list[Use]], reading: TermReading) -> list[Match]:
+    """The longest that the translation has, in what `source_covered` leaves. It notes those that it lacks."""
+    covered = reading.source_covered
+    chosen: list[Match] = []
+    spanned: Container[int] = ()
+    if phrases := [match for match in matches if match.stop - match.first > 1]:
+        reading.finder.search(map(_ENTRY, phrases), seen)
+        present = [match for match in phrases if seen[match.entry]]
+        spanned = reach = _reach(present)
+        # A phrase is missing though all its parts are there, unless a longer one around it is there whole.
+        for match in phrases:
+            if reach.get(match.first, 0) < match.stop and covered.isdisjoint(range(match.first, match.stop)):
+                reading.missing.append(match)
+        chosen = longest_first(present, covered)
+    # The words of a term that is there need no search.
+    words = (
+        [m for m in matches if m.first not in covered and m.stop - m.first == 1]
+        if phrases or covered
+        else matches
+    )
+    reading.finder.search(map(_ENTRY, words), seen)
+    absent = []
+    for match in words:
+        if not seen[match.entry]:
+            absent.append(match)
+        elif match.first not in covered:
+            covered.add(match.first)
+            chosen.append(match)
+    for match in absent:
+        if match.first not in covered and match.first not in spanned:
+            reading.missing.append(match)
+    return chosen
+
+
+def _reach(phrases: list[Match]) -> dict[int, int]:
+    """For each word in one of them, where the longest around it stops."""
     reach: dict[int, int] = {}
-    for match in present:
-        for index in (match.first,) if match.stop - match.first == 1 else range(match.first, match.stop):
+    for match in phrases:
+        for index in range(match.first, match.stop):
             if reach.get(index, 0) < match.stop:
                 reach[index] = match.stop
-    return [
-        match
-        for match in absent
-        if reach.get(match.first, 0) < match.stop
-        and (not decided or decided.isdisjoint(range(match.first, match.stop)))
-    ]
+    return reach
 
 
 def _pair_all(
@@ -204,6 +225,11 @@ def _is_in_a_kept_name(match: Match, pair: Pair) -> bool:
     return (first, stop) != (match.first, match.stop) and source.span(
         first, stop
     ).text in pair.translation.text
+
+
+def _all_bans_broken(matches: list[Match], pair: Pair, finder: RenderingFinder) -> dict[Entry, list[Use]]:
+    entries = {match.entry for match in matches if match.entry.forbidden}
+    return {entry: banned for entry in entries if (banned := _bans_broken(entry, matches, pair, finder))}
 
 
 def _bans_broken(entry: Entry, matches: list[Match], pair: Pair, finder: RenderingFinder) -> list[Use]:

@@ -173,18 +173,16 @@ class PairRisks:
 
     def is_spelt_otherwise(self, entry: Entry) -> bool:
         """Within a longer word, with -ise for -ize, by its initials, or in full for an abbreviation."""
-        language = self._pair.translation.language
-        for edge in entry.accepted:
-            root, has_abbreviation = _spelling(edge.term.target, language)
-            if root and root in self._letters:
+        language, letters = self._pair.translation.language, self._letters
+        roots, has_abbreviation = _spellings(entry, language)
+        for root in roots:
+            if root in letters:
                 return True
-            if has_abbreviation or self._abbreviations:
-                words = words_of(language, edge.term.target)
-                initials = initials_of(words)
-                if len(initials) > 1 and (
-                    initials in self._abbreviations if words[1:] else self._spells_out(initials)
-                ):
-                    return True
+        if has_abbreviation or self._abbreviations:
+            for initials, is_phrase, is_abbreviated in _initials(entry, language):
+                if is_abbreviated or self._abbreviations:
+                    if initials in self._abbreviations if is_phrase else self._spells_out(initials):
+                        return True
         return False
 
     def _spells_out(self, initials: str) -> bool:
@@ -313,11 +311,23 @@ def is_worth_looking_into(entry: Entry) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _spelling(translation: str, language: str) -> tuple[str, bool]:
-    """Its root, if that is long enough to tell, and whether it may have an abbreviation."""
-    letters = _letters(analyser_for(language).morphology.fold(translation).replace("-", " ").split())
-    root = letters[: max(len(letters) - 1, _SHORTEST_ROOT)] if len(letters) >= _SHORTEST_ROOT else ""
-    return root, may_have_abbreviation(translation)
+def _spellings(entry: Entry, language: str) -> tuple[tuple[str, ...], bool]:
+    """Its translations' roots that are long enough to tell, and whether one may have an abbreviation."""
+    texts, fold = [edge.term.target for edge in entry.accepted], analyser_for(language).morphology.fold
+    spelt = [_letters(fold(text).replace("-", " ").split()) for text in texts]
+    roots = [each[: max(len(each) - 1, _SHORTEST_ROOT)] for each in spelt if len(each) >= _SHORTEST_ROOT]
+    return tuple(roots), may_have_abbreviation(" ".join(texts))
+
+
+@lru_cache(maxsize=50_000)
+def _initials(entry: Entry, language: str) -> tuple[tuple[str, bool, bool], ...]:
+    """Of each translation that has several: whether it is a phrase, and whether it may be abbreviated."""
+    found = []
+    for edge in entry.accepted:
+        words = words_of(language, edge.term.target)
+        if len(initials := initials_of(words)) > 1:
+            found.append((initials, len(words) > 1, may_have_abbreviation(edge.term.target)))
+    return tuple(found)
 
 
 def _standing(entry: Entry) -> float:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from qelens.records import Finding, Span
+from qelens.terms.findings import DETECTOR
 from qelens.terms.leftovers import Lexicon
 from qelens.text.analysis import Analysis, Word
 from qelens.text.candidates import noun_runs
@@ -35,7 +36,9 @@ def _is_familiar(word: Word, lexicon: Lexicon) -> bool:
 
 def out_of_kg(span: Span, term_type: str | None = None) -> Finding:
     message = f"“{span.text}” is not in the graph."
-    return Finding(kind="out_of_kg", severity="info", source=span, type=term_type, message=message)
+    return Finding(
+        kind="out_of_kg", severity="info", source=span, type=term_type, message=message, detector=DETECTOR
+    )
 
 
 def with_mentions(

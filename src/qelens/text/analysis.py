@@ -197,22 +197,20 @@ class Analyser:
         markup = find_markup(text, signs) if signs else []
         markup = with_protected(text, markup, protected) if protected else markup
         masked = mask_markup(text, markup) if markup else text
-        words, keys, starts = [], [], []
+        words, starts = [], []
         position, gap, known = 0, self.gap, self._pieces.get
         for piece in self.pieces_of(masked):
-            tokens = known(piece)
-            if tokens is None:
+            if (tokens := known(piece)) is None:
                 tokens = self._tokenise(piece)
             if type(tokens) is Word:
                 words.append(tokens)
-                keys.append(tokens.key)
                 starts.append(position)
             else:
                 for word, start, _ in tokens:
                     words.append(word)
-                    keys.append(word.key)
                     starts.append(position + start)
             position += len(piece) + gap
+        keys = [word.key for word in words]
         has_digit = bool(signs and _DIGIT.search(signs) and (not markup or _DIGIT.search(masked)))
         return Analysis(text, self.language, masked, markup, words, keys, starts, signs, has_digit)
 

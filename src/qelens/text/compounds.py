@@ -1,6 +1,6 @@
 """Dividing closed compounds, such as Aufgabenprotokoll, into words that the dictionary knows."""
 
-from functools import cache
+from functools import cache, partial
 
 from qelens.text.function_words import function_words
 from qelens.text.morphology import Morphology, plain, shared_length
@@ -39,10 +39,12 @@ class CompoundSplitter:
         self.lemma = cache(morphology.lemma_of_plain)
         self._known_starts = morphology.known_starts
         self.parts = cache(self._parts)
+        self._divide_listed = cache(partial(self._divide, is_listed=True))
 
     def forget(self) -> None:
         self.lemma.cache_clear()
         self.parts.cache_clear()
+        self._divide_listed.cache_clear()
 
     def _parts(self, word: str) -> Parts:
         """A simple word is its own only part."""
@@ -51,9 +53,9 @@ class CompoundSplitter:
             return whole
         lemma = self.lemma(word)
         if not lemma or lemma.lower() == word.lower() or len(lemma) > len(word) + 2:
-            return self._divide(word, is_listed=bool(lemma))
+            return self._divide_listed(word) if lemma else self._divide(word, is_listed=False)
         # Cut where the lemma is cut, so that every inflection of a word has the same parts.
-        heads = self._divide(lemma, is_listed=True)[:-1]
+        heads = self._divide_listed(lemma)[:-1]
         cut = sum(length for length, _ in heads)
         if not heads or cut > min(shared_length(word.lower(), lemma.lower()), len(word) - 3):
             return whole
@@ -93,7 +95,7 @@ class CompoundSplitter:
         lower = word.lower()
         # Er-stellen is no Erst-ellen, though Be-nutzername is a compound as Nutzername is.
         if lower.startswith(_SHORT_PREFIXES) and self.lemma(rest := lower[2:]):
-            return len(self._divide(rest, is_listed=True)) == 1
+            return len(self._divide_listed(rest)) == 1
         return lower.startswith(_PREFIXES) and any(
             self.lemma(lower[len(prefix) :]) for prefix in _PREFIXES if lower.startswith(prefix)
         )
