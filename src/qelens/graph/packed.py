@@ -57,7 +57,7 @@ class PackedRows:
         return len(self._parts)
 
     def branch(self, key: str) -> tuple[list[Edge], set[str]]:
-        """The edges with this key, in the order of their rows, and the words that follow it in longer keys."""
+        """The key's edges, in the order of their rows, and the words that follow it in longer keys."""
         part, bucket = divmod(_bucket_of(key, len(self._parts)), _BUCKETS_IN_A_PART)
         content, starts = self._parts[part]
         packed = _decode_bucket(content[starts[bucket] : starts[bucket + 1]]).get(key)

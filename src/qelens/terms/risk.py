@@ -178,12 +178,11 @@ class PairRisks:
         for root in roots:
             if root in letters:
                 return True
-        if has_abbreviation or self._abbreviations:
-            for initials, is_phrase, is_abbreviated in _initials(entry, language):
-                if is_abbreviated or self._abbreviations:
-                    if initials in self._abbreviations if is_phrase else self._spells_out(initials):
-                        return True
-        return False
+        return bool(has_abbreviation or self._abbreviations) and any(
+            initials in self._abbreviations if is_phrase else self._spells_out(initials)
+            for initials, is_phrase, is_abbreviated in _initials(entry, language)
+            if is_abbreviated or self._abbreviations
+        )
 
     def _spells_out(self, initials: str) -> bool:
         return initials in self._initials and initials in self._long_forms
