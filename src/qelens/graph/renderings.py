@@ -105,11 +105,14 @@ class RenderingFinder:
 
     def accepted(self, entry: Entry) -> list[Use]:
         if entry not in self._accepted:
-            self.search([entry], self._accepted)
+            self.search([entry], self._accepted, every=True)
         return self._accepted[entry]
 
-    def search(self, entries: Iterable[Entry], found: dict[Entry, list[Use]]) -> None:
-        """Add to `found` where their accepted renderings are. Mined ones are found as they were counted."""
+    def search(self, entries: Iterable[Entry], found: dict[Entry, list[Use]], every: bool = False) -> None:
+        """Add to `found` where their accepted renderings are. Mined ones are found as they were counted.
+
+        Unless `every`, it stops at the best mined one that is there: a rarer one is mostly another term's.
+        """
         keys, text = self._keys, self._key_text
         for entry in entries:
             if entry in found:
@@ -125,6 +128,8 @@ class RenderingFinder:
                     else:
                         for place in self.by_key(key):
                             uses.append((edge, place))
+                    if uses and not every:
+                        break
 
     def in_every_form(self, entry: Entry) -> list[Use]:
         """`accepted` stops at the first form that it finds. A term that recurs may have another as well."""

@@ -295,6 +295,7 @@ def _pair_up(occurrences: Sequence[Match], banned: list[Use], pair: Pair, readin
         reading.replaced.extend((occurrences[index], place) for index, place in others.items())
         occurrences = [match for index, match in enumerate(occurrences) if index not in others]
     for rendered in paired(occurrences, uses):
+        reading.target_covered.update(range(*rendered.place))
         (reading.aligned if is_accepted(rendered.edge) else reading.forbidden).append(rendered)
 
 
