@@ -26,7 +26,7 @@ def test_a_search_that_ends_early_never_hides_a_risk(tmp_path):
         for source, translation in pairs(300, seed=1):
             texts = ("en", source), ("de", damaged(translation, chance))
             pair = Pair(*(analyser_for(language).analyse(text) for language, text in texts))
-            reading = check.read(pair)
+            (reading,) = check.read([pair])
             risks = check.risks(pair, reading)
             for match in reading.missing:
                 whole = risks.of_missing(match, NO_RISK)

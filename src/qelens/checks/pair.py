@@ -1,6 +1,6 @@
 """What every check is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -23,15 +23,26 @@ class Pair(Struct, frozen=True, gc=False):
     context: Context = NO_CONTEXT
 
     @classmethod
-    def of(cls, segment: Segment, *, source_recurs: bool = False) -> "Pair":
-        (source_lang, target_lang), context = segment.languages, segment.context.without_remarks
-        analyse = (
-            _remembered if source_recurs and len(segment.source) <= _LONGEST_REMEMBERED else Analyser.analyse
-        )
-        source = analyse(analyser_for(source_lang), segment.source, context.protected)
-        translation = analyser_for(target_lang).analyse(segment.translation, context.protected)
-        return cls(source, translation, (), context)
+    def of(cls, segment: Segment) -> "Pair":
+        return pairs_of([segment])[0]
 
     @property
     def languages(self) -> Languages:
         return self.source.language, self.translation.language
+
+
+def pairs_of(segments: Sequence[Segment], *, sources_recur: bool = False) -> list[Pair]:
+    sources = [
+        (_remembered if sources_recur and len(each.source) <= _LONGEST_REMEMBERED else Analyser.analyse)(
+            analyser_for(each.source_lang or ""), each.source, each.context.protected
+        )
+        for each in segments
+    ]
+    translations = [
+        analyser_for(each.target_lang or "").analyse(each.translation, each.context.protected)
+        for each in segments
+    ]
+    return [
+        Pair(source, translation, (), segment.context.without_remarks)
+        for source, translation, segment in zip(sources, translations, segments, strict=True)
+    ]

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -92,13 +94,25 @@ class TermDetector(Detector):
         check = self.checks.get(languages)
         return list(check.known_terms(source_text)) if check else []
 
-    def detect(self, drafts: Sequence[Draft]) -> Results:
-        return map(self._findings, drafts) if self.checks or self._recogniser else [()] * len(drafts)
+    def runs(self, drafts: Sequence[Draft]) -> Iterator[tuple[TermCheck | None, list[Draft]]]:
+        """The drafts in order, with those of one language pair that follow each other together."""
+        for languages, run in groupby(
+            drafts, attrgetter("pair.source.language", "pair.translation.language")
+        ):
+            yield self.checks.get(languages), list(run)
 
-    def _findings(self, draft: Draft) -> list[Finding]:
+    def detect(self, drafts: Sequence[Draft]) -> Results:
+        results: list[list[Finding]] = []
+        for check, run in self.runs(drafts):
+            cases = [(draft.pair, draft.reading, draft.meaning) for draft in run if draft.reading]
+            judged = check.judge(cases) if check else [[] for _ in run]
+            results += map(partial(self._with_unknown_terms, check), run, judged)
+        return results
+
+    def _with_unknown_terms(
+        self, check: TermCheck | None, draft: Draft, findings: list[Finding]
+    ) -> list[Finding]:
         pair, reading, meaning = draft.pair, draft.reading, draft.meaning
-        check = self.checks.get(pair.languages)
-        findings = check.judge(pair, reading, meaning) if check and reading else []
         known = reading.known if reading else set()
         if self._recogniser:
             findings = with_mentions(findings, self._recogniser.find(pair.source), pair.source, known)
@@ -157,10 +171,11 @@ class TermReader(Detector):
         self._terms = terms
 
     def detect(self, drafts: Sequence[Draft]) -> Results:
-        for draft in drafts if self._terms.checks else ():
-            if check := self._terms.checks.get(draft.pair.languages):
-                draft.reading = check.read(draft.pair)
-                draft.pair = replace(draft.pair, kept=_KeptSpans(draft.pair, draft.reading))
+        for check, run in self._terms.runs(drafts):
+            readings = check.read([draft.pair for draft in run]) if check else []
+            for draft, reading in zip(run, readings, strict=False):
+                draft.reading = reading
+                draft.pair = replace(draft.pair, kept=_KeptSpans(draft.pair, reading))
         return [()] * len(drafts)
 
 

@@ -46,9 +46,8 @@ def _trials(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Trial]:
         check.terminology.target_analyser.analyse,
     )
     planted_terms: set[str] = set()
-    for source, translation in texts:
-        pair = Pair(analyse_source(source), analyse(translation))
-        reading = check.read(pair)
+    pairs = [Pair(analyse_source(source), analyse(translation)) for source, translation in texts]
+    for pair, reading in zip(pairs, check.read(pairs), strict=True):
         risks = check.risks(pair, reading)
         found = [risks.of_missing(match, NO_RISK) for match in reading.missing]
         found += map(risks.of_unprompted, reading.unprompted)
@@ -65,7 +64,7 @@ def _trials(check: TermCheck, texts: Sequence[TextPair]) -> Iterator[Trial]:
 
 def _risks_at(term: Rendered, pair: Pair, check: TermCheck) -> Risks | None:
     """None if the planted words are only another form of the right ones."""
-    reading = check.read(pair)
+    (reading,) = check.read([pair])
     if reading.finder.accepted(term.entry):
         return None
     there = (match for match in reading.missing if match.first < term.stop and term.first < match.stop)

@@ -7,7 +7,7 @@ from itertools import compress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from qelens.checks.pair import Pair
+from qelens.checks.pair import pairs_of
 from qelens.checks.unreadable import blank, missing, too_long
 from qelens.detectors.base import Detector, Draft, Prediction
 from qelens.records import NO_CONTEXT, Context, Finding, Kind, Languages, Segment, digest, segment_key
@@ -64,14 +64,19 @@ class Assessor:
 
     def assess(self, segments: Sequence[Segment]) -> list[Assessment]:
         """The segments name their languages, which have been prepared."""
-        read = [self._read(segment) for segment in segments]
-        drafts = [draft for draft in read if isinstance(draft, Draft)]
+        obstacles = list(map(_obstacles, segments))
+        readable = [segment for segment, found in zip(segments, obstacles, strict=True) if not found]
+        drafts = list(map(Draft, pairs_of(readable, sources_recur=len(self.pairs) > 1)))
         for detector in self._detectors if drafts else ():
             results = list(detector.detect(drafts))
             # Most detectors have nothing to say of most segments.
             for at in compress(range(len(drafts)), results):
                 self._take_in(drafts[at], results[at], detector.name)
-        return list(map(self._assessment, segments, read))
+        checked = iter(drafts)
+        return [
+            self._unchecked(segment, found) if found else self._checked(segment, next(checked))
+            for segment, found in zip(segments, obstacles, strict=True)
+        ]
 
     def identity(self, segment: Segment) -> Identity:
         """That of the assessment which it would get now."""
@@ -114,24 +119,22 @@ class Assessor:
             self._labels[languages] = stamp, self.model_name(languages)
         return self._labels[languages]
 
-    def _read(self, segment: Segment) -> Draft | list[Finding]:
-        """The pair to check, or the findings that say why it cannot be checked."""
-        source, translation = segment.source, segment.translation
-        absent = missing(source) if segment.context.missing else []
-        if unreadable := absent or too_long(source, translation) or blank(source, translation):
-            return [
-                replace(f, detector="reading")
-                for f in unreadable
-                if f.kind not in self._off(segment.languages)
-            ]
-        return Draft(Pair.of(segment, source_recurs=len(self.pairs) > 1))
+    def _unchecked(self, segment: Segment, obstacles: list[Finding]) -> Assessment:
+        off = self._off(segment.languages)
+        findings = [replace(each, detector="reading") for each in obstacles if each.kind not in off]
+        stamp, key, context = self.identity(segment)
+        return Assessment(FORMAT_VERSION, key, stamp, context, findings)
 
-    def _assessment(self, segment: Segment, read: Draft | list[Finding]) -> Assessment:
+    def _checked(self, segment: Segment, draft: Draft) -> Assessment:
         stamp, model = self._label(languages := segment.languages)
-        findings, predictions = (read.findings, read.predictions) if isinstance(read, Draft) else (read, [])
-        model = model if predictions else NO_MODEL
-        context, key = (
-            segment.context.without_remarks,
-            segment_key(segment.source, segment.translation, languages),
-        )
-        return Assessment(FORMAT_VERSION, key, stamp, context, findings, predictions, model)
+        key = segment_key(segment.source, segment.translation, languages)
+        measured = draft.findings, draft.predictions, model if draft.predictions else NO_MODEL
+        return Assessment(FORMAT_VERSION, key, stamp, draft.pair.context, *measured)
+
+
+def _obstacles(segment: Segment) -> list[Finding]:
+    """The findings that say why it cannot be checked."""
+    source, translation = segment.source, segment.translation
+    if segment.context.missing:
+        return missing(source)
+    return too_long(source, translation) or blank(source, translation)

@@ -1,6 +1,6 @@
 """The term check of KG-IQES: aligned, misaligned and forbidden terms, and terms that the translation adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from math import inf
 from typing import TYPE_CHECKING
@@ -48,21 +48,26 @@ class TermCheck:
         self._trusts_all = thresholds is None and not is_silent
         self.thresholds = None if is_silent else thresholds
 
-    def read(self, pair: Pair) -> TermReading:
-        return read_terms(pair, self.matcher, trust_all=self._trusts_all)
+    def read(self, pairs: Sequence[Pair]) -> list[TermReading]:
+        return read_terms(pairs, self.matcher, trust_all=self._trusts_all)
 
     def risks(self, pair: Pair, reading: TermReading) -> PairRisks:
         return PairRisks(pair, reading, self.matcher, self.lexicon, self._memory_size)
 
-    def judge(self, pair: Pair, reading: TermReading, meaning: "Meaning | None" = None) -> list[Finding]:
+    def judge(self, cases: Iterable[tuple[Pair, TermReading, "Meaning | None"]]) -> list[list[Finding]]:
         """The findings as if nobody had accepted a translation. `with_acceptances` has the last word."""
-        judgement = _Judgement(self, pair, reading, meaning)
-        found = judgement.source_terms()
-        if reading.unprompted and (suspects := list(filter(self._may_be_added, reading.unprompted))):
-            found += judgement.additions(suspects)
-        return found
+        judgements = [_Judgement(self, *case) for case in cases]
+        for step in (
+            _Judgement.add_errors,
+            _Judgement.add_remarks,
+            _Judgement.add_others,
+            _Judgement.add_added,
+        ):
+            for judgement in judgements:
+                step(judgement)
+        return [judgement.found for judgement in judgements]
 
-    def _may_be_added(self, match: TargetMatch) -> bool:
+    def may_be_added(self, match: TargetMatch) -> bool:
         """A quick test. A person has ruled on the translation, or the memory keeps it for its terms."""
         if self.matcher.has_decisions and (match.edges[-1].decided or "" in match.source_keys):
             return True
@@ -76,11 +81,30 @@ class _Judgement:
         self._pair = pair
         self._reading = reading
         self._meaning = meaning
+        self.found: list[Finding] = []
+        # The source words of the mined terms that have an alarm.
+        self._alarmed: set[int] = set()
 
-    def source_terms(self) -> list[Finding]:
-        pair, reading = self._pair, self._reading
-        alarmed: set[int] = set()
-        found = self._missing_terms(alarmed) if reading.missing else []
+    def add_errors(self) -> None:
+        for match in self._errors(self._alarmed) if self._reading.missing else ():
+            self.found.append(self._misaligned(match, "major"))
+
+    def add_remarks(self) -> None:
+        """On the other mined terms that the translation lacks."""
+        if not self._reading.missing:
+            return
+        taken = self._alarmed | self._reading.source_covered
+        remarkable = [
+            match
+            for match in self._reading.missing
+            if taken.isdisjoint(range(match.first, match.stop)) and self._is_worth_a_remark(match.entry)
+        ]
+        for match in longest_first(remarkable, taken):
+            self.found.append(self._misaligned(match, "info"))
+
+    def add_others(self) -> None:
+        """The source's other terms: those that people ruled on, and those that the translation has."""
+        pair, reading, found, alarmed = self._pair, self._reading, self.found, self._alarmed
         for match in reading.violated:
             prescribed = (edge for edge in match.entry.accepted if not is_mined(edge))
             is_scattered = any(map(reading.finder.scattered, prescribed))
@@ -93,25 +117,16 @@ class _Judgement:
                 found.append(findings.aligned(pair, rendered))
         for rendered in reading.forbidden:
             found.append(findings.forbidden(pair, rendered))
-        return found
 
-    def additions(self, suspects: list[TargetMatch]) -> Iterator[Finding]:
+    def add_added(self) -> None:
+        unprompted = self._reading.unprompted
+        if not (unprompted and (suspects := list(filter(self._check.may_be_added, unprompted)))):
+            return
         taken: set[int] = set()
         for match in by_length(suspects):
             if taken.isdisjoint(range(match.first, match.stop)) and (finding := self._addition(match)):
                 taken.update(range(match.first, match.stop))
-                yield finding
-
-    def _missing_terms(self, alarmed: set[int]) -> list[Finding]:
-        """Alarms, whose words join `alarmed`, and then remarks on other words."""
-        found = [self._misaligned(match, "major") for match in self._errors(alarmed)]
-        taken = alarmed | self._reading.source_covered
-        remarkable = [
-            match
-            for match in self._reading.missing
-            if taken.isdisjoint(range(match.first, match.stop)) and self._is_worth_a_remark(match.entry)
-        ]
-        return found + [self._misaligned(match, "info") for match in longest_first(remarkable, taken)]
+                self.found.append(finding)
 
     @lazy
     def _risks(self) -> PairRisks:

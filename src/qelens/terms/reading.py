@@ -60,10 +60,21 @@ class TermReading(Struct, frozen=True, gc=False):
         return known
 
 
-def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> TermReading:
+def read_terms(pairs: Sequence[Pair], matcher: Matcher, *, trust_all: bool = False) -> list[TermReading]:
     """With `trust_all`, mined terms bind as prescribed ones do, and the longest match always wins."""
+    all_matches = [matcher.source_terms(pair.source) for pair in pairs]
+    readings = [
+        _read_renderings(pair, matches, matcher, trust_all)
+        for pair, matches in zip(pairs, all_matches, strict=True)
+    ]
+    for pair, reading in zip(pairs, readings, strict=True):
+        if known := matcher.telling_terms(pair.translation, reading.target_covered):
+            _note_unprompted(known, reading)
+    return readings
+
+
+def _read_renderings(pair: Pair, matches: list[Match], matcher: Matcher, trust_all: bool) -> TermReading:
     finder = RenderingFinder(pair.translation)
-    matches = matcher.source_terms(pair.source)
     reading = TermReading(finder, matches)
     # Each term's renderings, right and banned.
     seen: dict[Entry, list[Use]] = {}
@@ -91,15 +102,17 @@ def read_terms(pair: Pair, matcher: Matcher, *, trust_all: bool = False) -> Term
         # With no decisions, a term has one entry.
         may_repeat = matcher.has_decisions or len(set(map(_ENTRY, chosen))) < len(chosen)
         _pair_all(_by_term(chosen) if may_repeat else zip(chosen), seen, bans, pair, reading)
-    if known := matcher.telling_terms(pair.translation, rendering):
-        prompts = {match.entry.key for match in matches if match.entry.accepted or match.entry.forbidden}
-        for translation in known:
-            for edge in translation.edges:
-                if edge.source_key in prompts:
-                    break
-            else:
-                reading.unprompted.append(translation)
     return reading
+
+
+def _note_unprompted(known: list[TargetMatch], reading: TermReading) -> None:
+    prompts = {match.entry.key for match in reading.matches if match.entry.accepted or match.entry.forbidden}
+    for translation in known:
+        for edge in translation.edges:
+            if edge.source_key in prompts:
+                break
+        else:
+            reading.unprompted.append(translation)
 
 
 def _by_standing(
