@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -49,16 +50,21 @@ def seconds(work, *arguments):
 
 def cpu_seconds_of(*command):
     """Of a command and its workers. Other work on the machine stretches it less than the wall time."""
-    before = sum(os.times()[2:4])
+    before = _cpu_seconds_of_children()
     run = subprocess.run(list(map(str, command)), capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"{command} ended with status {run.returncode}: {run.stderr}")
-    return sum(os.times()[2:4]) - before
+    return _cpu_seconds_of_children() - before
+
+
+def _cpu_seconds_of_children():
+    """`os.times` counts in hundredths of a second, which is too coarse for a small job."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def measure(*command):
     """Wall time of a command, and the peak resident memory of it and its workers together."""
-    started, cpu_before = time.perf_counter(), sum(os.times()[2:4])
+    started, cpu_before = time.perf_counter(), _cpu_seconds_of_children()
     process = psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
     peak = 0
     while True:
@@ -70,4 +76,4 @@ def measure(*command):
             continue
     if status:
         sys.exit(f"{command} ended with status {status}")
-    return Cost(time.perf_counter() - started, peak / 1e6, sum(os.times()[2:4]) - cpu_before)
+    return Cost(time.perf_counter() - started, peak / 1e6, _cpu_seconds_of_children() - cpu_before)

@@ -7,7 +7,6 @@ from functools import cache
 from importlib.util import find_spec
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from msgspec import DecodeError
@@ -53,6 +52,8 @@ def version_of(package: str) -> str:
 
 def _store(content: bytes, path: Path) -> None:
     """Another process must never read half a file."""
+    from tempfile import TemporaryDirectory
+
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as scratch:
         made = Path(scratch, path.name)

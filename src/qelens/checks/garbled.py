@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Severity, Span
 
 # What UTF-8's later bytes look like in Latin-1, Windows-1252, Windows-1251 and Windows-1250.
@@ -37,7 +38,7 @@ _STRAY: list[tuple[Severity, str, str]] = [
 ]
 _STRAYS = [(severity, what, re.compile(pattern)) for severity, what, pattern in _STRAY]
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
-_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|(?:\\x[89a-fA-F][0-9a-fA-F]){2,}|\\\"")
+_ESCAPE = lazy_pattern(r"\\u[0-9a-fA-F]{4}|(?:\\x[89a-fA-F][0-9a-fA-F]){2,}|\\\"")
 # "Gr??e", from an encoding that lacks the letters.
 _QUESTION_MARKS = re.compile(r"\?(?<=[^\W\d_A-Z]\?)\??(?=[a-z]+(?![\w=]))|\?(?<![^ ]\?)\?{3,}+(?: \?{2,}+)*")
 # Every stray has one of these, and few sound texts do.

@@ -10,7 +10,7 @@ from itertools import islice
 from operator import attrgetter
 
 from qelens.checks.pair import Pair
-from qelens.lazy import lazy
+from qelens.lazy import lazy, lazy_pattern
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis, analyser_for
 from qelens.text.dates import calendar_of
@@ -26,11 +26,11 @@ _NAME_BEFORE = re.compile(r"(?:[A-Za-z]_?|[A-Z]-)\Z")
 _NAME_AFTER = re.compile(r"[A-Z]\b|[A-Za-z]+\d")
 # Not a dash in a range or a list, and not "-5%", which may become "5% less".
 _NEGATIVE = re.compile(r"[-−](?<![^\s(（:：=\u4e00-\u9fff].)(?<![\d%] .)(?<!^.)(\d+)(?![\d.,]* ?[%％])")
-_PHONE = re.compile(r"(?<![\d.,])(?:\+\d|0\d|\(\d{3}\))[\d ()/-]{6}")
-_ALWAYS = re.compile(r"24(?: ?[/x×*] ?7|時間 ?365)")
+_PHONE = lazy_pattern(r"(?<![\d.,])(?:\+\d|0\d|\(\d{3}\))[\d ()/-]{6}")
+_ALWAYS = lazy_pattern(r"24(?: ?[/x×*] ?7|時間 ?365)")
 # A value for the translator to choose, as in GTK's "calendar:week_start:0".
 _SETTING = re.compile(r"(?:[a-z_]{2,30}:){2,4}\d{1,3}")
-_EXAMPLE = re.compile(r"\b(?:[eE]\.g\.|[fF]or example|z\. ?B\.|p(?:ar|\.) ?ex\w*)\W{0,4}\Z")
+_EXAMPLE = lazy_pattern(r"\b(?:[eE]\.g\.|[fF]or example|z\. ?B\.|p(?:ar|\.) ?ex\w*)\W{0,4}\Z")
 _HALF = Decimal("0.5")
 _LONGEST_DATE = 24
 # Looking for a number among the words costs a pass over the text, so only so many are looked for.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Severity, Span
 from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
@@ -22,11 +23,11 @@ _BRACKET = re.compile(r"[][(){}【】「」『』《》（）［］｛｝]")
 # Languages pair these in every way, so they are only counted.
 _QUOTE = re.compile(r"""["“”„‟«»＂]|''|,,(?=\w)|‘‘|’’""")
 # An inch, a Hebrew abbreviation, and the mark itself in quotes.
-_NO_QUOTE = re.compile(r"""(?<=\d)["”]|(?<=[א-ת])"(?=[א-ת])|(?<=['(‘‚（])"(?=['’‘)）])""")
+_NO_QUOTE = lazy_pattern(r"""(?<=\d)["”]|(?<=[א-ת])"(?=[א-ת])|(?<=['(‘‚（])"(?=['’‘)）])""")
 _LIST_OR_SMILEY = re.compile(r"(?:^|[\s:：;；,，、。])\w{1,2}[)）]|[:;]-?[()]")
 _PAIRED = re.compile(r"""[][(){}【】「」『』《》（）［］｛｝"“”„‟«»＂?!]""")
-_SPANISH_MARK = re.compile(r"[¿¡]|(?<=[\w\ufffc”»\")])[?!](?=[?!]{0,3}(?:\s|$))")
-_FRENCH_MARK = re.compile(r"(?<=[^\W\d_]{2})[?!;:](?=\s|$)")
+_SPANISH_MARK = lazy_pattern(r"[¿¡]|(?<=[\w\ufffc”»\")])[?!](?=[?!]{0,3}(?:\s|$))")
+_FRENCH_MARK = lazy_pattern(r"(?<=[^\W\d_]{2})[?!;:](?=\s|$)")
 
 
 def check(pair: Pair) -> list[Finding]:

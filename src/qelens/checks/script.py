@@ -10,6 +10,7 @@ import regex
 
 from qelens.checks.pair import Pair
 from qelens.checks.untranslated import unquoted
+from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Severity, Span
 from qelens.text import chinese
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
@@ -20,7 +21,7 @@ _GREEK = regex.compile(r"\p{Greek}+")
 _NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 _LETTER = regex.compile(r"\p{L}")
 # One that looks just like a Cyrillic letter, at the start of a word or inside it.
-_LATIN_TWIN = re.compile(r"[ABCEHKMOPTXaceopxy](?<![A-Za-z0-9\\&_].)[а-џ]{3,30}")
+_LATIN_TWIN = lazy_pattern(r"[ABCEHKMOPTXaceopxy](?<![A-Za-z0-9\\&_].)[а-џ]{3,30}")
 # The end of a word in Latin letters, straight after a letter of another script.
 _LATIN_END = re.compile(r"[a-z](?<=[^\0-\u036f\u1e00-\u303f\uff00-\uffff].)[a-z]{2,30}(?![A-Za-z])")
 _HAN_SCRIPTS = ("Hans", "Hant", "Jpan")

@@ -3,10 +3,7 @@
 import codecs
 import gzip
 import io
-import re
-import shutil
 import sys
-import tempfile
 import weakref
 import zlib
 from collections import Counter
@@ -21,13 +18,14 @@ from msgspec import Struct
 
 from qelens.errors import InputError, place
 from qelens.files.encodings import detect_encoding
+from qelens.lazy import lazy_pattern
 from qelens.records import Languages, Segment
 from qelens.text.languages import normalise_tag
 
 STANDARD_INPUT = "-"
 NO_TRANSLATION = "with no translation yet"
 NOT_TRANSLATABLE = "not to be translated"
-NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = lazy_pattern("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Workbooks, PO files and resources are read whole.
 MAX_WHOLE_FILE = 10**9
 MAX_LINE = 50_000_000
@@ -211,6 +209,9 @@ class InputFile:
         from_stdin = str(self.path) == STANDARD_INPUT
         if not from_stdin and not self.path.is_fifo():
             return self.path
+        import shutil
+        import tempfile
+
         with tempfile.NamedTemporaryFile(prefix="qelens-", delete=False) as copy:
             weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
             with nullcontext(sys.stdin.buffer) if from_stdin else self.path.open("rb") as pipe:

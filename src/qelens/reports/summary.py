@@ -15,6 +15,8 @@ HISTOGRAM_BINS = 20
 # As CAT tools count: each Han character or kana is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _WORD = lazy_pattern(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
+# That takes milliseconds to compile.
+_SPACED_WORD = lazy_pattern(r"\w\S*")
 # With these gone from ASCII text, spaces part the same words, in a quarter of the time.
 _SIGNS = punctuation.replace("_", "").encode()
 
@@ -126,7 +128,9 @@ def kinds_of(findings: Iterable[Finding]) -> list[str]:
 def count_words(text: str) -> int:
     if "<" in text:
         text = mask_markup(text, find_markup(text))
-    return len(text.encode().translate(None, _SIGNS).split() if text.isascii() else _WORD.findall(text))
+    if text.isascii():
+        return len(text.encode().translate(None, _SIGNS).split())
+    return len((_SPACED_WORD if max(text) < _UNSPACED[0] else _WORD).findall(text))
 
 
 def worst_first(estimate: Estimate) -> tuple[bool, float]:

@@ -1,8 +1,8 @@
 """The gate for CI: whether a job fails, and on which alarms."""
 
 from collections.abc import Iterator
-from tempfile import SpooledTemporaryFile
-from typing import Literal, Self
+from io import StringIO
+from typing import IO, Literal, Self
 
 from qelens.records import ALARMS, SEVERITIES, Estimate, Finding, Severity
 from qelens.reports.plain_lines import alarm_line
@@ -17,10 +17,14 @@ class Gate:
         self._fail_on = fail_on
         self._failing = SEVERITIES[SEVERITIES.index(fail_on if fail_on in ALARMS else "minor") :]
         self._alarms = self._inconsistent = 0
+        self._spool: IO[str] = StringIO()
 
     def __enter__(self) -> Self:
-        # There may be any number of failing alarms, and none is shown until the job has been read whole.
-        self._spool = SpooledTemporaryFile(_SPOOL_IN_MEMORY, "w+", encoding="utf-8")
+        if self._fail_on:
+            from tempfile import SpooledTemporaryFile
+
+            # There may be any number of failing alarms, and none is shown until the job has been read whole.
+            self._spool = SpooledTemporaryFile(_SPOOL_IN_MEMORY, "w+", encoding="utf-8")
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import msgpack
@@ -17,13 +17,15 @@ from qelens.errors import ModelError
 from qelens.graph.store import Graph
 from qelens.parallel import IN_PROCESS, Workers, chunked, collector_paused
 from qelens.records import Estimate, Languages, Segment, Term, digest
-from qelens.scoring.arguments import ScorerArguments
 from qelens.scoring.assessment import FORMAT_VERSION, Assessment, Assessor
 from qelens.scoring.judge import judge, pass_threshold
 from qelens.scoring.languages import DefaultLanguages
 from qelens.scoring.reuse import Reuse
 from qelens.scoring.segments import SegmentLike, as_segment, batches
 from qelens.settings import DEFAULT_CACHE_MEGABYTES, Settings
+
+if TYPE_CHECKING:
+    from qelens.scoring.arguments import ScorerArguments
 
 PathName = str | PathLike[str]
 
@@ -153,6 +155,8 @@ class Scorer:
         return stored.format_version == FORMAT_VERSION and stored.identity == self.assessor.identity(segment)
 
     def _assess_by(self, workers: Workers, chunks: Iterator[list[Segment]]) -> Iterator[list[Assessment]]:
+        from qelens.scoring.arguments import ScorerArguments
+
         arguments = ScorerArguments(self._arguments, self.model_name, carry_files=workers.is_remote)
         for packed in workers.map(_assess_in_worker, map(msgpack.encode, chunks), arguments):
             yield msgpack.decode(packed, type=list[Assessment])
@@ -179,7 +183,7 @@ class Scorer:
 _worker_state = threading.local()
 
 
-def _assess_in_worker(arguments: ScorerArguments, packed: bytes) -> bytes:
+def _assess_in_worker(arguments: "ScorerArguments", packed: bytes) -> bytes:
     """Segments and assessments travel as MessagePack, which is ten times as fast as pickle for them."""
     if getattr(_worker_state, "identity", None) != arguments.identity:
         scorer = Scorer(**arguments.unpack())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+from qelens.lazy import lazy_pattern
 from qelens.records import Span
 from qelens.text.analysis import Analysis
 from qelens.text.function_words import function_words
@@ -18,8 +19,8 @@ Series = Literal["months", "days"]
 _NUMERIC = re.compile(r"(?<![\d./-])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})(?![./-]?\d)")
 _COUNTED = re.compile(r"(?<!\d)(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日号號일]")
 _NUMBERED_MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9]) ?[月월]")
-_DAY_BEFORE = re.compile(r"(?<![\d:.,])(\d{1,2})(?:\.|[a-zº]{1,2})? (?:de |of )?$")
-_DAY_AFTER = re.compile(r"\.? (\d{1,2})(?![\d:]|[.,]\d)")
+_DAY_BEFORE = lazy_pattern(r"(?<![\d:.,])(\d{1,2})(?:\.|[a-zº]{1,2})? (?:de |of )?$")
+_DAY_AFTER = lazy_pattern(r"\.? (\d{1,2})(?![\d:]|[.,]\d)")
 _TIME = re.compile(
     r"(?<![\d:.,])(?P<hour>\d{1,2})(?:[:：.](?P<minutes>\d\d)(?::\d\d)?)?(?![\d]|[.,:]\d)"
     r"(?P<clock> ?(?i:h(?: ?\d\d)?\b|uhr|uur|o.clock|heures?|horas?|час(?:ов|а)?"

@@ -1,8 +1,8 @@
 """Punctuation by what it does, whichever script's form it has."""
 
-import re
 from typing import Literal, NamedTuple
 
+from qelens.lazy import lazy_pattern
 from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
 
@@ -26,7 +26,7 @@ _AFTER_MARK = QUOTES + ")]）】*_ \t\r\n\xa0\u202f\u3000\u200b\u200c\u200e\u200
 # These end a sentence with a space, and ask a question with a word.
 UNMARKED_LANGUAGES = ("th", "lo", "bo", "dz")
 # A question that its last word marks, and that may end in a full stop or in nothing.
-_ASKING = re.compile(r"(?:[かの까요吗嗎呢]|လား|လဲ|နည်း|ទេ)\W{0,3}$")
+_ASKING = lazy_pattern(r"(?:[かの까요吗嗎呢]|လား|လဲ|နည်း|ទេ)\W{0,3}$")
 
 
 class Ending(NamedTuple):

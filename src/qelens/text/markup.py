@@ -85,7 +85,7 @@ _MAILBOX = re.compile(r"[\w.+-]{1,64}$", re.ASCII)
 # Each is looked for at every place in the text.
 _MOST_PROTECTED = 200
 
-_ICU_SELECTOR = re.compile(r"\s*+((?:offset: ?\d+ +)?=?[\w-]+ ?\{|\})")
+_ICU_SELECTOR = lazy_pattern(r"\s*+((?:offset: ?\d+ +)?=?[\w-]+ ?\{|\})")
 _ICU_BRANCH = lazy_pattern(rf"{_ANY}|\}}|#", re.ASCII)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
+from qelens.lazy import lazy_pattern
 from qelens.text.number_words import WORD, NumberWords
 from qelens.text.numbers import CJK_SCALES, Number, read_numbers
 
@@ -50,8 +51,8 @@ _UNITS = {
 }
 _HEIGHT = re.compile(r"\b(\d) ?(?:['′’]|f[eo][eo]t|ft\.?),? ?(\d\d?)(?!\d)")
 _FAHRENHEIT = re.compile(r"\s?(?:[°º]\s?F|℉|(?:degrees )?F(?:ahrenheit)?\b)")
-_SUFFIXES = [(re.compile(rf"[\s-]?(?:{suffix})"), readings) for suffix, readings in _BY_SUFFIX.items()]
-_UNIT_SIZES = [(re.compile(rf"[\s-]?(?:{unit})"), sizes) for unit, sizes in _UNITS.items()]
+_SUFFIXES = [(lazy_pattern(rf"[\s-]?(?:{suffix})"), readings) for suffix, readings in _BY_SUFFIX.items()]
+_UNIT_SIZES = [(lazy_pattern(rf"[\s-]?(?:{unit})"), sizes) for unit, sizes in _UNITS.items()]
 
 # The year before each calendar's first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911, "民国": 1911}

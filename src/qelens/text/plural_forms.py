@@ -1,10 +1,10 @@
 """Which numbers each plural form of a language counts, by CLDR or by gettext's `Plural-Forms`."""
 
 import gettext
-import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
+from qelens.lazy import lazy_pattern
 from qelens.text.languages import base_language
 from qelens.text.locales import has_locale
 
@@ -14,7 +14,7 @@ CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 Forms = Mapping[str, tuple[int, ...]]
 
 _NUMBERS = range(1001)
-_HEADER = re.compile(r"\s*nplurals\s*=\s*([1-9][0-9]?)\s*;\s*plural\s*=([^;]+)")
+_HEADER = lazy_pattern(r"\s*nplurals\s*=\s*([1-9][0-9]?)\s*;\s*plural\s*=([^;]+)")
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 import re
 
 from qelens.checks.pair import Pair
+from qelens.lazy import lazy_pattern
 from qelens.records import Severity
 from qelens.text.chat_words import Topic, chat_words, has_chat_words
 from qelens.text.languages import size
@@ -10,8 +11,8 @@ from qelens.text.languages import size
 # A severity, a message, and where it is in the translation.
 Remark = tuple[Severity, str, int, int]
 
-WORD_END = re.compile(r"\b|[^\x00-\u04ff]")
-PAUSE = re.compile(r" ?[,.!，、。！،]")
+WORD_END = lazy_pattern(r"\b|[^\x00-\u04ff]")
+PAUSE = lazy_pattern(r" ?[,.!，、。！،]")
 # The least share of the source's size that a whole translation has.
 WHOLE = 0.55
 

@@ -9,6 +9,7 @@ from qelens.checks.pair import Pair
 from qelens.checks.variables.declared import argument_faults, source_arguments
 from qelens.checks.variables.faults import Fault, count_needed, may_be_count
 from qelens.checks.variables.guessed import guessed_faults, is_singular_form, may_be_pattern, pieces
+from qelens.lazy import lazy_pattern
 from qelens.records import Plural, Span
 from qelens.text.analysis import Analysis, analyser_for
 from qelens.text.format_strings import DIALECTS, QUOTING_BY_FLAG, Dialect, Quoting
@@ -17,7 +18,7 @@ from qelens.text.plural_forms import Forms, cldr_forms, examples, implies_count,
 # Unlike markup, it may run over lines.
 _ICU_HEAD = re.compile(r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal)\s*+,")
 _SIGNS = frozenset("%{}$")
-_PLAIN_OR_SIGN = re.compile(r"%(?:\(\w++\))?[sd%]|\{\w*+\}|[%{}$]")
+_PLAIN_OR_SIGN = lazy_pattern(r"%(?:\(\w++\))?[sd%]|\{\w*+\}|[%{}$]")
 
 
 class _Syntax(NamedTuple):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from qelens.files.formats.document import Message
 from qelens.files.reading import InputFile
+from qelens.lazy import lazy_pattern
 from qelens.records import Context, Plural, Segment
 from qelens.text.plural_forms import CATEGORIES, plural_categories
 
@@ -16,7 +17,7 @@ _EXACT = {"0": "zero", "1": "one", "2": "two"}
 _MOST_FORMS = 20
 _MOST_LEVELS = 8
 _ENDINGS = ("]", *CATEGORIES)
-_VARIANT = re.compile(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(CATEGORIES)})()")
+_VARIANT = lazy_pattern(rf"(?s)(.*)(\[)([^\[\]]*)(\])|(.*)([._])({'|'.join(CATEGORIES)})()")
 
 
 class _Variant(NamedTuple):
