@@ -5,7 +5,7 @@ from itertools import accumulate
 from benchmarks.common import read_rows
 from qelens.alignment.encoder_links import link_words
 from qelens.models.encoder_store import load_encoder
-from qelens.text.analysis import Analysis, Word
+from qelens.text.words import Analysis, Word
 
 TUNED_ON = 150
 

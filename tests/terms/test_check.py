@@ -4,6 +4,10 @@ from hypothesis import strategies as st
 
 from qelens import Scorer, Settings, Term
 from qelens.graph.renderings import RenderingFinder
+from qelens.graph.rows import Edge
+from qelens.graph.store import Graph
+from qelens.graph.terminology import Terminology
+from qelens.text.analysis import analyser_for
 
 
 def findings(languages, glossary, source, translation):
@@ -188,3 +192,23 @@ def test_a_term_in_a_name_that_is_kept_whole_raises_no_alarm():
     assert scorer.score(source, "Copiez les fichiers dans le dossier app-storage.").alarms == []
     [alarm] = scorer.score(source, "Copiez les fichiers dans le dossier app-mémoire.").alarms
     assert alarm.source.text == "storage"
+
+
+def test_of_two_mined_translations_in_a_text_the_commoner_is_marked():
+    english, german = analyser_for("en"), analyser_for("de")
+    rows = [("lower", "untere", 1, 40), ("lower", "kleiner", 2, 6), ("smaller", "kleiner", 1, 30)]
+    edges = [
+        Edge(
+            Term(source, target, origin="mined", rank=rank, count=count),
+            english.key(source),
+            german.key(target),
+        )
+        for source, target, rank, count in rows
+    ]
+    graph = Graph(None)
+    Terminology(graph, ("en", "de"), create=True).replace_mined(edges, [], None)
+    estimate = Scorer(graph=graph, fast=True).score(
+        "It is smaller than the lower one.", "Es ist kleiner als das untere."
+    )
+    marks = [(each.source.text, each.translation.text) for each in estimate.findings]
+    assert marks == [("smaller", "kleiner"), ("lower", "untere")]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qelens.text.analysis import analyser_for
+from qelens.text.analysis import Analyser, analyser_for
 from qelens.text.candidates import noun_runs
 
 PIECES = [
@@ -172,3 +172,11 @@ def test_a_number_ends_before_a_group_that_starts_a_word():
 @pytest.mark.parametrize("mark", ".,)")
 def test_a_long_run_of_marks_is_one_token_each(mark):
     assert len(analyser_for("en").analyse("Wait" + mark * 5000).words) == 5001
+
+
+def test_a_repeated_word_is_one_object_even_as_the_analyser_forgets(monkeypatch):
+    monkeypatch.setattr("qelens.text.analysis._MOST_CACHED_PIECES", 1)
+    analyser = Analyser("en")
+    analyser.analyse("one pump seal")
+    first, _, second = analyser.analyse("valve and valve").words
+    assert first is second

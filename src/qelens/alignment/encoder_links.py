@@ -10,8 +10,8 @@ from qelens.alignment.piece_matches import Floats, Indices, PieceMatches, match_
 from qelens.models.encoder import Encoder, Encoding
 from qelens.records import Span
 from qelens.text import chinese
-from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
+from qelens.text.words import Analysis
 
 # Linked words further apart than this are not one phrase.
 _WIDEST_GAP = 2

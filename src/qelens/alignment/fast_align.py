@@ -112,7 +112,7 @@ class FastAlign:
             np.vstack([[0, 0, 0], np.column_stack([heights, widths, self._live_cells])]), axis=0
         )
         self._number_cells(source.words, target.words)
-        self._table = np.ones((len(self._columns), 2), np.float32)
+        self._table: Floats = np.ones((1, 2), np.float32)
         # No count can pass the count of the commonest word.
         commonest = max(np.bincount(model.words, minlength=1).max() for model in self._models)
         self._count_unit = float(2**31 // (commonest + 1))
@@ -130,7 +130,7 @@ class FastAlign:
 
     def forward_table(self) -> tuple[Ids, Ids, Floats]:
         """Source ids, target ids and t(target | source), for the words that ever meet."""
-        return self._rows, self._columns, self._table[:, 0]
+        return self._rows, self._columns, np.broadcast_to(self._table[:, 0], len(self._rows))
 
     def links(self) -> Links:
         def of_pairs(first: int, stop: int) -> Links:
@@ -180,7 +180,7 @@ class FastAlign:
         model = self._table, np.array(self.tensions, np.float32), beam
 
         def expect(first: int, stop: int) -> Counts:
-            counts = np.zeros(self._table.shape, np.uint32)
+            counts = np.zeros((len(self._columns), 2), np.uint32)
             loops.expect(
                 first, stop, *cells, *model, count_unit, counts, distances, nulls[1], nulls[0], *self._choices
             )
@@ -195,6 +195,8 @@ class FastAlign:
         self, counts: Counts, nulls: list[Floats], distances: Floats, *, tune_tension: bool
     ) -> None:
         alpha = self._settings.alpha
+        if len(self._table) != len(counts):
+            self._table = np.empty(counts.shape, np.float32)
 
         def maximise(column: int) -> None:
             model, given = self._models[column], (self._rows, self._columns)[column]

@@ -136,6 +136,8 @@ def expect(
     sums = np.empty((2, WINDOW), np.float32)
     bests = np.empty((2, WINDOW), np.float32)
     scores = np.empty((WINDOW * WINDOW, 2), np.float32)
+    # A table of one row stands for a uniform one.
+    reach = np.uint32(0xFFFFFFFF if len(table) > 1 else 0)
     for pair in range(first_pair, stop_pair):
         source_start, target_start, cell_start = pairs[pair, 0], pairs[pair, 1], pairs[pair, 2]
         height, width = pairs[pair + 1, 0] - source_start, pairs[pair + 1, 1] - target_start
@@ -155,7 +157,7 @@ def expect(
         # The table lookups go first and alone, so that their cache misses overlap.
         for cell in range(np.uint32(live_cells[pair])):
             place = np.uint32(own_places[cell])
-            scores[cell, 0], scores[cell, 1] = table[place, 0], table[place, 1]
+            scores[cell, 0], scores[cell, 1] = table[place & reach, 0], table[place & reach, 1]
         for cell in range(np.uint32(live_cells[pair])):
             j, i = np.uint8(own_spots[cell] >> 8), np.uint8(own_spots[cell])
             scores[cell, 0] *= min(growth[0, j, 0] * growth[1, i, 1], growth[0, j, 1] * growth[1, i, 0])

@@ -4,9 +4,10 @@ import regex
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.languages import base_language, size
 from qelens.text.marks import UNMARKED_LANGUAGES, ending
+from qelens.text.words import Analysis
 
 _FEWEST_WORDS = 7
 # Shares of the size that the translation should have.

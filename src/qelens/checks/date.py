@@ -6,8 +6,8 @@ from itertools import islice
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis
 from qelens.text.dates import Series, calendar_of
+from qelens.text.words import Analysis
 
 _NUMERIC_DATE = re.compile(r"\d[./-] ?\d{1,2}[./-] ?\d|\d ?[月월]")
 _TIME_SIGN = re.compile(

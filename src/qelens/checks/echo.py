@@ -8,8 +8,8 @@ from operator import is_
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
-from qelens.text.analysis import Analysis, Word
 from qelens.text.locales import locale_of
+from qelens.text.words import Analysis, Word
 
 # A phrase, a short word, and the phrase again at the end of a clause.
 _LISTED_TWICE = re.compile(r"(?<![\w-])((?:[^\W\d]{1,20} )?[^\W\d]{4,30}),? ([^\W\d]{1,5}) \1(?![\w-]| \w)")

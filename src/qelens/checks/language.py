@@ -8,12 +8,13 @@ import regex
 from qelens.checks import untranslated
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
-from qelens.text.analysis import Analysis, Word, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.function_words import COMMON_LANGUAGES, function_words
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
 from qelens.text.locales import locale_of
 from qelens.text.neighbours import likelier_neighbour
 from qelens.text.number_words import unaccented
+from qelens.text.words import Analysis, Word
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _FEWEST_WORDS = 4

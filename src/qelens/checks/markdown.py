@@ -7,8 +7,8 @@ from qelens.checks.pair import Pair
 from qelens.checks.variables.faults import Fault, differences
 from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Span
-from qelens.text.analysis import Analysis
 from qelens.text.markup import MASK
+from qelens.text.words import Analysis
 
 _TEXT = r"\[(?:[^\[\]]|\[[^\[\]\n]{0,300}+\]){0,300}+\]"
 _TARGET = r"(?P<target>(?:[^\s()]|\([^\s()]{0,300}+\)){1,2000}+)"

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from qelens.checks.number import number_word_ends
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis
 from qelens.text.numbers import Number, numbers_in
 from qelens.text.units import Unit, converts, unit_names
+from qelens.text.words import Analysis
 
 _DIGIT = re.compile(r"\d")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")

@@ -12,12 +12,13 @@ from operator import attrgetter
 from qelens.checks.pair import Pair
 from qelens.lazy import lazy, lazy_pattern
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.dates import calendar_of
 from qelens.text.number_readings import in_other_calendar, metric_values, other_readings
 from qelens.text.number_words import number_words, unaccented
 from qelens.text.numbers import Number, numbers_in
 from qelens.text.units import ROUNDING, Unit, converts, unit_names
+from qelens.text.words import Analysis
 
 _DIGITS = re.compile(r"\d+")
 _CJK_NUMERAL = re.compile("[二两兩三四五六七八九十百千万萬亿億兆]|\\d ?[만억조천]")

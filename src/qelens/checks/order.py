@@ -8,10 +8,10 @@ from typing import NamedTuple
 from qelens.checks.pair import Pair
 from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis
 from qelens.text.dates import holds_a_date
 from qelens.text.languages import base_language
 from qelens.text.units import unit_names
+from qelens.text.words import Analysis
 
 _NUMBER = lazy_pattern(r"\d+(?:[.,:]\d+)*")
 _RANGE = lazy_pattern(r" ?[-–—~～〜至到:/] ?")

@@ -6,7 +6,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 from qelens.records import NO_CONTEXT, Context, Languages, Segment, Span
-from qelens.text.analysis import Analyser, Analysis, analyser_for
+from qelens.text.analysis import Analyser, analyser_for
+from qelens.text.words import Analysis
 
 _LONGEST_REMEMBERED = 200
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from qelens.checks.pair import Pair
 from qelens.lazy import lazy_pattern
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
 from qelens.text.marks import UNMARKED_LANGUAGES, Ending, ending, has_mark, is_question
+from qelens.text.words import Analysis
 
 _NAMES = {"stop": "a full stop", "question": "a question mark", "exclamation": "an exclamation mark"}
 _NAMES |= {"colon": "a colon", "semicolon": "a semicolon", "comma": "a comma", "ellipsis": "an ellipsis"}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis, Word
 from qelens.text.languages import base_language
 from qelens.text.number_words import number_words
+from qelens.text.words import Analysis, Word
 
 _LONGEST_PHRASE = 60
 # Languages that say a word twice for emphasis or a plural, or whose "words" here are single characters.

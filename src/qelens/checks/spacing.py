@@ -8,9 +8,9 @@ import regex
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
-from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language, script_of
 from qelens.text.markup import Markup
+from qelens.text.words import Analysis
 
 _UNSPACED_SCRIPTS = ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt")
 # These write no ending onto a name or a number. The first row makes no compounds either.

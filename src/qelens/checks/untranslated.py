@@ -8,10 +8,11 @@ import regex
 
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_class, script_of, scripts_of
 from qelens.text.markup import MASK
+from qelens.text.words import Analysis
 
 _QUOTED = re.compile(
     r"""["“„«»‘‚「『《(（\[【][^"“”„«»「」『』《》()（）\[\]【】]{0,300}["”“»«’‘」』》)）\]】]|(?<!\w)'[^']{1,300}'(?!\w)"""

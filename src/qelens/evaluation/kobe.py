@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from qelens.graph.matcher import Matcher, TargetMatch, longest_first
-from qelens.text.analysis import Analysis
+from qelens.text.words import Analysis
 
 
 class Mentions(NamedTuple):

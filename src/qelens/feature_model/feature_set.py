@@ -18,7 +18,7 @@ from qelens.feature_model.ratios import Ratios
 from qelens.feature_model.sentences import Tokens, Vocabulary, word_parts, written_words
 from qelens.feature_model.svr import Matrix
 from qelens.models.directory import model_format
-from qelens.text.analysis import Analysis
+from qelens.text.words import Analysis
 
 Group = Literal["embeddings", "entropies", "baseline", "ratios", "edits"]
 Resource = Embeddings | Entropies | QuestFeatures | Ratios | Edits

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from qelens.feature_model.rnn import Ids
 from qelens.records import Span
 from qelens.stats.bootstrap import Rows
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.markup import MASK
+from qelens.text.words import Analysis
 
 END, UNKNOWN = 0, 1
 # Three word numbers fit one 64-bit integer.

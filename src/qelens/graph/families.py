@@ -7,8 +7,8 @@ from qelens.graph.entries import Entry, fold
 from qelens.graph.renderings import same_letter_case, words_of
 from qelens.graph.rows import Edge
 from qelens.records import Languages, Term
-from qelens.text.analysis import Word
 from qelens.text.kinship import is_inflection
+from qelens.text.words import Word
 
 
 class Family:

@@ -13,8 +13,10 @@ from qelens.graph.packed import PackedRows
 from qelens.graph.rows import SIDES, Edge, Side
 from qelens.graph.terminology import Terminology
 from qelens.lazy import lazy
-from qelens.text.analysis import Analysis, Word, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.readings import other_readings
+from qelens.text.vocabulary import vocabulary_dict
+from qelens.text.words import Analysis, Word
 
 _MOST_CACHED_KEYS = 100_000
 
@@ -89,7 +91,7 @@ class _Trie:
         logs = (KeyedRows(each, "decisions", side, each.decisions) for each in terminologies)
         self.decided = list(filter(None, logs))
         self._spells_keys = analyser_for(self._languages[side == "target"]).spells_keys
-        self._nodes: dict[str, _Node] = {}
+        self._nodes: dict[str, _Node] = vocabulary_dict()
 
     def node(self, key: str) -> _Node:
         return self._nodes.get(key) or self._read(key)

@@ -42,9 +42,9 @@ _Branch = tuple[list[Raw], list[str]]
 _encode = msgpack.Encoder().encode
 # A part has its buckets in a row, and where each starts.
 _decode_part = msgpack.Decoder(tuple[memoryview, list[int]]).decode
-_decode_bucket = msgpack.Decoder(dict[str, Raw]).decode
+_decode_bucket = msgpack.Decoder(dict[str, memoryview]).decode
 # Not strict, since SQLite has numbers for true and false.
-_decode_branch: Callable[[Raw], Any] = msgpack.Decoder(tuple[list[_Edge], set[str]], strict=False).decode
+_decode_branch: Callable[..., Any] = msgpack.Decoder(tuple[list[_Edge], set[str]], strict=False).decode
 
 
 class PackedRows:
@@ -99,9 +99,9 @@ def _branches(keyed: Iterable[tuple[str, Raw]]) -> dict[str, _Branch]:
 
 def _parts(branches: dict[str, _Branch]) -> Iterator[bytes]:
     parts = ceil(len(branches) / _KEYS_IN_A_BUCKET / _BUCKETS_IN_A_PART)
-    buckets: list[dict[str, _Branch]] = [{} for _ in range(parts * _BUCKETS_IN_A_PART)]
+    buckets: list[dict[str, bytes]] = [{} for _ in range(parts * _BUCKETS_IN_A_PART)]
     for key, branch in branches.items():
-        buckets[_bucket_of(key, parts)][key] = branch
+        buckets[_bucket_of(key, parts)][key] = _encode(branch)
     for part in chunked(map(_encode, buckets), _BUCKETS_IN_A_PART):
         yield _encode((b"".join(part), list(accumulate(map(len, part), initial=0))))
 

@@ -12,12 +12,13 @@ from qelens.graph.entries import Entry, is_mined
 from qelens.graph.rows import Edge
 from qelens.lazy import lazy
 from qelens.records import Languages
-from qelens.text.analysis import Analysis, Word, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.compounds import COMPOUNDING_LANGUAGES
 from qelens.text.kinship import Kinship, clues
 from qelens.text.languages import base_language
 from qelens.text.morphology import plain, shared_length
 from qelens.text.phrases import essential_positions, is_another_term, is_filler, may_be_verb
+from qelens.text.words import Analysis, Word
 
 Place = tuple[int, int]
 Use = tuple[Edge, Place]

@@ -3,6 +3,7 @@
 import threading
 from array import array
 from hashlib import blake2b
+from itertools import repeat
 from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
@@ -10,7 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from qelens.mining.tallies import Array
-from qelens.text.analysis import Word, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.candidates import (
     may_bound_translation,
     may_end_term,
@@ -21,6 +22,8 @@ from qelens.text.candidates import (
 from qelens.text.markup import find_markup, mask_markup
 from qelens.text.morphology import plain
 from qelens.text.nouns import cue_of, ends_sentence, is_capitalised
+from qelens.text.vocabulary import vocabulary_dict
+from qelens.text.words import Word
 
 _BASE = 0x100000001B3
 _MOST_PIECES_KEPT = 200_000
@@ -62,11 +65,12 @@ class Tokens(NamedTuple):
     keys: list[str]
 
 
-class _Pieces(dict[str, int]):
+class _Pieces:
     """Numbers them, and lists their tokens."""
 
     def __init__(self, language: str) -> None:
         self.analyser = analyser_for(language)
+        self.numbers: dict[str, int] = vocabulary_dict()
         # For each piece: its first token, how many it has, and its length.
         self.places = array("i")
         # For each token: its word, and its start and end in the piece.
@@ -75,17 +79,31 @@ class _Pieces(dict[str, int]):
         self.word_keys: list[str] = []
         self._words: dict[Word, int] = {}
 
-    def __missing__(self, piece: str) -> int:
-        tokens = self.analyser.tokens_of(piece)
-        self.places.extend((len(self.tokens) // 3, len(tokens), len(piece)))
-        for word, start, end in tokens:
-            if (number := self._words.get(word)) is None:
-                self.descriptions += _ROW.pack(*_describe(self.analyser.language, word))
-                number = self._words[word] = len(self.word_keys)
-                self.word_keys.append(word.key)
-            self.tokens.extend((number, start, end))
-        number = self[piece] = len(self)
-        return number
+    def number(self, pieces: list[str]) -> Array:
+        numbers = np.fromiter(map(self.numbers.get, pieces, repeat(-1)), np.int32, len(pieces))
+        unknown = np.flatnonzero(numbers < 0)
+        new = list(map(pieces.__getitem__, unknown.tolist()))
+        self._add(list(dict.fromkeys(new)))
+        numbers[unknown] = list(map(self.numbers.__getitem__, new))
+        return numbers
+
+    def _add(self, pieces: list[str]) -> None:
+        places: list[int] = []
+        rows: list[int] = []
+        new_words = []
+        for piece, tokens in zip(pieces, list(map(self.analyser.tokens_of, pieces)), strict=True):
+            self.numbers[piece] = len(self.numbers)
+            places += (len(self.tokens) + len(rows)) // 3, len(tokens), len(piece)
+            for word, start, end in tokens:
+                if (number := self._words.get(word)) is None:
+                    number = self._words[word] = len(self._words)
+                    new_words.append(word)
+                rows += number, start, end
+        self.places.fromlist(places)
+        self.tokens.fromlist(rows)
+        for word in new_words:
+            self.word_keys.append(word.key)
+            self.descriptions += _ROW.pack(*_describe(self.analyser.language, word))
 
 
 def tokens_of(texts: list[str], language: str) -> Tokens:
@@ -97,7 +115,7 @@ def tokens_of(texts: list[str], language: str) -> Tokens:
     for text in texts:
         pieces += known.analyser.pieces_of(mask_markup(text, find_markup(text)))
         bounds.append(len(pieces))
-    numbers = np.fromiter(map(known.__getitem__, pieces), np.int32, len(pieces))
+    numbers = known.number(pieces)
     first, counts, lengths = np.frombuffer(known.places, np.intc).reshape(-1, 3).take(numbers, axis=0).T
     tokens_before = np.append(0, np.cumsum(counts))
     positions = np.append(0, np.cumsum(lengths + known.analyser.gap))
@@ -113,7 +131,7 @@ def tokens_of(texts: list[str], language: str) -> Tokens:
         np.frombuffer(known.descriptions, _WORD).take(np.flatnonzero(is_used)),
         list(map(known.word_keys.__getitem__, np.flatnonzero(is_used).tolist())),
     )
-    if len(known) < _MOST_PIECES_KEPT:
+    if len(known.numbers) < _MOST_PIECES_KEPT:
         setattr(_of_thread, language, known)
     return tokens
 

@@ -16,7 +16,7 @@ from qelens.models.encoder_store import load_encoder
 from qelens.records import Languages, Span
 from qelens.term_models.exported import ExportedNetwork
 from qelens.term_models.windows import OVERLAP_PIECES, WINDOW_PIECES, overlapping, special_pieces
-from qelens.text.analysis import Analysis
+from qelens.text.words import Analysis
 
 KIND = "aligner"
 # What each piece of the input is. The last is a piece of the translation that is linked to the term.

@@ -14,7 +14,8 @@ from qelens.records import Span
 from qelens.term_models import grid
 from qelens.term_models.exported import ExportedNetwork
 from qelens.term_models.windows import Windower, merge
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
+from qelens.text.words import Analysis
 
 KIND = "recogniser"
 UnitKind = Literal["characters", "words"]

@@ -9,7 +9,7 @@ from qelens.graph.renderings import Use
 from qelens.records import Finding, Span
 from qelens.terms import findings
 from qelens.terms.reading import Rendered, TermReading, overrides, paired
-from qelens.text.analysis import Analysis
+from qelens.text.words import Analysis
 
 
 def with_acceptances(

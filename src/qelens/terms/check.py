@@ -18,7 +18,7 @@ from qelens.terms.leftovers import LinkedWords
 from qelens.terms.reading import TermReading, read_terms
 from qelens.terms.risk import PairRisks, highest_risk_of_addition, is_worth_looking_into
 from qelens.terms.substitutes import evident_substitute, substitute_for
-from qelens.text.analysis import Word
+from qelens.text.words import Word
 
 if TYPE_CHECKING:
     from qelens.estimator.meaning import Meaning

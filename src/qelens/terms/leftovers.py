@@ -8,7 +8,7 @@ from weakref import proxy
 
 from qelens.graph.rows import LexiconWord, Side
 from qelens.lazy import lazy
-from qelens.text.analysis import Analysis, Word
+from qelens.text.words import Analysis, Word
 
 Lexicon = Callable[[Side, str], LexiconWord | None]
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from qelens.checks.pair import Pair
 from qelens.graph.matcher import Match
 from qelens.graph.renderings import Place
-from qelens.text.analysis import Analysis, Word
 from qelens.text.languages import base_language
+from qelens.text.words import Analysis, Word
 
 _ARTICLES = {
     language: frozenset(words.split())

@@ -21,8 +21,9 @@ from qelens.terms.leftovers import Lexicon, LinkedWords, unaligned_keys
 from qelens.terms.reading import TermReading
 from qelens.terms.substitutes import substitute_for
 from qelens.text.abbreviations import initials_of, letters_of, may_have_abbreviation
-from qelens.text.analysis import Word, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.nouns import Cue, cue_of, is_name_at, noun_evidence
+from qelens.text.words import Word
 
 NO_RISK = Risks(-inf, -inf)
 # Most missing terms are ordinary words that the memory treats freely. Below this, none is looked into.

@@ -8,9 +8,9 @@ from itertools import chain
 from math import sqrt
 
 from qelens.terms.leftovers import LinkedWords
-from qelens.text.analysis import Word
 from qelens.text.candidates import may_join_translation
 from qelens.text.nouns import is_capitalised, is_name_at
+from qelens.text.words import Word
 
 _WEAKEST_LINK = 0.04
 _NEIGHBOURS = 4

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from qelens.records import Finding, Span
 from qelens.terms.findings import DETECTOR
 from qelens.terms.leftovers import Lexicon
-from qelens.text.analysis import Analysis, Word
 from qelens.text.candidates import noun_runs
+from qelens.text.words import Analysis, Word
 
 if TYPE_CHECKING:
     from qelens.term_models.recogniser import Mention

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from qelens.text.analysis import Analysis, Word
+from qelens.text.words import Analysis, Word
 
 _ABBREVIATION = regex.compile(r"\p{Lu}\p{Ll}?\p{Lu}[\p{Lu}\p{Ll}]{0,6}")
 _LOWER_CASE = regex.compile(r"\p{Ll}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from qelens.text.analysis import Analysis, Word
+from qelens.text.words import Analysis, Word
 
 LONGEST_CANDIDATE = 6
 # In words and parts of compounds. Names and titles run longer than other terms.

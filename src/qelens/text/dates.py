@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from qelens.lazy import lazy_pattern
 from qelens.records import Span
-from qelens.text.analysis import Analysis
 from qelens.text.function_words import function_words
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of, locales_of
 from qelens.text.number_words import WORD, unaccented
+from qelens.text.words import Analysis
 
 Series = Literal["months", "days"]
 

@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
-from qelens.text.analysis import Word, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.languages import base_language
 from qelens.text.morphology import has_attached_prefix, shared_length
+from qelens.text.words import Word
 
 # These make a verb perfective and leave its meaning alone.
 _ASPECT_PREFIXES = {

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from qelens.lazy import lazy_pattern
-from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
+from qelens.text.words import Analysis
 
 Mark = Literal["stop", "question", "exclamation", "colon", "semicolon", "comma", "ellipsis"]
 

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from qelens.text import dictionaries
-from qelens.text.analysis import Word
 from qelens.text.function_words import COMMON_LANGUAGES, function_words
 from qelens.text.languages import base_language, script_of
 from qelens.text.locales import locale_of
 from qelens.text.morphology import plain
+from qelens.text.words import Word
 
 # A language, then those that turn up in its place.
 _ROWS = """

@@ -8,8 +8,8 @@ from enum import IntEnum, auto
 from functools import cache
 
 from qelens.text.abbreviations import letters_of
-from qelens.text.analysis import Analysis, Word
 from qelens.text.languages import base_language
+from qelens.text.words import Analysis, Word
 
 
 class Cue(IntEnum):

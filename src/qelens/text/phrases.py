@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from qelens.text.analysis import Word
+from qelens.text.words import Word
 
 _NEGATIONS = frozenset("no non not without nicht ohne sans sin не без 不 非 无 未".split())
 _ADJECTIVE_OR_VERB_ENDINGS = {

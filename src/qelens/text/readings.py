@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from qelens.text import unspaced
-from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
+from qelens.text.words import Analysis
 
 # Keys to look terms up by, and which words a run of them is; None for a run that does not count.
 Reading = tuple[list[str], Callable[[int, int], tuple[int, int] | None]]

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 
 from icu4py.breakers import SentenceBreaker
 
-from qelens.text.analysis import Analysis
 from qelens.text.markup import opens_icu_message
+from qelens.text.words import Analysis
 
 # Thai and Lao end a sentence with a space, and nothing else.
 _SPACE_AS_A_STOP = re.compile("(?<=[\u0e00-\u0eff]) +(?=[\u0e00-\u0eff])")

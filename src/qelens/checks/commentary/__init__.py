@@ -5,7 +5,7 @@ import re
 from qelens.checks.commentary import alternatives, asides, replies, wrappers
 from qelens.checks.pair import Pair
 from qelens.records import Finding, Span
-from qelens.text.analysis import Analysis
+from qelens.text.words import Analysis
 
 # What is added to a translation brings more of these than the source has.
 _JOINTS = ":：\n(（[【※/|`{<→>.!?。！？"

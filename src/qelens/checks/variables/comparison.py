@@ -11,9 +11,10 @@ from qelens.checks.variables.faults import Fault, count_needed, may_be_count
 from qelens.checks.variables.guessed import guessed_faults, is_singular_form, may_be_pattern, pieces
 from qelens.lazy import lazy_pattern
 from qelens.records import Plural, Span
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.format_strings import DIALECTS, QUOTING_BY_FLAG, Dialect, Quoting
 from qelens.text.plural_forms import Forms, cldr_forms, examples, implies_count, numbered_forms
+from qelens.text.words import Analysis
 
 # Unlike markup, it may run over lines.
 _ICU_HEAD = re.compile(r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal)\s*+,")

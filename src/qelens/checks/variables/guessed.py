@@ -10,10 +10,10 @@ from typing import NamedTuple
 from qelens.checks.variables.faults import MOST_FAULTS, Fault, differences
 from qelens.lazy import lazy_pattern
 from qelens.records import NO_CONTEXT, Context, Severity, Span
-from qelens.text.analysis import Analysis
 from qelens.text.languages import base_language
 from qelens.text.markup import Markup, MarkupKind, find_markup, opens_icu_message
 from qelens.text.number_words import number_words, unaccented
+from qelens.text.words import Analysis
 
 _NAMES: dict[MarkupKind, str] = {"variable": "placeholder", "tag": "tag", "url": "address", "code": "code"}
 _LOST: dict[MarkupKind, Severity] = {"variable": "critical", "tag": "major", "url": "major", "code": "minor"}

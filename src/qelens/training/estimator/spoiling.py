@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from qelens.alignment.encoder_links import EncoderLinks
 from qelens.alignment.piece_matches import Floats, unit
 from qelens.records import Languages
-from qelens.text.analysis import Analysis
+from qelens.text.words import Analysis
 from qelens.training.estimator.rows import Offsets, Row
 
 _UNSPACED = ("zh", "ja")

@@ -9,8 +9,9 @@ from qelens.files.entities import Entity, Sentence
 from qelens.graph.matcher import Match, longest_first
 from qelens.records import MAX_SEGMENT_LENGTH, Term
 from qelens.term_models.recogniser import UnitKind, join_units, split_units, unit_kind
-from qelens.text.analysis import Analysis, analyser_for
+from qelens.text.analysis import analyser_for
 from qelens.text.candidates import LONGEST_CANDIDATE, may_end_term, may_join_term, may_start_term
+from qelens.text.words import Analysis
 from qelens.training.term_models.known_terms import matcher_for
 
 DEFAULT_TYPE = "term"
