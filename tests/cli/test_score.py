@@ -217,7 +217,8 @@ def test_memory_does_not_grow_with_the_job(score, monkeypatch):
         return most
 
     score()
-    assert peak(600) < peak(300) + 500_000
+    # Any one run may be that in which Python enlarges a table of its own.
+    assert min(peak(1200), peak(1200)) < peak(300) + 500_000
 
 
 @pytest.mark.parametrize("options", [[], ["--source-lang", "de"], ["--target-lang", "de-AT"]])
