@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from qelens.lazy import lazy_pattern
 from qelens.records import Estimate, Finding, Kind, Languages, Severity
-from qelens.text.markup import find_markup, mask_markup
+from qelens.text.markup import MASK, find_markup, mask_markup
 
 HISTOGRAM_BINS = 20
 
@@ -127,7 +127,7 @@ def kinds_of(findings: Iterable[Finding]) -> list[str]:
 
 def count_words(text: str) -> int:
     if "<" in text:
-        text = mask_markup(text, find_markup(text))
+        text = mask_markup(text, find_markup(text)).replace(MASK, ".")
     if text.isascii():
         return len(text.encode().translate(None, _SIGNS).split())
     return len((_SPACED_WORD if max(text) < _UNSPACED[0] else _WORD).findall(text))
