@@ -8,7 +8,7 @@ from tests.memories import write_memory
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr("qelens.scoring.scorer._FEW_SEGMENTS", 32)
+    monkeypatch.setattr("qelens.scoring.segments._SEGMENTS_IN_A_BATCH", 32)
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_the_same_texts_with_another_limit_or_language_are_no_repeat():
 @given(st.lists(st.sampled_from(JOB[:6]), max_size=20), st.sampled_from([0, 2000, 10**6]), st.booleans())
 def test_repeats_change_no_estimate_however_little_is_remembered(monkeypatch, job, most, has_workers):
     monkeypatch.setattr("qelens.scoring.reuse._MOST_BYTES_REMEMBERED", most)
-    monkeypatch.setattr("qelens.scoring.scorer._FEW_SEGMENTS", 3)
+    monkeypatch.setattr("qelens.scoring.segments._SEGMENTS_IN_A_BATCH", 3)
     monkeypatch.setattr("qelens.scoring.scorer._CHUNK_FOR_WORKER", 2)
     scorer = Scorer("en", "de", fast=True, glossary=GLOSSARY)
     job = [Segment(*pair, id=number) for number, pair in enumerate(job)]

@@ -21,7 +21,8 @@ class RuleDetector(Detector):
         if self._settings.languages:
             return [self._check_for(draft.pair.translation.language)(draft.pair) for draft in drafts]
         check = self._check_for("")
-        return [check(draft.pair) for draft in drafts]
+        # An empty list that is let go at once is used again for the next.
+        return [check(draft.pair) or () for draft in drafts]
 
     def fingerprint(self, pairs: Collection[Languages]) -> dict[str, str]:
         parts = {package: version_of(package) for package in RULES[self.name].packages}

@@ -29,8 +29,6 @@ if TYPE_CHECKING:
 
 PathName = str | PathLike[str]
 
-# So few that a writer to the graph hardly waits for them.
-_FEW_SEGMENTS = 128
 _CHUNK_FOR_WORKER = 1000
 
 
@@ -146,7 +144,7 @@ class Scorer:
             self._follow_graph()
         reuse = Reuse(self.assessor, self._cache)
         if workers.executor is None:
-            return reuse.assessed(self._chunks(prepared), partial(map, self._assess))
+            return reuse.assessed(batches(prepared), partial(map, self._assess))
         return reuse.assessed(chunked(prepared, _CHUNK_FOR_WORKER), partial(self._assess_by, workers))
 
     def is_valid(self, stored: Assessment, segment: Segment) -> bool:
@@ -160,9 +158,6 @@ class Scorer:
         arguments = ScorerArguments(self._arguments, self.model_name, carry_files=workers.is_remote)
         for packed in workers.map(_assess_in_worker, map(msgpack.encode, chunks), arguments):
             yield msgpack.decode(packed, type=list[Assessment])
-
-    def _chunks(self, segments: Iterable[Segment]) -> Iterator[list[Segment]]:
-        return chunked(segments, _FEW_SEGMENTS) if self.fast else batches(segments)
 
     def _assess(self, segments: list[Segment]) -> list[Assessment]:
         # Preparing a pair may write to the graph, so it cannot wait for the lock.
@@ -191,5 +186,5 @@ def _assess_in_worker(arguments: "ScorerArguments", packed: bytes) -> bytes:
             raise ModelError(f"A worker has the models {name}, and this run has {arguments.model_name}.")
         vars(_worker_state).update(scorer=scorer, arguments=arguments, identity=arguments.identity)
     scorer = _worker_state.scorer
-    chunks = scorer._chunks(msgpack.decode(packed, type=list[Segment]))
+    chunks = batches(msgpack.decode(packed, type=list[Segment]))
     return msgpack.encode([assessment for chunk in chunks for assessment in scorer._assess(chunk)])

@@ -10,9 +10,10 @@ from qelens.records import NO_CONTEXT, Context, Segment
 
 SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
 
-# The encoder is fastest with many texts a call, and their states take about 1 KB a character.
-_SEGMENTS_TO_ENCODE = 512
-_CHARACTERS_TO_ENCODE = 100_000
+# Every detector is fastest with many texts a call. But the encoder's states take about 1 KB a character,
+# and a writer to the graph waits while a fast batch is checked.
+_SEGMENTS_IN_A_BATCH = 512
+_CHARACTERS_IN_A_BATCH = 100_000
 
 
 def as_segment(given: SegmentLike, number: int) -> Segment:
@@ -32,14 +33,14 @@ def as_segment(given: SegmentLike, number: int) -> Segment:
         raise InputError(f"Segment {number}: needs a source and a translation: {error}.") from error
 
 
-def batches(segments: Iterable[Segment], size: int = _CHARACTERS_TO_ENCODE) -> Iterator[list[Segment]]:
+def batches(segments: Iterable[Segment], size: int = _CHARACTERS_IN_A_BATCH) -> Iterator[list[Segment]]:
     """Runs of about `size` characters."""
     batch: list[Segment] = []
     characters = 0
     for segment in segments:
         batch.append(segment)
         characters += len(segment.source) + len(segment.translation)
-        if len(batch) == _SEGMENTS_TO_ENCODE or characters >= size:
+        if len(batch) == _SEGMENTS_IN_A_BATCH or characters >= size:
             yield batch
             batch, characters = [], 0
     if batch:
