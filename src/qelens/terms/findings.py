@@ -25,9 +25,15 @@ def aligned(pair: Pair, rendered: Rendered) -> Finding:
         translation=pair.translation.span(first, stop),
         expected=expected,
         type=entry.type,
-        message=f"Translated as “{used}”.",
+        message=_translated_as(used),
         detector=DETECTOR,
     )
+
+
+@lru_cache(maxsize=50_000)
+def _translated_as(target: str) -> str:
+    """One text for all the findings that are kept."""
+    return f"Translated as “{target}”."
 
 
 def misaligned(entry: Entry, source: Span, said: Span | None, severity: Severity) -> Finding:

@@ -80,7 +80,10 @@ class Analysis(Struct, gc=False):
 
     def span(self, first: int, stop: int) -> Span:
         """The text of `words[first:stop]`."""
-        start, end = self.starts[first], self.starts[stop - 1] + len(self.words[stop - 1].text)
+        start, last = self.starts[first], self.words[stop - 1]
+        if stop - first == 1 and last.role != "markup":
+            return Span(start, start + len(last.text), last.text)
+        end = self.starts[stop - 1] + len(last.text)
         return Span(start, end, self.text[start:end])
 
     def words_in(self, span: Span) -> range:
