@@ -14,7 +14,7 @@ def as_analysis(tokens, language):
     """The gold links are between the set's own tokens."""
     starts = list(accumulate((len(token) + 1 for token in tokens[:-1]), initial=0))
     text, words = " ".join(tokens), [Word(token, token, token, "content") for token in tokens]
-    return Analysis(text, language, text, [], words, tokens, starts, text)
+    return Analysis(text, language, text, [], words, tokens, starts, [], text)
 
 
 def find_links(encoder, rows, pair):

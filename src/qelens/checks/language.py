@@ -45,7 +45,9 @@ def _is_in_doubt(translation: Analysis) -> bool:
     """A quick test. The dictionary lacks many of the words, or there is none to ask."""
     language, words = translation.language, translation.words
     if _has_dictionary(language):
-        unlisted = len([word for word in words if word.lemma is None and word.role == "content"])
+        unlisted = len(
+            [word for word in translation.unusual if word.lemma is None and word.role == "content"]
+        )
         return unlisted > 1 and unlisted > _USUAL_UNLISTED * len(words)
     if base_language(language) not in ("zh", "ja"):
         return True

@@ -20,6 +20,7 @@ from qelens.text.numbers import Number, numbers_in
 from qelens.text.units import ROUNDING, Unit, converts, unit_names
 from qelens.text.words import Analysis
 
+_FOLDED = attrgetter("folded")
 _DIGITS = re.compile(r"\d+")
 _CJK_NUMERAL = re.compile("[二两兩三四五六七八九十百千万萬亿億兆]|\\d ?[만억조천]")
 _CJK_SCALE = re.compile("[百千万萬亿億兆백천만억조]")
@@ -171,7 +172,7 @@ def _lost_signs(source: Analysis, translation: Analysis) -> Iterator[Finding]:
 def _has_number_words(text: Analysis, scales_only: bool = False) -> bool:
     if (telling := _telling_words(text.language, scales_only)) is None:
         return bool((_CJK_SCALE if scales_only else _CJK_NUMERAL).search(text.masked))
-    return not telling.isdisjoint(text.folded)
+    return bool(text.unusual) and not telling.isdisjoint(map(_FOLDED, text.unusual))
 
 
 def number_word_ends(text: Analysis) -> list[int]:
@@ -189,13 +190,14 @@ def _has_multiplier(text: Analysis) -> bool:
 @cache
 def _telling_words(tag: str, scales_only: bool) -> frozenset[str] | None:
     """Multipliers and the words for numbers above 1. None where numerals are characters within words."""
-    words = number_words(tag)
+    words, analyser = number_words(tag), analyser_for(tag)
     if words.cjk:
         return None
-    telling = list(words.large_scales)
-    if not scales_only:
-        telling = [*words.scales, *(word for word in words.first_words if words.values.get(word, 0) > 1)]
-    return frozenset(map(analyser_for(tag).morphology.fold, telling))
+    return (
+        frozenset(map(analyser.morphology.fold, words.large_scales))
+        if scales_only
+        else analyser.quantity_words
+    )
 
 
 def _parts(number: Number) -> list[Decimal]:

@@ -9,7 +9,7 @@ from qelens.checks.pair import Pair
 from qelens.records import Finding, Severity, Span
 from qelens.text.languages import base_language
 from qelens.text.number_words import number_words
-from qelens.text.words import Analysis, Word
+from qelens.text.words import LONG_WORD, Analysis, Word
 
 _LONGEST_PHRASE = 60
 # Languages that say a word twice for emphasis or a plural, or whose "words" here are single characters.
@@ -19,7 +19,6 @@ _REDUPLICATING = re.compile(
 _STUTTER = re.compile(r"([^\W\d_]{1,8}?)\1{7,}")
 _BRANCH = re.compile(r"\}\s*+=?\w++\s*+\{")
 _MOST_MULTIPLIERS = 6
-_LONG_WORD = 24
 _SENTENCE_ENDS = frozenset(".!?。！？।")
 
 
@@ -40,10 +39,9 @@ def check(pair: Pair) -> list[Finding]:
             for loop, severity in loops
             if severity and (in_source == 1 or loop.times > in_source + 1)
         ]
-    if len(translation.text) > _LONG_WORD:
-        for word in translation.words:
-            if len(word.text) > _LONG_WORD:
-                return _stutter(pair)
+    for word in translation.unusual:
+        if len(word.text) > LONG_WORD:
+            return _stutter(pair)
     return []
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import regex
 from msgspec.structs import replace
 
+from qelens.lazy import lazy
 from qelens.text import chinese, unspaced
 from qelens.text.compounds import COMPOUNDING_LANGUAGES, CompoundSplitter
 from qelens.text.derivation import Derivation
@@ -20,8 +21,9 @@ from qelens.text.function_words import function_words
 from qelens.text.languages import base_language
 from qelens.text.markup import MASK, find_markup, mask_markup, with_protected
 from qelens.text.morphology import Morphology, is_korean_particle, plain
+from qelens.text.number_words import number_words
 from qelens.text.vocabulary import vocabulary_dict
-from qelens.text.words import Analysis, Role, Word
+from qelens.text.words import LONG_WORD, Analysis, Role, Word
 
 if TYPE_CHECKING:
     from qelens.text.word_cutter import WordCutter
@@ -103,12 +105,19 @@ class Analyser:
         """Whether a word's key has a space between its letters."""
         return self._split_pieces is not None
 
+    @lazy
+    def quantity_words(self) -> frozenset[str]:
+        """Multipliers and the words for numbers above 1, folded."""
+        words = number_words(self.language)
+        numbers = (word for word in words.first_words if words.values.get(word, 0) > 1)
+        return frozenset(map(self.morphology.fold, [*words.scales, *numbers]))
+
     def analyse(self, text: str, protected: tuple[str, ...] = ()) -> Analysis:
         signs = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN).decode("utf-8", "surrogatepass")
         markup = find_markup(text, signs) if signs else []
         markup = with_protected(text, markup, protected) if protected else markup
         masked = mask_markup(text, markup) if markup else text
-        words, starts = [], []
+        words, keys, starts, unusual = [], [], [], []
         pieces = self.pieces_of(masked)
         position, gap, known = 0, self.gap, self._pieces.get
         for piece in pieces:
@@ -116,15 +125,20 @@ class Analyser:
                 tokens = self._tokenise(piece)
             if type(tokens) is Word:
                 words.append(tokens)
+                keys.append(tokens.key)
                 starts.append(position)
+                if tokens.is_unusual:
+                    unusual.append(tokens)
             else:
                 for word, start, _ in tokens:
                     words.append(word)
+                    keys.append(word.key)
                     starts.append(position + start)
+                    if word.is_unusual:
+                        unusual.append(word)
             position += len(piece) + gap
-        keys = [word.key for word in words]
         has_digit = bool(signs and _DIGIT.search(signs) and (not markup or _DIGIT.search(masked)))
-        return Analysis(text, self.language, masked, markup, words, keys, starts, signs, has_digit)
+        return Analysis(text, self.language, masked, markup, words, keys, starts, unusual, signs, has_digit)
 
     def pieces_of(self, masked: str) -> list[str]:
         """No token crosses from one into the next. Between each two lie `gap` characters."""
@@ -255,14 +269,18 @@ class Analyser:
         if form[-1] == "s" and 2 < len(form) < 7 and form[:-1].isupper():
             # IDs, in any language.
             return replace(
-                self._word(form[:-1], form[:-1]), text=text, folded=morphology.fold(text), lemma=None
+                self._word(form[:-1], form[:-1]),
+                text=text,
+                folded=morphology.fold(text),
+                lemma=None,
+                is_unusual=True,
             )
         folded = morphology.fold(text)
         is_acronym = 1 < len(form) <= 3 and form.isupper()
         is_letter = len(folded) == 1 and not _ONE_LETTER_WORD.match(folded)
         is_listed = folded in self._function_words and not is_acronym
         if is_letter or is_listed or (self._base == "ko" and is_korean_particle(folded)):
-            return Word(text, folded, folded, "function", folded)
+            return Word(text, folded, folded, "function", folded, folded in self.quantity_words)
         lemma = None if is_acronym else self._lemma(form)
         base = folded if (lemma or form) == text else morphology.fold(lemma or form)
         key, stem = self._key_and_stem(base, lemma)
@@ -272,7 +290,10 @@ class Analyser:
         nominal = self._may_be_noun(folded, lemma)
         # Equal strings that are one object are compared at once.
         folded, key, listed = intern(folded), intern(key), intern(base) if lemma else None
-        return Word(text, folded, key, "content", listed, False, nominal, False, intern(stem), other_keys)
+        is_unusual = bool(not lemma or other_keys or len(text) > LONG_WORD or folded in self.quantity_words)
+        return Word(
+            text, folded, key, "content", listed, is_unusual, False, nominal, False, intern(stem), other_keys
+        )
 
     def _key_of(self, form: str) -> str:
         lemma = self.morphology.lemma(form)
@@ -303,7 +324,17 @@ class Analyser:
         for start, end in pairwise([0, *cuts, len(text)]):
             part = folded[start:end]
             words.append(
-                Word(text[start:end], part, " ".join(part), "content", part, start > 0, nominal, bool(cuts))
+                Word(
+                    text[start:end],
+                    part,
+                    " ".join(part),
+                    "content",
+                    part,
+                    False,
+                    start > 0,
+                    nominal,
+                    bool(cuts),
+                )
             )
         return words
 
@@ -314,7 +345,19 @@ class Analyser:
         for start, end in pairwise([0, *cuts, len(text)]):
             part = self.morphology.fold(text[start:end])
             key = cutter.spell(part)
-            words.append(Word(text[start:end], part, key, role, part, start > 0, True, bool(cuts)))
+            words.append(
+                Word(
+                    text[start:end],
+                    part,
+                    key,
+                    role,
+                    part,
+                    part in self.quantity_words,
+                    start > 0,
+                    True,
+                    bool(cuts),
+                )
+            )
         return words
 
     def _characters(self, text: str) -> list[Word]:
@@ -324,7 +367,7 @@ class Analyser:
             folded = self.morphology.fold(character)
             role: Role = "function" if _HIRAGANA.match(character) else "content"
             glued = bool(words and _HAN.match(character) and _HAN.match(words[-1].text))
-            words.append(Word(character, folded, folded, role, None, glued))
+            words.append(Word(character, folded, folded, role, None, True, glued))
         return words
 
 

@@ -17,7 +17,7 @@ _FEWEST_LETTERS = 4
 
 def other_readings(text: Analysis) -> list[Reading]:
     readings = [_letter_by_letter(text)] if base_language(text.language) in unspaced.LANGUAGES else []
-    for word in text.words:
+    for word in text.unusual:
         if word.other_keys:
             return [*readings, *_with_other_keys(text)]
     return readings

@@ -43,6 +43,4 @@ def general_form(text: Analysis) -> Analysis:
     for start, end in hidden:
         shown[start:end] = " " * (end - start)
     kept = [at for at, end in enumerate(text.ends) if shown[end - 1] != " "]
-    words, places = [text.words[at] for at in kept], [text.starts[at] for at in kept]
-    keys = [word.key for word in words]
-    return Analysis(text.text, text.language, "".join(shown), text.markup, words, keys, places, text.signs)
+    return text.with_words("".join(shown), [text.words[at] for at in kept], [text.starts[at] for at in kept])

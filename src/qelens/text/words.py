@@ -10,6 +10,8 @@ from qelens.records import Span
 from qelens.text.markup import Markup
 
 Role = Literal["content", "function", "number", "punctuation", "markup"]
+# In letters. A longer word may be a loop.
+LONG_WORD = 24
 
 
 @final
@@ -23,6 +25,8 @@ class Word(Struct, frozen=True, gc=False, eq=False):
     role: Role
     # None where no dictionary knows the word.
     lemma: str | None = None
+    # True at least if it is long, has other keys, names a quantity, or is content with no lemma.
+    is_unusual: bool = False
     # This is a later part of a compound.
     glued: bool = False
     # False where the word is known not to be a noun.
@@ -43,6 +47,8 @@ class Analysis(Struct, gc=False):
     words: list[Word]
     keys: list[str]
     starts: list[int]
+    # The few words that are unusual, which spares several checks a pass over all of them.
+    unusual: list[Word]
     # The text without its ASCII letters and spaces: so short that a quick test for a sign looks here.
     signs: str
     # False if `masked` is known to have no digit, which spares it most of the rules on numbers.
@@ -92,8 +98,13 @@ class Analysis(Struct, gc=False):
 
     def part(self, first: int, stop: int) -> "Analysis":
         """The same text with only `words[first:stop]`."""
-        words, keys, starts = self.words[first:stop], self.keys[first:stop], self.starts[first:stop]
-        return Analysis(self.text, self.language, self.masked, self.markup, words, keys, starts, self.signs)
+        return self.with_words(self.masked, self.words[first:stop], self.starts[first:stop])
+
+    def with_words(self, masked: str, words: list[Word], starts: list[int]) -> "Analysis":
+        keys, unusual = [word.key for word in words], [word for word in words if word.is_unusual]
+        return Analysis(
+            self.text, self.language, masked, self.markup, words, keys, starts, unusual, self.signs
+        )
 
     def gap_before(self, index: int) -> str:
         """What stands between a word and the one before it. Nothing at either end of the text."""
