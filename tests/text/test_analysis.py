@@ -38,6 +38,31 @@ def test_words_are_ordered_stretches_of_the_original(language, text):
         position = end
 
 
+@pytest.mark.parametrize("language", ["en", "de", "zh", "th"])
+@given(text=texts)
+def test_the_span_of_a_word_has_the_original_text(language, text):
+    analysis = analyser_for(language).analyse(text)
+    places = zip(analysis.starts, analysis.ends, strict=True)
+    assert words(language, text) == [text[start:end] for start, end in places]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "unusual"),
+    [
+        ("en", "Copy the file.", []),
+        ("en", "Two axes, a million IDs (xyzzyq).", ["Two", "axes", "million", "IDs", "xyzzyq"]),
+        ("en", "An antidisestablishmentarianism", ["antidisestablishmentarianism"]),
+        ("de", "Die drei Matrizen", ["drei", "Matrizen"]),
+        ("th", "แฟ้มสามแฟ้ม", ["สาม"]),
+    ],
+)
+def test_unusual_words_are_noted_in_a_text_and_in_its_parts(language, text, unusual):
+    analysis = analyser_for(language).analyse(text)
+    assert [word.text for word in analysis.unusual] == unusual
+    halves = analysis.part(0, 2), analysis.part(2, len(analysis.words))
+    assert [word.text for half in halves for word in half.unusual] == unusual
+
+
 @pytest.mark.parametrize(
     ("language", "first", "second"),
     [

@@ -43,12 +43,10 @@ def check(pair: Pair) -> list[Finding]:
 
 def _is_in_doubt(translation: Analysis) -> bool:
     """A quick test. The dictionary lacks many of the words, or there is none to ask."""
-    language, words = translation.language, translation.words
+    language, unusual = translation.language, translation.unusual
     if _has_dictionary(language):
-        unlisted = len(
-            [word for word in translation.unusual if word.lemma is None and word.role == "content"]
-        )
-        return unlisted > 1 and unlisted > _USUAL_UNLISTED * len(words)
+        unlisted = len([word for word in unusual if word.lemma is None and word.role == "content"])
+        return unlisted > 1 and unlisted > _USUAL_UNLISTED * len(translation.words)
     if base_language(language) not in ("zh", "ja"):
         return True
     # These have no neighbour but each other.

@@ -193,11 +193,9 @@ def _telling_words(tag: str, scales_only: bool) -> frozenset[str] | None:
     words, analyser = number_words(tag), analyser_for(tag)
     if words.cjk:
         return None
-    return (
-        frozenset(map(analyser.morphology.fold, words.large_scales))
-        if scales_only
-        else analyser.quantity_words
-    )
+    if scales_only:
+        return frozenset(map(analyser.morphology.fold, words.large_scales))
+    return analyser.quantity_words
 
 
 def _parts(number: Number) -> list[Decimal]:

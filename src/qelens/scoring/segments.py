@@ -12,7 +12,7 @@ SegmentLike = Segment | tuple[str, str] | Mapping[str, Any]
 
 # Every detector is fastest with many texts a call. But the encoder's states take about 1 KB a character,
 # and a writer to the graph waits while a fast batch is checked.
-_SEGMENTS_IN_A_BATCH = 512
+_SEGMENTS_IN_A_BATCH = 1024
 _CHARACTERS_IN_A_BATCH = 100_000
 
 

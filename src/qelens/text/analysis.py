@@ -268,19 +268,14 @@ class Analyser:
         morphology = self.morphology
         if form[-1] == "s" and 2 < len(form) < 7 and form[:-1].isupper():
             # IDs, in any language.
-            return replace(
-                self._word(form[:-1], form[:-1]),
-                text=text,
-                folded=morphology.fold(text),
-                lemma=None,
-                is_unusual=True,
-            )
+            singular = self._word(form[:-1], form[:-1])
+            return replace(singular, text=text, folded=morphology.fold(text), lemma=None, is_unusual=True)
         folded = morphology.fold(text)
         is_acronym = 1 < len(form) <= 3 and form.isupper()
         is_letter = len(folded) == 1 and not _ONE_LETTER_WORD.match(folded)
         is_listed = folded in self._function_words and not is_acronym
         if is_letter or is_listed or (self._base == "ko" and is_korean_particle(folded)):
-            return Word(text, folded, folded, "function", folded, folded in self.quantity_words)
+            return Word(text, folded, folded, "function", folded, is_unusual=folded in self.quantity_words)
         lemma = None if is_acronym else self._lemma(form)
         base = folded if (lemma or form) == text else morphology.fold(lemma or form)
         key, stem = self._key_and_stem(base, lemma)
@@ -289,11 +284,9 @@ class Analyser:
             other_keys = tuple(sorted(set(map(self._key_of, readings)) - {key}))
         nominal = self._may_be_noun(folded, lemma)
         # Equal strings that are one object are compared at once.
-        folded, key, listed = intern(folded), intern(key), intern(base) if lemma else None
+        folded, key, stem, listed = intern(folded), intern(key), intern(stem), intern(base) if lemma else None
         is_unusual = bool(not lemma or other_keys or len(text) > LONG_WORD or folded in self.quantity_words)
-        return Word(
-            text, folded, key, "content", listed, is_unusual, False, nominal, False, intern(stem), other_keys
-        )
+        return Word(text, folded, key, "content", listed, False, nominal, False, stem, other_keys, is_unusual)
 
     def _key_of(self, form: str) -> str:
         lemma = self.morphology.lemma(form)
@@ -324,17 +317,7 @@ class Analyser:
         for start, end in pairwise([0, *cuts, len(text)]):
             part = folded[start:end]
             words.append(
-                Word(
-                    text[start:end],
-                    part,
-                    " ".join(part),
-                    "content",
-                    part,
-                    False,
-                    start > 0,
-                    nominal,
-                    bool(cuts),
-                )
+                Word(text[start:end], part, " ".join(part), "content", part, start > 0, nominal, bool(cuts))
             )
         return words
 
@@ -344,20 +327,9 @@ class Analyser:
         words = []
         for start, end in pairwise([0, *cuts, len(text)]):
             part = self.morphology.fold(text[start:end])
-            key = cutter.spell(part)
-            words.append(
-                Word(
-                    text[start:end],
-                    part,
-                    key,
-                    role,
-                    part,
-                    part in self.quantity_words,
-                    start > 0,
-                    True,
-                    bool(cuts),
-                )
-            )
+            word = Word(text[start:end], part, cutter.spell(part), role, part, start > 0, True, bool(cuts))
+            is_unusual = len(word.text) > LONG_WORD or part in self.quantity_words
+            words.append(replace(word, is_unusual=is_unusual))
         return words
 
     def _characters(self, text: str) -> list[Word]:
@@ -367,7 +339,7 @@ class Analyser:
             folded = self.morphology.fold(character)
             role: Role = "function" if _HIRAGANA.match(character) else "content"
             glued = bool(words and _HAN.match(character) and _HAN.match(words[-1].text))
-            words.append(Word(character, folded, folded, role, None, True, glued))
+            words.append(Word(character, folded, folded, role, None, glued, is_unusual=True))
         return words
 
 

@@ -61,7 +61,7 @@ class _Token(NamedTuple):
     text: str = ""
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def numbers_in(text: str, tag: str) -> list[Number]:
     """For the rules, several of which read each text of a batch."""
     return read_numbers(text, number_words(tag))

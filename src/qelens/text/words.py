@@ -25,8 +25,6 @@ class Word(Struct, frozen=True, gc=False, eq=False):
     role: Role
     # None where no dictionary knows the word.
     lemma: str | None = None
-    # True at least if it is long, has other keys, names a quantity, or is content with no lemma.
-    is_unusual: bool = False
     # This is a later part of a compound.
     glued: bool = False
     # False where the word is known not to be a noun.
@@ -37,6 +35,8 @@ class Word(Struct, frozen=True, gc=False, eq=False):
     stem: str | None = None
     # The keys of other words that this may be a form of.
     other_keys: tuple[str, ...] = ()
+    # True at least if it is long, has other keys, names a quantity, or is content with no lemma.
+    is_unusual: bool = False
 
 
 class Analysis(Struct, gc=False):
