@@ -205,6 +205,7 @@ def test_workers_change_no_row(score):
 
 def test_memory_does_not_grow_with_the_job(score, monkeypatch):
     monkeypatch.setattr("qelens.runs.run._CHARACTERS_WORTH_WORKERS", 100)
+    monkeypatch.setattr("qelens.scoring.segments._SEGMENTS_IN_A_BATCH", 128)
 
     def peak(segments):
         Path("job.tsv").write_text(
