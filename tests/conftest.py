@@ -26,6 +26,12 @@ def _offline(request, monkeypatch, tiny_encoder):
         monkeypatch.setenv("QELENS_ENCODER", str(tiny_encoder))
 
 
+@pytest.fixture(autouse=True)
+def _in_own_folder(monkeypatch, tmp_path):
+    """A relative path must not write to the checkout, or find what another test left."""
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def qelens(monkeypatch, capsys):
     """Run the command in this process, through its real entry point."""

@@ -62,7 +62,6 @@ def test_another_version_on_a_worker_is_named(qelens, running, tmp_path, monkeyp
 
 
 def test_workers_need_no_files_and_a_lost_one_costs_only_time(qelens, running, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(scoring, "_CHUNK_FOR_WORKER", 20)
     qelens("graph", "build", write_memory(tmp_path / "memory.tsv"), "-o", "terms.db", "--fast")
     (tmp_path / "glossary.csv").write_text("source,target\nvalve,Hahn\n")

@@ -20,10 +20,9 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/guide.md", "docs/terms.md"])
-def test_the_commands_run(page, qelens, tmp_path, monkeypatch):
+def test_the_commands_run(page, qelens, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copytree(ROOT / "examples/zh-en", tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
     commands = [
         shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()
     ]

@@ -6,8 +6,7 @@ from qelens.records import Segment
 from qelens.settings import Settings, load_settings
 
 
-def test_the_file_in_the_current_folder_is_read_and_options_are_laid_over_it(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_file_in_the_current_folder_is_read_and_options_are_laid_over_it(tmp_path):
     assert load_settings() == Settings()
     (tmp_path / "qelens.toml").write_text('[checks]\nnumber = "off"\n', encoding="utf-8-sig")
     assert load_settings().updated({"checks": {"added": "info"}}).checks == {"number": "off", "added": "info"}

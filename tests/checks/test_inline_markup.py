@@ -111,8 +111,7 @@ def test_the_translators_credits_are_no_translation(tmp_path):
         ("%d over, zie [dit] (a/b)", False),
     ],
 )
-def test_apply_refuses_an_edit_that_these_rules_fault(qelens, tmp_path, monkeypatch, edit, is_written):
-    monkeypatch.chdir(tmp_path)
+def test_apply_refuses_an_edit_that_these_rules_fault(qelens, tmp_path, edit, is_written):
     entry = '#, c-format\nmsgid "%d left, see [this](a/b)"\nmsgstr "nog %d, zie [dit](a/b)"\n'
     (tmp_path / "a.po").write_text(f'msgid ""\nmsgstr "Language: nl"\n\n{entry}')
     row = json.loads(qelens("score", "a.po", "--fast", "-o", "-").stdout)

@@ -38,8 +38,7 @@ FIXED = PROJECT | {
 
 
 @pytest.fixture(autouse=True)
-def _project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _project():
     put(PROJECT)
 
 

@@ -13,11 +13,6 @@ FORMAT_1 = (
 )
 
 
-@pytest.fixture(autouse=True)
-def _in_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def job(name, language, *rows):
     lines = (json.dumps({"en": source, language: translation}) + "\n" for source, translation in rows)
     Path(name).write_text("".join(lines), encoding="utf-8")

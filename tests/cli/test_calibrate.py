@@ -10,9 +10,8 @@ OPTIONS = *ENGLISH_FRENCH, "--fast", "--check", "number=minor"
 
 
 @pytest.fixture
-def rows(tmp_path, monkeypatch):
+def rows(tmp_path):
     """A wrong number needs no edit, according to these labels."""
-    monkeypatch.chdir(tmp_path)
     texts = [(f"Wait {n} days", f"Attendez {n + n % 2} jours", 0) for n in range(20, 220)] + [
         ("Stop", " ", 1)
     ]

@@ -12,8 +12,7 @@ ROWS = [
 
 
 @pytest.fixture
-def score(qelens, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def score(qelens):
     Path("a b.jsonl").write_text("".join(json.dumps(row) + "\n" for row in ROWS))
     Path("fine.jsonl").write_text(json.dumps(ROWS[0]))
     return lambda *options: qelens("score", *options, "--fast")

@@ -9,8 +9,7 @@ SOURCES = [f"The dog <script>{n}</script>" for n in range(12)]
 
 
 @pytest.fixture
-def compare(qelens, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def compare(qelens, tmp_path):
     (tmp_path / "terms.csv").write_text("source,target\ndog,chien\n", encoding="utf-8")
     (tmp_path / "sources.txt").write_text("\n".join(SOURCES), encoding="utf-8")
     for name, animal in ("new", "chien"), ("old", "cheval"):

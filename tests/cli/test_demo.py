@@ -1,8 +1,7 @@
 from pathlib import Path
 
 
-def test_the_demo_finds_the_faults_and_keeps_what_the_user_edited(qelens, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_demo_finds_the_faults_and_keeps_what_the_user_edited(qelens):
     glossary = Path("qelens-demo/glossary.csv")
     glossary.parent.mkdir()
     glossary.write_text("zh,en\n天线,aerial\n", encoding="utf-8")

@@ -8,8 +8,7 @@ HEADER = 'msgid ""\nmsgstr "Language: cs\\nPlural-Forms: nplurals=3; plural=n==1
 
 
 @pytest.fixture
-def job(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def job(tmp_path):
     plural = (
         'msgid "%d day"\nmsgid_plural "%d days"\nmsgstr[0] "%d den"\nmsgstr[1] "%d dny"\nmsgstr[2] "%d dní"\n'
     )

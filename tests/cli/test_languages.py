@@ -11,8 +11,7 @@ ROWS = [("de", "Öffnen Sie die Klappe."), ("fr", "Ouvrez les 2 vannes.")]
 
 
 @pytest.fixture
-def score(qelens, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def score(qelens):
     rows = [f"Open the valve.,{text},en,{language}\n" for language, text in ROWS]
     Path("job.csv").write_text("source,translation,source_lang,target_lang\n" + "".join(rows), "utf-8")
     Path("terms.csv").write_text("en,de\nvalve,Ventil\n")

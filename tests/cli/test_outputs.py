@@ -25,7 +25,6 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX limits, m
 
 @pytest.fixture(autouse=True)
 def _files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
     write_memory(Path("job.tsv"))
     write_rows(Path("rows.jsonl"), make_rows(120))
     Path("job.po").write_text(PO, encoding="utf-8")

@@ -26,8 +26,7 @@ fail_on = "major"
 
 
 @pytest.fixture(autouse=True)
-def _project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _project():
     Path("locales").mkdir()
     for language, messages in LOCALES.items():
         Path(f"locales/{language}.json").write_text(json.dumps(messages))

@@ -59,9 +59,8 @@ def test_a_journal_of_other_settings_or_text_is_refused(qelens, stopped, tmp_pat
 
 
 @pytest.fixture
-def project(qelens, tmp_path, monkeypatch):
+def project(qelens, monkeypatch):
     """Two catalogues and a glossary of both languages, in a run that stopped after 64 segments."""
-    monkeypatch.chdir(tmp_path)
     Path("locales").mkdir()
     for language, valve in ("de", "Ventil"), ("fr", "vanne"):
         entries = "".join(f'\nmsgid "Valve {n}"\nmsgstr "{valve} {n + 500}"\n' for n in range(20, 60))

@@ -28,8 +28,7 @@ def read_rows(name):
 
 
 @pytest.fixture
-def score(qelens, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def score(qelens):
     Path("terms.csv").write_text("en,de\nvalve,Ventil\nvalve,Armatur\n", encoding="utf-8")
     write_job(ROWS)
     return lambda *options, job="job.jsonl": qelens("score", job, *OPTIONS, *options)

@@ -51,7 +51,6 @@ def test_an_accepted_edit_survives_a_kill_and_no_text_is_logged(tmp_path):
 @pytest.fixture
 def open_folder(qelens, tmp_path, monkeypatch):
     """Starts the service on a project, stops it at once, and gives the job's id."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
     monkeypatch.setattr("gc.freeze", lambda: None)
     (tmp_path / "app/de").mkdir(parents=True)

@@ -25,8 +25,7 @@ def messages(name, text="Text", keys=("open",)):
 
 
 @pytest.fixture
-def project(write, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def project(write):
 
     def open_with(*names, given=".", **options):
         for name in names:

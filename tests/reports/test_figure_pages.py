@@ -13,7 +13,6 @@ from tests.labelled_rows import ENGLISH_FRENCH, make_rows, write_rows
 @pytest.fixture
 def run(qelens, page, tmp_path, monkeypatch):
     """Gives the terminal's text and the JSON, and opens the page at a phone's width."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(agreement, "RESAMPLES", 50)
 
     def command(*arguments):

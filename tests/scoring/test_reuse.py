@@ -174,8 +174,7 @@ def test_a_new_folder_is_private_and_ignored_by_git(tmp_path):
         score(JOB, cache=folder / ".gitignore")
 
 
-def test_two_runs_fill_one_cache_at_once(qelens, tmp_path, assessed, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_two_runs_fill_one_cache_at_once(qelens, tmp_path, assessed):
     job = write_memory(tmp_path / "job.tsv", 1500)
     command = [sys.executable, "-m", "qelens", "score", job, "--fast", "--cache", "cache", "-o"]
     runs = [subprocess.Popen([*command, f"{n}.jsonl"], stderr=subprocess.PIPE, text=True) for n in "ab"]

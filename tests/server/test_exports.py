@@ -90,7 +90,6 @@ def test_evaluate_calibrate_train_and_graph_build_read_the_labels_as_they_are(
     client, qelens, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(agreement, "RESAMPLES", 50)
-    monkeypatch.chdir(tmp_path)
     rows = [row | {"translation": row["translation"].replace("chien", "cabot")} for row in make_rows(120)]
     job = Job.uploaded(client, table([(row["source"], row["translation"]) for row in rows], ("en", "fr")))
     changes = [

@@ -15,8 +15,7 @@ MEMORY = """zh\ten
 
 
 @pytest.fixture
-def files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(tmp_path):
     for name, text in {
         "memory.tsv": MEMORY,
         "terms.csv": "source,target\n基站,base station\n天线,antenna\n",
