@@ -189,9 +189,9 @@ def test_unknown_terms_are_queued_only_when_asked(score):
         terms = Terminology(graph, ("en", "de"), create=True)
         terms.add(Term("pump", "Pumpe"))
         score("--graph", "terms.db")
-        assert terms.pending() == []
+        assert terms.pending.commonest() == []
         score("--graph", "terms.db", "--record-unknown")
-        (queued,) = [term for term in terms.pending() if "Flux Capacitor" in term.source]
+        (queued,) = [term for term in terms.pending.commonest() if "Flux Capacitor" in term.source]
         assert queued.count == 2
         assert terms.lookup(queued.source) == []
 

@@ -245,11 +245,11 @@ def test_the_same_decisions_give_the_same_stamp():
 
 def test_a_queued_term_leaves_when_it_is_accepted_with_other_boundaries(terms):
     def queue():
-        return {term.source for term in terms.pending()}
+        return {term.source for term in terms.pending.commonest()}
 
     example = "The derailleur hanger bends near the chain guard and the gear cabel."
     phrases = {"derailleur hanger bends", "chain", "chain guard", "gear cabel"}
-    terms.record_unknown(Pending(source, 1, None, example, "") for source in phrases)
+    terms.pending.record(Pending(source, 1, None, example, "") for source in phrases)
     correction = terms.add(Term("derailleur hanger", "Schaltauge", "admitted"))
     terms.add(Term("chain", "Kette", "admitted"))
     terms.add(Term("gear cable", "Schaltzug", "admitted"), queued="gear cabel")

@@ -87,7 +87,7 @@ def test_nothing_is_lost(old):
         families = [terms.family(terms.source_analyser.key(source)) for source, *_ in rows]
         edges = [edge for one in families for edge in [*one.mined, *(line.edge for line in one.decisions)]]
         assert {tuple(getattr(edge.term, name) for name in fields.split(", ")) for edge in edges} == rows
-        assert [term.source for term in terms.pending()] == ["Flux Capacitor"]
+        assert [term.source for term in terms.pending.commonest()] == ["Flux Capacitor"]
         assert terms.build.segments == 120
     with open_terms(old, "en", "fr") as terms:
         assert [term.target for term in terms.lookup("valve")] == ["vanne"]

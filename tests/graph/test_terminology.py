@@ -95,11 +95,11 @@ def test_search_takes_its_text_literally(terms):
 
 def test_a_term_leaves_the_queue_once_it_is_decided(terms):
     seen = Pending("hoses", 2, "Schläuche", "Two hoses", "Zwei Schläuche")
-    terms.record_unknown([seen, seen])
-    assert [(term.source, term.count) for term in terms.pending()] == [("hoses", 4)]
+    terms.pending.record([seen, seen])
+    assert [(term.source, term.count) for term in terms.pending.commonest()] == [("hoses", 4)]
     assert not terms.lookup("hose")
     terms.add(Term("hose", "Schlauch"))
-    assert terms.pending() == []
+    assert terms.pending.commonest() == []
 
 
 def test_keys_from_another_lemmatiser_are_made_again(terms):

@@ -22,7 +22,7 @@ def decided(graph_path):
 
 def queue_up(graph_path, names, target_lang="de"):
     with open_terms(graph_path, "en", target_lang, create=True) as terms:
-        terms.record_unknown(Pending(name, 1, "Ding", f"The {name}.", "Das Ding.") for name in names)
+        terms.pending.record(Pending(name, 1, "Ding", f"The {name}.", "Das Ding.") for name in names)
 
 
 def type_pair(page, client, source, translation):

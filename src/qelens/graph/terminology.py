@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from qelens.errors import GraphError, UsageError
 from qelens.graph import tables
@@ -17,12 +17,13 @@ from qelens.graph.entries import ranked
 from qelens.graph.exports import exported
 from qelens.graph.families import Family
 from qelens.graph.importing import ImportReport, plan_import
-from qelens.graph.lexicon_keys import extend_lexicon
-from qelens.graph.packed import PackedRows, pack, repack
-from qelens.graph.rows import Build, Edge, LexiconWord, Pending, Side
+from qelens.graph.packed import PackedRows, pack
+from qelens.graph.pending import PendingQueue
+from qelens.graph.rekeying import update_keys
+from qelens.graph.rows import Build, Edge, LexiconWord, Side
 from qelens.graph.store import Graph
 from qelens.records import Languages, Term
-from qelens.text.analysis import analyser_for, cut_into_letters
+from qelens.text.analysis import analyser_for
 
 Table = Literal["mined", "decisions"]
 
@@ -45,9 +46,8 @@ class Terminology:
         ((self._pair, keys_made_by),) = graph.query(
             "SELECT id, keys_made_by FROM pairs WHERE source_lang = ? AND target_lang = ?", self.languages
         )
-        signature = f"{self.source_analyser.signature} {self.target_analyser.signature}"
-        if keys_made_by != signature:
-            self._remake_keys(keys_made_by, signature)
+        update_keys(graph, self._pair, self.languages, keys_made_by)
+        self.pending = PendingQueue(graph, self._pair, self.source_analyser)
 
     @property
     def build(self) -> Build | None:
@@ -270,46 +270,16 @@ class Terminology:
             )
             self._mark_changed(record)
 
-    def record_unknown(self, seen: Iterable[Pending]) -> None:
-        """Count unknown terms into the queue. Each keeps its first example and its first suggestion."""
-        with self.graph.writing() as connection:
-            connection.executemany(
-                "INSERT INTO pending VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-                "count = count + excluded.count, suggestion = coalesce(suggestion, excluded.suggestion)",
-                ((self._pair, self.source_analyser.key(term.source), *astuple(term)) for term in seen),
-            )
-
-    def pending(self, limit: int | None = None) -> list[Pending]:
-        """The queue, commonest first. A term leaves it as soon as the graph knows anything of it."""
-        unknown = "NOT EXISTS (SELECT 1 FROM {} WHERE pair = ?1 AND source_key = pending.source_key)"
-        rows = self.graph.query(
-            f"SELECT {', '.join(Pending.__struct_fields__)} FROM pending WHERE pair = ?1 "
-            f"AND {unknown.format('mined')} AND {unknown.format('decisions')} "
-            "ORDER BY count DESC, source_key LIMIT ?2",
-            (self._pair, -1 if limit is None else limit),
-        )
-        return [Pending(*row) for row in rows]
-
     def _decide(self, action: Action, edge: Edge, queued: str = "", number: int | None = None) -> int:
         with self.graph.writing():
             number = number or self._new_number()
             settled = [queued] if queued else []
-            if action in ("accept", "prescribe") and not queued:
-                settled = self._queued_otherwise(edge.source_key)
+            is_new = not self._keys("source_key = ?2", 1, edge.source_key)
+            if action in ("accept", "prescribe") and is_new and not queued:
+                settled = self.pending.cut_otherwise(edge.source_key)
             dequeued = [self._edge_of(Term(source, status="rejected", origin="added")) for source in settled]
             self._log([Decision(number, action, edge), *(Decision(number, "dequeue", e) for e in dequeued)])
         return number
-
-    def _queued_otherwise(self, key: str) -> list[str]:
-        """The queue's entries that are this term with other boundaries, if it has none of its own."""
-        rows = self.graph.query(
-            "SELECT source_key, source, example_source FROM pending WHERE pair = ?1 AND "
-            "(instr(' ' || source_key || ' ', ?2) OR instr(?2, ' ' || source_key || ' '))",
-            (self._pair, f" {key} "),
-        )
-        if any(queued_key == key for queued_key, *_ in rows) or self._keys("source_key = ?2", 1, key):
-            return []
-        return [source for _, source, example in rows if key in self.source_analyser.key(example)]
 
     def _new_number(self) -> int:
         import secrets
@@ -373,30 +343,6 @@ class Terminology:
     def _mark_changed(self, change: bytes) -> None:
         stamp = hashlib.sha256(f"{self.graph.stamp} {self.languages}".encode() + change).hexdigest()[:12]
         self.graph.query("UPDATE state SET revision = revision + 1, stamp = ?", [stamp])
-
-    def _remake_keys(self, made_by: str, signature: str) -> None:
-        """Keys depend on the lemmatiser's version. When that changes they are made again from the text."""
-        with self.graph.updating() as connection:
-            connection.create_function("source_key_of", 1, self.source_analyser.key)
-            connection.create_function("target_key_of", 1, self.target_analyser.key)
-            for table in ("mined", "decisions"):
-                connection.execute(
-                    f"UPDATE {table} SET source_key = source_key_of(source), "
-                    "target_key = target_key_of(target) WHERE pair = ?",
-                    [self._pair],
-                )
-            connection.execute(
-                "UPDATE OR IGNORE pending SET source_key = source_key_of(source) WHERE pair = ?", [self._pair]
-            )
-            repack(connection, self._pair)
-            extend_lexicon(connection, self._pair, (self.source_analyser, self.target_analyser))
-            if any(cut_into_letters(made_by, language) for language in self.languages):
-                connection.execute(
-                    "UPDATE pairs SET build = json_set(build, '$.counted_letters', json('true')) "
-                    "WHERE id = ?",
-                    [self._pair],
-                )
-            connection.execute("UPDATE pairs SET keys_made_by = ? WHERE id = ?", (signature, self._pair))
 
 
 def known_terms(terminologies: Sequence[Terminology], source: str) -> list[Term]:

@@ -37,7 +37,7 @@ class TermQueue:
             queues[term[0]].append(replace(self._examples[term], count=count))
         for languages, queue in queues.items():
             if pair := graph.find_pair(*languages):
-                Terminology(graph, pair).record_unknown(queue)
+                Terminology(graph, pair).pending.record(queue)
 
 
 def pending_terms(terminology: Terminology, limit: int) -> list[Pending]:
@@ -45,7 +45,7 @@ def pending_terms(terminology: Terminology, limit: int) -> list[Pending]:
     lexicon = cache(terminology.word)
     return [
         term if term.suggestion else replace(term, suggestion=_suggestion(term, terminology, lexicon))
-        for term in terminology.pending(limit)
+        for term in terminology.pending.commonest(limit)
     ]
 
 
