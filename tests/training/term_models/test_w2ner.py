@@ -18,6 +18,9 @@ def test_pair_features_equal_the_papers_grid_built_in_full():
     assert layer.buckets[:6, 0].tolist() == [19, 1, 2, 2, 3, 3]
 
 
+@pytest.mark.skipif(
+    not torch.cpu._is_avx512_bf16_supported(), reason="training uses no bf16 on this processor"
+)
 @pytest.mark.parametrize("length", [33, 47, 90])
 def test_gradients_in_bf16_are_those_of_fp32(length):
     torch.manual_seed(0)
