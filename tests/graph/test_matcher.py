@@ -75,3 +75,13 @@ def test_a_large_graph_is_not_packed_and_finds_its_terms(monkeypatch):
     (match,) = matcher.source_terms(terminology.source_analyser.analyse("pump 4321 pump"))
     (translation,) = matcher.telling_terms(terminology.target_analyser.analyse("ein Teil"), ())
     assert (match.entry.key, len(translation.edges)) == ("pump 4321", 5000)
+
+
+def test_a_short_text_does_not_have_a_large_table_counted(monkeypatch):
+    terminology = Terminology(Graph(None), ("en", "de"), create=True)
+    terminology.import_terms(Term(f"pump{number}", "Teil") for number in range(2000))
+    counts, count = [], terminology.rows_up_to
+    monkeypatch.setattr(terminology, "rows_up_to", lambda *asked: counts.append(count(*asked)) or counts[-1])
+    (match,) = Matcher([terminology]).source_terms(terminology.source_analyser.analyse("Use pump7."))
+    assert match.first == 1
+    assert sum(counts) < 1000

@@ -29,11 +29,11 @@ class KeyedRows(Generic[Row]):
         self._table: Table = table
         self._side: Side = side
         self._questions = 0
-        self._size = terminology.rows_up_to(table, _MOST_ROWS)
+        self._counted = 0
         self._keys: list[str] = []
 
-    def __len__(self) -> int:
-        return self._size
+    def __bool__(self) -> bool:
+        return self._has_at_least(1)
 
     def branch(self, key: str) -> tuple[list[Row], set[str] | None]:
         """The rows with this key, and the words that follow it in longer keys. None stands for too many."""
@@ -44,10 +44,16 @@ class KeyedRows(Generic[Row]):
             return rows, None
         return rows, {longer[len(key) + 1 :].partition(" ")[0] for longer in keys[has_key:]}
 
+    def _has_at_least(self, rows: int) -> bool:
+        """Counts little further than it must, because the count starts again after each edit to the graph."""
+        if self._counted < rows:
+            self._counted = self._terminology.rows_up_to(self._table, 2 * rows)
+        return self._counted >= rows
+
     def _keys_from(self, key: str) -> list[str]:
         if not self._keys:
             self._questions += 1
-            if self._size >= min(_MOST_ROWS, self._questions * _KEYS_FOR_A_QUESTION):
+            if self._has_at_least(min(_MOST_ROWS, self._questions * _KEYS_FOR_A_QUESTION)):
                 return self._terminology.keys_in(
                     self._table, self._side, key, key + _AFTER_SPACE, _WIDEST_BRANCH
                 )
