@@ -274,8 +274,8 @@ class Terminology:
         with self.graph.writing():
             number = number or self._new_number()
             settled = [queued] if queued else []
-            is_new = not self._keys("source_key = ?2", 1, edge.source_key)
-            if action in ("accept", "prescribe") and is_new and not queued:
+            may_settle = action in ("accept", "prescribe") and not queued
+            if may_settle and not self._keys("source_key = ?2", 1, edge.source_key):
                 settled = self.pending.cut_otherwise(edge.source_key)
             dequeued = [self._edge_of(Term(source, status="rejected", origin="added")) for source in settled]
             self._log([Decision(number, action, edge), *(Decision(number, "dequeue", e) for e in dequeued)])
